@@ -1,0 +1,1 @@
+"""A local memory for AI coding agents."""

@@ -1,0 +1,1 @@
+"""SQLite, migrations, project identity and configuration."""
