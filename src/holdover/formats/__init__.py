@@ -1,0 +1,1 @@
+"""Reading the files and running the patterns that people write, within limits."""

@@ -1,0 +1,45 @@
+"""Reading a file that somebody else wrote."""
+
+from __future__ import annotations
+
+import os
+import stat
+
+from holdover.formats.faults import FormatError
+
+MAX_BYTES = 1024 * 1024
+
+
+def read_text(path: str | os.PathLike[str], within: str | os.PathLike[str] | None = None) -> str:
+    """The text of a regular file of at most 1 MB, without a BOM and with plain newlines.
+
+    Pass a repository's root as `within` for its files: a link may not lead out of it.
+    """
+    file = os.fspath(path)
+    if within is not None and not is_inside(file, within):
+        raise FormatError(file, 1, "it links out of the repository", "put the file itself there")
+    try:
+        _check_kind_and_size(file)
+        with open(file, encoding="utf-8-sig", errors="replace") as stream:
+            text = stream.read(MAX_BYTES)
+    except OSError as error:
+        cause = f"it cannot be read ({error.strerror})"
+        raise FormatError(file, 1, cause, "check the path and its permissions") from error
+    if "\0" in text:
+        raise FormatError(file, 1, "it is not UTF-8 text", "save it as UTF-8")
+    return text
+
+
+def is_inside(path: str | os.PathLike[str], folder: str | os.PathLike[str]) -> bool:
+    """Whether the path is in the folder once links are followed."""
+    root = os.path.join(os.path.realpath(folder), "")
+    return os.path.join(os.path.realpath(path), "").startswith(root)
+
+
+def _check_kind_and_size(file: str) -> None:
+    # Opening a named pipe would wait for ever, so look before opening.
+    status = os.stat(file)
+    if not stat.S_ISREG(status.st_mode):
+        raise FormatError(file, 1, "it is not a regular file", "name a file")
+    if status.st_size > MAX_BYTES:
+        raise FormatError(file, 1, "it is larger than the limit of 1 MB", "shorten or split it")

@@ -1,0 +1,69 @@
+"""Matching paths against globs, in time that no pattern can blow up."""
+
+from __future__ import annotations
+
+_MAX_ALTERNATIVES = 64
+
+
+def glob_matches(pattern: str, path: str) -> bool:
+    """Whether a relative path with forward slashes matches, by the rules of `.gitignore`.
+
+    `*` stays within a name and `**` crosses folders; `{a,b}` is either. A pattern with no slash
+    but a final one matches at any depth, and one that matches a folder matches all in it.
+    """
+    names = path.split("/")
+    return any(_matches(_steps(choice), names) for choice in alternatives(pattern))
+
+
+def alternatives(pattern: str) -> list[str]:
+    """The patterns that braces stand for. Past a bound, braces are left as they are."""
+    done: list[str] = []
+    pending = [pattern]
+    for _ in range(2 * _MAX_ALTERNATIVES):
+        if not pending:
+            break
+        text = pending.pop()
+        end = text.find("}")
+        start = text.rfind("{", 0, max(end, 0))
+        if start < 0:
+            done.append(text)
+        else:
+            choices = text[start + 1 : end].split(",", _MAX_ALTERNATIVES)
+            pending += [text[:start] + choice.strip() + text[end + 1 :] for choice in choices]
+    return done + pending[:_MAX_ALTERNATIVES]
+
+
+def _steps(pattern: str) -> list[str]:
+    steps = [step for step in pattern.split("/") if step not in ("", ".")]
+    return steps if "/" in pattern.rstrip("/") or not steps else ["**", *steps]
+
+
+def _matches(steps: list[str], names: list[str]) -> bool:
+    reached = {0}
+    for step in steps:
+        if step == "**":
+            reached = set(range(min(reached), len(names) + 1))
+        else:
+            reached = {at + 1 for at in reached if at < len(names) and _is_name(step, names[at])}
+        if not reached:
+            return False
+    return bool(steps)
+
+
+def _is_name(step: str, name: str) -> bool:
+    if step == name:  # also a folder that is really called `[id]`
+        return True
+    if "?" in step or "[" in step:
+        from fnmatch import fnmatchcase
+
+        return fnmatchcase(name, step)
+    first, *rest = step.split("*")
+    if not rest or not name.startswith(first):
+        return False
+    position = len(first)
+    for piece in rest[:-1]:
+        position = name.find(piece, position)
+        if position < 0:
+            return False
+        position += len(piece)
+    return name[position:].endswith(rest[-1])
