@@ -1,0 +1,1 @@
+"""Runs the real agent hosts against a scripted model on loopback."""

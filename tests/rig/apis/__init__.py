@@ -1,0 +1,1 @@
+"""Just enough of each vendor's API for its host to run."""
