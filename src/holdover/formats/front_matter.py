@@ -5,6 +5,7 @@ from __future__ import annotations
 import re
 from typing import NamedTuple
 
+from holdover.formats.allowance import UNLIMITED, Allowance
 from holdover.formats.document import Document
 from holdover.formats.loose_yaml import parse_yaml
 
@@ -24,12 +25,12 @@ class Page(NamedTuple):
     body_line: int
 
 
-def parse_front_matter(text: str, file: str) -> Page:
+def parse_front_matter(text: str, file: str, allowance: Allowance = UNLIMITED) -> Page:
     """Split off the header. Without one, the data is empty and the body is the whole text."""
     match = _HEADER.match(text) or _UNCLOSED.match(text)
     if not match or (match["yaml"].strip() and not _KEY.search(match["yaml"])):
         return Page(Document(file, {}), text, 1)
-    header = parse_yaml(match["yaml"], file, first_line=match["above"].count("\n") + 2)
+    header = parse_yaml(match["yaml"], file, match["above"].count("\n") + 2, allowance)
     if not isinstance(header.data, dict):
         if header.data is not None:
             header.fail((), "the front matter has no keys", "write it as `key: value` lines")

@@ -7,6 +7,7 @@ from typing import NamedTuple
 
 from ruamel.yaml.error import MarkedYAMLError
 
+from holdover.formats.allowance import UNLIMITED, Allowance
 from holdover.formats.document import Document
 from holdover.formats.faults import ERROR, WARNING, Fault
 from holdover.formats.yaml_repairs import repairs
@@ -14,7 +15,7 @@ from holdover.formats.yaml_tree import TreeBuilder, UnknownAliasError
 
 _UNPRINTABLE = re.compile("[\0-\x08\x0b-\x1f\x7f-\x9f\u2028\u2029\ud800-\udfff\ufeff\ufffe\uffff]")
 # Each guess means parsing the text again; this many characters take about two seconds.
-_REPARSE_ALLOWANCE = 500_000
+_REPARSED_CHARACTERS = 500_000
 _MAX_FAULTS = 60
 
 
@@ -25,13 +26,15 @@ class _Attempt(NamedTuple):
     problem: str = ""
 
 
-def parse_yaml(text: str, file: str, first_line: int = 1) -> Document:
+def parse_yaml(
+    text: str, file: str, first_line: int = 1, allowance: Allowance = UNLIMITED
+) -> Document:
     """The text's data. The keys of several documents are merged, a later one winning.
 
     A line that was understood by guessing is a warning, and one that was skipped is an error.
-    Raises FormatError only past a limit.
+    Raises FormatError only past a limit, and TimeoutError past the allowance.
     """
-    reader = _Reader(file, first_line)
+    reader = _Reader(file, first_line, allowance)
     merged = Document(file)
     for document in reader.read(_UNPRINTABLE.sub(" ", text).split("\n")):
         _absorb(merged, document)
@@ -52,16 +55,17 @@ def _absorb(merged: Document, document: Document) -> None:
 
 
 class _Reader:
-    def __init__(self, file: str, first_line: int) -> None:
+    def __init__(self, file: str, first_line: int, allowance: Allowance) -> None:
         self.faults: list[Fault] = []
         self._file = file
         self._first_line = first_line
-        self._allowance = _REPARSE_ALLOWANCE
+        self._allowance = allowance
+        self._characters_left = _REPARSED_CHARACTERS
 
     def read(self, lines: list[str]) -> list[Document]:
         attempt = self._attempt(lines)
         while attempt.failed is not None:
-            if self._allowance < 0 or len(self.faults) >= _MAX_FAULTS:
+            if self._characters_left < 0 or len(self.faults) >= _MAX_FAULTS:
                 cause = f"it is not valid YAML ({attempt.problem}), and reading stopped here"
                 self._report(attempt.failed, ERROR, cause, "mend this line")
                 break
@@ -70,7 +74,7 @@ class _Reader:
 
     def _mend(self, attempt: _Attempt, failed: int) -> _Attempt | None:
         for repair in repairs(attempt.lines, failed):
-            if self._allowance < 0:
+            if self._characters_left < 0:
                 break
             mended = self._attempt(repair.lines)
             if mended.failed is None or mended.failed > failed:
@@ -89,8 +93,8 @@ class _Reader:
 
     def _attempt(self, lines: list[str]) -> _Attempt:
         text = "\n".join(lines)
-        self._allowance -= len(text)
-        builder = TreeBuilder(text, self._file, self._first_line)
+        self._characters_left -= len(text)
+        builder = TreeBuilder(text, self._file, self._first_line, self._allowance)
         try:
             builder.build()
         except UnknownAliasError as error:
@@ -100,7 +104,7 @@ class _Reader:
         except (AssertionError, ValueError, OverflowError) as error:
             # ruamel lets these out for a bad %YAML version and for an escape beyond Unicode.
             failed, problem = 0, str(error)
-            self._allowance = -1
+            self._characters_left = -1
         else:
             return _Attempt(lines, builder.documents)
         return _Attempt(lines, builder.documents, min(failed, len(lines) - 1), problem)

@@ -8,6 +8,7 @@ from typing import Any
 
 from ruamel.yaml import YAML, events
 
+from holdover.formats.allowance import Allowance
 from holdover.formats.document import MAX_DEPTH, Document, Place, too_deep
 from holdover.formats.faults import FormatError
 from holdover.formats.files import MAX_BYTES
@@ -31,13 +32,14 @@ def plain_value(text: str) -> Any:
 class TreeBuilder:
     """Fills `documents` as it goes, so what precedes a syntax error is still there after it."""
 
-    def __init__(self, text: str, file: str, first_line: int) -> None:
+    def __init__(self, text: str, file: str, first_line: int, allowance: Allowance) -> None:
         self.documents: list[Document] = []
         self._events: Iterator[Any] = YAML(typ="safe", pure=True).parse(text)
         self._file = file
         self._first_line = first_line
         self._anchors: dict[str, Any] = {}
         self._expanded = 0
+        self._allowance = allowance
 
     def build(self) -> None:
         """Read every document. Raises ruamel's errors, or FormatError past a limit."""
@@ -53,6 +55,7 @@ class TreeBuilder:
         return int(event.start_mark.line) + self._first_line
 
     def _open(self, event: Any, place: Place) -> Any:
+        self._allowance.check()
         if len(place) > MAX_DEPTH:
             raise too_deep(self._file, self._line(event))
         if isinstance(event, events.AliasEvent):

@@ -1,0 +1,1 @@
+"""What people write for their agents: constitutions, skills and routing rules."""

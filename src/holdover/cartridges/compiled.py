@@ -1,0 +1,140 @@
+"""Compiled copies of cartridges: small JSON files in the home, checked with one `stat`.
+
+They spare a hook from importing YAML and pydantic, and they work when the database does not.
+"""
+
+from __future__ import annotations
+
+import json
+import os
+import time
+import zlib
+
+from holdover.formats.faults import ERROR, Fault, FormatError
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from collections.abc import Callable
+    from typing import Any
+
+    Compiler = Callable[[str, str], tuple[Any, list[Fault]]]
+
+_SECOND = 1_000_000_000
+
+
+class Compiled:
+    """A file's compiled `data`, which is None if it was never usable, and its present faults."""
+
+    def __init__(self, copy: dict[str, Any]) -> None:
+        self.path: str = copy["path"]
+        self.digest: str = copy["digest"]
+        self.data: Any = copy["data"]
+        self.faults = [Fault(**fields) for fields in copy["faults"]]
+        # The file is broken now, and `data` is from its last good version.
+        self.is_outdated: bool = copy["is_outdated"]
+
+
+def load_compiled(
+    home: str,
+    kind: str,
+    path: str,
+    compiler: Compiler,
+    *,
+    within: str | None = None,
+    is_patient: bool = False,
+) -> Compiled | None:
+    """A file's compiled copy, made anew if its content changed; None if there is no such file.
+
+    `compiler(text, path)` returns JSON data, or None to keep the last good data, and the faults.
+    If it raises TimeoutError, only a patient caller tries that content again. Change `kind`
+    whenever the data's shape changes.
+    """
+    stamp = signature(path)
+    if stamp is None:
+        return None
+    name = copy_name(kind, path)
+    copy = read_copy(home, name)
+    if not copy or copy.get("path") != path:
+        copy = {"path": path, "data": None}
+    if is_patient and copy.pop("is_deferred", False):
+        copy.update(signature=None, digest="")
+    if copy.get("signature") != stamp:
+        copy["signature"] = stamp if is_settled(stamp) else None
+        _refresh(copy, compiler, within)
+        write_copy(home, name, copy)
+    return Compiled(copy)
+
+
+def _refresh(copy: dict[str, Any], compiler: Compiler, within: str | None) -> None:
+    import hashlib
+
+    from holdover.formats.files import read_text
+
+    path, digest, is_deferred = copy["path"], "", False
+    try:
+        text = read_text(path, within)
+        digest = hashlib.sha256(text.encode()).hexdigest()[:16]
+        if digest == copy.get("digest"):
+            return
+        data, faults = compiler(text, path)
+    except FormatError as error:
+        data, faults = None, [error.fault]
+    except TimeoutError:
+        cause = "it takes too long to read in a hook"
+        data, faults, is_deferred = (
+            None,
+            [Fault(path, 1, ERROR, cause, "run `holdover index`")],
+            True,
+        )
+    copy.update(
+        digest=digest,
+        faults=[fault.as_dict() for fault in faults],
+        is_deferred=is_deferred,
+        is_outdated=data is None and copy["data"] is not None,
+        data=copy["data"] if data is None else data,
+    )
+
+
+def signature(path: str) -> list[int] | None:
+    """What changes when a file or folder is changed; None if it is not there."""
+    try:
+        status = os.stat(path)
+    except (OSError, ValueError):
+        return None
+    return [status.st_mtime_ns, status.st_ctime_ns, status.st_size, status.st_ino]
+
+
+def is_settled(stamp: list[int]) -> bool:
+    """Whether a further edit is sure to alter the signature: file clocks tick coarsely."""
+    tick = 2 * _SECOND if stamp[0] % _SECOND == 0 else _SECOND // 50
+    return abs(time.time_ns() - stamp[0]) > tick
+
+
+def copy_name(kind: str, key: str) -> str:
+    """A file name for the copy of whatever the key, such as a path, stands for."""
+    return f"{kind}-{zlib.crc32(os.fsencode(key)):08x}"
+
+
+def read_copy(home: str, name: str) -> dict[str, Any] | None:
+    """What `write_copy` saved under a name; None if it is missing or damaged."""
+    try:
+        with open(os.path.join(home, "compiled", f"{name}.json"), "rb") as stream:
+            copy = json.loads(stream.read())
+    except (OSError, ValueError):
+        return None
+    return copy if isinstance(copy, dict) else None
+
+
+def write_copy(home: str, name: str, copy: dict[str, Any]) -> None:
+    """Save a copy in one step. In a read-only or full home, the next caller compiles again."""
+    folder = os.path.join(home, "compiled")
+    draft = os.path.join(folder, f"{name}.{os.urandom(4).hex()}.tmp")
+    try:
+        for private in (home, folder):
+            os.makedirs(private, mode=0o700, exist_ok=True)
+        with open(os.open(draft, os.O_WRONLY | os.O_CREAT, 0o600), "w", encoding="ascii") as stream:
+            stream.write(json.dumps(copy, separators=(",", ":")))
+        os.replace(draft, os.path.join(folder, f"{name}.json"))
+    except OSError:
+        if os.path.exists(draft):
+            os.remove(draft)
