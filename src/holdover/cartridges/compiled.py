@@ -10,7 +10,7 @@ import os
 import time
 import zlib
 
-from holdover.formats.faults import ERROR, Fault, FormatError
+from holdover.formats.faults import ERROR, Fault, FormatError, has_error
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -45,9 +45,9 @@ def load_compiled(
 ) -> Compiled | None:
     """A file's compiled copy, made anew if its content changed; None if there is no such file.
 
-    `compiler(text, path)` returns JSON data, or None to keep the last good data, and the faults.
-    If it raises TimeoutError, only a patient caller tries that content again. Change `kind`
-    whenever the data's shape changes.
+    `compiler(text, path)` returns JSON data or None, and the faults. Data that comes with an
+    error is used only if there is no last good version. If the compiler raises TimeoutError, only
+    a patient caller tries that content again. Change `kind` whenever the data's shape changes.
     """
     stamp = signature(path)
     if stamp is None:
@@ -86,13 +86,12 @@ def _refresh(copy: dict[str, Any], compiler: Compiler, within: str | None) -> No
             [Fault(path, 1, ERROR, cause, "run `holdover index`")],
             True,
         )
-    copy.update(
-        digest=digest,
-        faults=[fault.as_dict() for fault in faults],
-        is_deferred=is_deferred,
-        is_outdated=data is None and copy["data"] is not None,
-        data=copy["data"] if data is None else data,
-    )
+    is_good = data is not None and not has_error(faults)
+    is_outdated = not is_good and copy["data"] is not None and (data is None or copy["is_good"])
+    if not is_outdated:
+        copy.update(data=data, is_good=is_good)
+    copy.update(digest=digest, is_deferred=is_deferred, is_outdated=is_outdated)
+    copy["faults"] = [fault.as_dict() for fault in faults]
 
 
 def signature(path: str) -> list[int] | None:

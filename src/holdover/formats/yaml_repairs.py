@@ -11,6 +11,8 @@ _ENTRY = re.compile(r"(?P<lead> *(?:- +)*)(?P<key>[\w$][\w.$/-]*:(?: +|$))?(?P<v
 _BLOCK_HEADER = re.compile(r"[|>][+-]?[0-9]?")
 _ENTRIES_TRIED = 5
 
+RUNS_ON = "this value is not valid YAML, and the lines below it were read as part of it"
+
 
 class Repair(NamedTuple):
     """The lines after a repair, the index of the line that it mends, and what to tell the user."""
@@ -34,7 +36,8 @@ def repairs(lines: list[str], failed: int) -> Iterator[Repair]:
     for index in entries[:_ENTRIES_TRIED]:
         if quoted := _quoted(lines, index):
             cause = "this value is not valid YAML and was read as plain text"
-            yield Repair(quoted, index, cause, "put it in single quotes")
+            is_joined = "".join(quoted[index + 1 :]).split() != "".join(lines[index + 1 :]).split()
+            yield Repair(quoted, index, RUNS_ON if is_joined else cause, "put it in single quotes")
 
 
 def _parts(line: str) -> tuple[str, str, str]:

@@ -13,6 +13,8 @@ from holdover.formats.document import MAX_DEPTH, Document, Place, too_deep
 from holdover.formats.faults import FormatError
 from holdover.formats.files import MAX_BYTES
 
+REPEATED = "is given twice"
+
 _WORDS = {"": None, "~": None, "null": None, "true": True, "false": False}
 _INTEGER = re.compile(r"0|-?[1-9][0-9]{0,17}")
 _DECIMAL = re.compile(r"-?[0-9]{1,17}\.[0-9]{1,17}")
@@ -86,7 +88,7 @@ class TreeBuilder:
             is_repeated = inner in document.lines
             document.lines[inner] = self._line(event)
             if is_repeated and key in mapping:
-                document.warn(inner, f"`{key}` is given twice and the last one counts", "keep one")
+                document.warn(inner, f"`{key}` {REPEATED}", "keep one")
             start = next(self._events)
             mapping[key] = self._open(start, inner)
             self._fill(mapping[key], start, inner)

@@ -1,0 +1,1 @@
+"""Constitutions: the laws, constraints and patterns of a project."""
