@@ -71,7 +71,7 @@ def _entries(constitution: Constitution) -> Iterator[Entry]:
 
 
 def _rank(kind: str, order: list[str], group: str = "") -> float:
-    """Where a kind of entry stands in the conflict policy. Hard laws have rank 0 whatever it says."""
+    """Where a kind of entry stands in the conflict policy, always after the hard laws."""
     words = [word for word in re.split(r"[\W_]+", group.lower()) if len(word) > 2]
     for rank, step in enumerate(order, 1):
         if any(word in step for word in words):
