@@ -1,0 +1,25 @@
+"""The Chat Completions API, for OpenCode."""
+
+import json
+
+from tests.rig.model import Call, server_events, strings
+
+SUMMARY = "{}"
+
+
+def kind(path, body):
+    if body.get("tools"):
+        return "step"
+    return "side" if "title generator" in "".join(strings(body["messages"][0])) else "summary"
+
+
+def reply(step, identifier, path):
+    if isinstance(step, Call):
+        function = {"name": step.tool, "arguments": json.dumps(step.arguments)}
+        call = {"index": 0, "id": f"call_{identifier}", "type": "function", "function": function}
+        delta, finish = {"tool_calls": [call]}, "tool_calls"
+    else:
+        delta, finish = {"content": step.text}, "stop"
+    choice = {"index": 0, "delta": {"role": "assistant", **delta}, "finish_reason": finish}
+    usage = {"prompt_tokens": step.tokens, "completion_tokens": 10}
+    return server_events([{"id": identifier, "choices": [choice], "usage": usage}])

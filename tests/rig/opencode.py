@@ -1,0 +1,54 @@
+"""Drives the real OpenCode, one headless process a prompt."""
+
+import json
+
+from tests.rig.apis import chat
+from tests.rig.driver import Driver
+from tests.rig.model import Call
+
+FULL = 99_000  # a step that reports this many tokens sets off an automatic compaction
+
+
+def shell(command, tokens=1000):
+    """The model runs a command."""
+    return Call("bash", {"command": command, "description": "A command"}, tokens)
+
+
+def overflow():
+    """Steps that fill the context, so that the agent is compacted in mid-turn."""
+    return [shell("echo one"), shell("echo two", FULL)]
+
+
+class OpenCode(Driver):
+    """Each prompt after the first resumes the session."""
+
+    def __init__(self, home, project, env):
+        super().__init__("opencode", chat, home, project, env)
+        self.session = None
+        provider = {
+            "npm": "@ai-sdk/openai-compatible",
+            "options": {"baseURL": f"{self.model.url}/v1", "apiKey": "dummy"},
+            "models": {"model": {"limit": {"context": 100_000, "output": 4000}}},
+        }
+        # This goes in a variable, which leaves the user's configuration to the installer.
+        settings = {"provider": {"stub": provider}, "model": "stub/model", "snapshot": False}
+        self.env |= {
+            "OPENCODE_CONFIG_CONTENT": json.dumps(settings),
+            "OPENCODE_DISABLE_AUTOUPDATE": "1",
+            "OPENCODE_DISABLE_DEFAULT_PLUGINS": "1",
+            "OPENCODE_DISABLE_MODELS_FETCH": "1",
+            "npm_config_offline": "true",
+        }
+
+    def prompt(self, text, *steps):
+        """Take one turn, in which the model plays `steps`. Returns the requests of that turn."""
+        resume = ["--session", self.session] if self.session else []
+        with self.playing(steps) as requests:
+            # Given as one argument, a prompt with spaces would be put in quotation marks.
+            output = self.run("run", "--format", "json", *resume, "--", *text.split(" "))
+        self.session = json.loads(output.splitlines()[0])["sessionID"]
+        return requests
+
+    def quit(self):
+        """The next prompt starts a new session."""
+        self.session = None
