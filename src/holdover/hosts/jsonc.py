@@ -8,7 +8,7 @@ STRING_OR_COMMENT = r'"(?:[^"\\\n]|\\.)*"|//[^\r\n]*|/\*[\s\S]*?\*/'
 
 
 class _Member(NamedTuple):
-    key: str | int
+    key: Any  # a name, or a place in a list
     start: int
     value_start: int
     end: int
@@ -34,15 +34,15 @@ def _edit(text: str, start: int, old: Any, new: Any) -> str:
     if type(old) is not type(new) or not isinstance(old, dict | list):
         return text[:start] + _render(text, new, _margin(text, start)) + text[end:]
     members = _members(plain, start)
-    wanted = new if isinstance(new, dict) else dict(enumerate(new))
+    present, wanted = (v if isinstance(v, dict) else dict(enumerate(v)) for v in (old, new))
     # Of two members with one key, the last counts.
     for key, member in {member.key: member for member in members}.items():
-        if key in wanted and _same(old[key], wanted[key]):
+        if key in wanted and _same(present[key], wanted[key]):
             continue
         if key not in wanted or (isinstance(old, list) and len(old) > len(new)):
             return _remove(text, member, start, end)
-        return _edit(text, member.value_start, old[key], wanted[key])
-    key = next(key for key in wanted if key not in {member.key for member in members})
+        return _edit(text, member.value_start, present[key], wanted[key])
+    key = next(key for key in wanted if key not in present)
     margin = _margin(text, members[-1].start) if members else _margin(text, start) + _indent(text)
     name = f"{json.dumps(key, ensure_ascii=False)}: " if isinstance(key, str) else ""
     addition = _newline(text) + margin + name + _render(text, wanted[key], margin)
