@@ -1,0 +1,44 @@
+# A core skill in Skill Schema v1.1. Copy it to ~/.holdover/skills/core/ to use it everywhere.
+id: skill_git_commit
+name: git_commit
+version: "1.0.0"
+scope: core
+tier: core
+
+description:
+  short: Commit one logical change at a time, with a message that says why.
+  full: >
+    Stage and commit finished work in git: review the diff, leave secrets and unrelated
+    files out, and write a commit message in the repository's own style.
+
+triggers:
+  hard:
+    intents: [git commit, commit this, commit changes, write commit message]
+  soft:
+    keywords: [commit message, stage, staged, commit]
+  budget:
+    priority: 10
+
+content:
+  steps:
+    - name: look
+      action: Read `git status` and `git diff` to see everything that changed.
+    - name: choose
+      action: Stage the files of one logical change by name. Leave the rest for another commit.
+    - name: screen
+      action: Read `git diff --staged` for keys, tokens, debug output and generated files.
+    - name: describe
+      action: Write a short imperative subject in the style of `git log`, then a body that says why.
+    - name: confirm
+      action: Commit, and check with `git status` that nothing was left behind by mistake.
+  when_a_hook_fails:
+    - Fix what the hook reports, stage the fix and commit again.
+    - A failed commit made no commit, so `--amend` would change the previous one.
+  ask_first:
+    - Pushing, or rewriting a commit that has been pushed.
+    - Skipping hooks with `--no-verify`.
+    - Committing changes that you did not make.
+
+renderings:
+  minimal:
+    content: Commit one logical change, staged by name and free of secrets, and say why in the message.

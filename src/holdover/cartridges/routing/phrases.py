@@ -1,0 +1,82 @@
+"""Finding a keyword or phrase in a prompt: as written, in another word form, or mistyped."""
+
+from __future__ import annotations
+
+from holdover.search.stems import stem
+from holdover.search.terms import is_unspaced, words
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from holdover.cartridges.routing.prompt import Prompt
+
+EXACT, WORD_FORM, TYPO = "exact", "word form", "typo"
+_WORDS_BETWEEN = 2
+_SHORTEST_MISTYPED, _SHORTEST_MISSPELLED = 6, 9
+
+
+def compile_phrase(text: str) -> list[str]:
+    """The folded phrase, then its stems. One such as `C++` has none: its signs matter."""
+    folded = " ".join(text.casefold().split())
+    is_plain = folded.replace(" ", "").replace("-", "").isalnum() and folded[0] != "-"
+    return [folded, *map(stem, words(folded))] if is_plain else [folded]
+
+
+def find_phrase(phrase: list[str], prompt: Prompt) -> str | None:
+    """How a compiled phrase occurs in the prompt, if it does."""
+    if phrase[0] in prompt.folded and has_whole(prompt.folded, phrase[0]):
+        return EXACT
+    wanted = phrase[1:]
+    written, stems = prompt.words_and_stems()
+    missing = [root for root in wanted if root not in stems]
+    if not wanted or len(missing) > 1:
+        return None
+    if not missing:
+        return WORD_FORM if _in_order(wanted, stems) else None
+    meant = words(phrase[0])[wanted.index(missing[0])]
+    for at, word in enumerate(written if len(meant) >= _SHORTEST_MISTYPED else ()):
+        if word[0] == meant[0] and (_is_typo(word, meant) or _is_typo(word[:-1], meant, word[-1])):
+            return TYPO if _in_order(wanted, [*stems[:at], missing[0], *stems[at + 1 :]]) else None
+    return None
+
+
+def has_whole(text: str, phrase: str) -> bool:
+    """Whether the phrase occurs without starting or ending inside a word."""
+    at = text.find(phrase) if phrase else -1
+    while at >= 0:
+        if not _is_inside_word(text, at) and not _is_inside_word(text, at + len(phrase)):
+            return True
+        at = text.find(phrase, at + 1)
+    return False
+
+
+def slips(word: str) -> set[str]:
+    """The word with one letter left out, doubled or swapped with the next; never the first."""
+    if len(word) < _SHORTEST_MISTYPED or not word.isascii() or not word.isalpha():
+        return set()
+    places = range(1, len(word) - 1)
+    dropped = {word[:at] + word[at + 1 :] for at in places}
+    doubled = {word[:at] + word[at] + word[at:] for at in places}
+    swapped = {word[:at] + word[at + 1] + word[at] + word[at + 2 :] for at in places}
+    return (dropped | doubled | swapped) - {word}
+
+
+def _is_typo(word: str, meant: str, ending: str = "s") -> bool:
+    # A wrong letter in a short word mostly makes another word: `scheme` is not `schema`.
+    if ending != "s" or abs(len(word) - len(meant)) > 1:
+        return False
+    if len(word) == len(meant) >= _SHORTEST_MISSPELLED and sum(map(str.__ne__, word, meant)) == 1:
+        return True
+    return set(word) <= set(meant) and word in slips(meant)
+
+
+def _is_inside_word(text: str, at: int) -> bool:
+    around = text[at - 1 : at + 1] if at else ""
+    return len(around) == 2 and around.isalnum() and not any(map(is_unspaced, around))
+
+
+def _in_order(wanted: list[str], stems: list[str]) -> bool:
+    reached = [at for at, root in enumerate(stems) if root == wanted[0]]
+    for root in wanted[1:]:
+        following = {at + step for at in reached for step in range(1, _WORDS_BETWEEN + 2)}
+        reached = [at for at in following if stems[at : at + 1] == [root]]
+    return bool(reached)

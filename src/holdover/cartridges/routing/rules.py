@@ -1,0 +1,102 @@
+"""The routing rules in force: the project's over the user's, but for the user's blocks."""
+
+from __future__ import annotations
+
+import os
+
+from holdover.cartridges.skills.skill import bare_key
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from collections.abc import Sequence
+    from typing import Any
+
+    from holdover.formats.faults import Fault
+
+BLOCK, SUGGEST, WARN = "block", "suggest", "warn"
+FILE_NAME = "skill-rules.json"
+_HURRIED_SECONDS = 0.5
+
+
+class Rule:
+    """One compiled rule. `docs/skills.md` explains the keys that these fields come from."""
+
+    enforcement = SUGGEST
+    priority = "medium"
+    message = override = ""
+    is_guardrail = is_always_active = is_create_only = False
+    is_once_a_session = has_file_triggers = False
+    keywords: Sequence[list[str]] = ()
+    exclusions: Sequence[list[str]] = ()
+    intents: Sequence[dict[str, Any]] = ()
+    negatives: Sequence[dict[str, Any]] = ()
+    contents: Sequence[dict[str, Any]] = ()
+    paths: Sequence[str] = ()
+    excluded_paths: Sequence[str] = ()
+    markers: Sequence[str] = ()
+
+    def __init__(self, skill: str, file: str, is_users: bool, fields: dict[str, Any]) -> None:
+        self.skill, self.file, self.is_users = skill, file, is_users
+        vars(self).update(fields)
+
+    @property
+    def blocks_after_prompt(self) -> bool:
+        """A block without file triggers holds back every edit once a prompt has matched it."""
+        return self.enforcement == BLOCK and not self.has_file_triggers
+
+    @property
+    def is_switched_off(self) -> bool:
+        """Whether the rule's environment variable is set."""
+        value = os.environ.get(self.override, "") if self.override.isprintable() else ""
+        return value.lower() not in ("", "0", "false", "no")
+
+
+class Rules:
+    """The rules in some files, each given with the repository that holds it, if one does."""
+
+    def __init__(
+        self, home: str, files: list[tuple[str, str | None]], *, is_patient: bool = True
+    ) -> None:
+        self.faults: list[Fault] = []
+        self._is_patient = is_patient
+        found = [
+            rule
+            for path, within in files
+            if os.path.exists(path)
+            for rule in self._read(home, path, within)
+        ]
+        self.in_force = _merged(found)
+
+    def _read(self, home: str, path: str, within: str | None) -> list[Rule]:
+        from holdover.cartridges.compiled import load_compiled
+
+        copy = load_compiled(
+            home, "skill-rules-1", path, self._compile, within=within, is_patient=self._is_patient
+        )
+        self.faults += copy.faults if copy else []
+        rules = copy.data if copy and copy.data else {}
+        return [Rule(skill, path, within is None, fields) for skill, fields in rules.items()]
+
+    def _compile(self, text: str, path: str) -> tuple[Any, list[Fault]]:
+        from holdover.cartridges.routing.rule_file import compile_rules
+        from holdover.formats.allowance import UNLIMITED, Allowance
+
+        allowance = UNLIMITED if self._is_patient else Allowance(_HURRIED_SECONDS)
+        return compile_rules(text, path, allowance)
+
+
+def _merged(rules: list[Rule]) -> list[Rule]:
+    """The user's come first, so that a repository's patterns cannot use up their time."""
+    first_file: dict[tuple[bool, str], str] = {}
+    kept = [
+        rule
+        for rule in rules
+        if first_file.setdefault((rule.is_users, bare_key(rule.skill)), rule.file) == rule.file
+    ]
+    users = [
+        rule
+        for rule in kept
+        if rule.is_users
+        and (rule.enforcement == BLOCK or (False, bare_key(rule.skill)) not in first_file)
+    ]
+    return users + [rule for rule in kept if not rule.is_users]

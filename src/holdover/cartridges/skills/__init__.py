@@ -1,0 +1,1 @@
+"""Skills: finding their files, reading them, and rendering them at three sizes."""

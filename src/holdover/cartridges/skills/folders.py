@@ -1,0 +1,82 @@
+"""Finding skill files, for one `stat` each: this runs on every prompt."""
+
+from __future__ import annotations
+
+import os
+
+from holdover.formats.files import is_inside
+
+USER, REPOSITORY, PLUGIN = "user", "repository", "plugin"
+_DEEPEST = 3
+_MOST_ENTRIES = 10_000
+_SKILL_FILE = os.sep + "SKILL.md"
+
+
+class Folder:
+    """A folder of skills. `within` is the repository that its links may not leave."""
+
+    def __init__(
+        self, path: str, *, within: str | None = None, plugin: str = "", host: str = ""
+    ) -> None:
+        self.path, self.within, self.plugin, self.host = path, within, plugin, host
+        self.origin = REPOSITORY if within else PLUGIN if plugin else USER
+
+
+class SkillFile:
+    """A file that may hold a skill. `stamp` changes when it does; the index fills in the rest."""
+
+    __slots__ = ("folder", "id", "is_listed", "name", "path", "stamp")
+    id: int
+    name: str
+
+    def __init__(self, path: str, folder: Folder, status: os.stat_result, is_listed: bool) -> None:
+        self.path, self.folder = path, folder
+        self.stamp = hash((status.st_mtime_ns, status.st_ctime_ns, status.st_size, status.st_ino))
+        # Whether a host that reads this folder shows the skill to its model by itself.
+        self.is_listed = is_listed
+
+    def own_name(self) -> str:
+        """The name of the skill's folder, or of its YAML file."""
+        folder, name = os.path.split(self.path)
+        return os.path.basename(folder) if name.lower() == "skill.md" else name.rpartition(".")[0]
+
+
+def skill_files(folder: Folder) -> list[SkillFile]:
+    """Every `NAME/SKILL.md` and YAML file in a folder, and in groups a few levels below it."""
+    found: list[SkillFile] = []
+    pending, left = [(folder.path, 0)], _MOST_ENTRIES
+    for path, depth in pending:
+        names = _names(path, folder)[:left]
+        left -= len(names)
+        if own := next((name for name in names if depth and name.lower() == "skill.md"), None):
+            found += _file(os.path.join(path, own), folder)
+            continue
+        for name in names:
+            entry = path + os.sep + name
+            try:
+                status = os.stat(entry + _SKILL_FILE)
+            except OSError:
+                if name.lower().endswith((".yaml", ".yml")):
+                    found += _file(entry, folder)
+                elif depth < _DEEPEST:
+                    pending.append((entry, depth + 1))
+            else:
+                found.append(SkillFile(entry + _SKILL_FILE, folder, status, depth == 0))
+    return found
+
+
+def _names(path: str, folder: Folder) -> list[str]:
+    try:
+        names = sorted(name for name in os.listdir(path) if name[0] != ".")
+    except (OSError, ValueError):
+        return []
+    is_safe = folder.within is None or is_inside(path, folder.within)
+    # A name with a line break or undecodable bytes could be neither stored nor shown.
+    return list(filter(str.isprintable, names)) if is_safe else []
+
+
+def _file(path: str, folder: Folder) -> list[SkillFile]:
+    try:
+        return [SkillFile(path, folder, os.stat(path), is_listed=False)]
+    except OSError:
+        return []

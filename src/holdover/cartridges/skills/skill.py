@@ -1,0 +1,39 @@
+"""A skill as it is compiled, whichever format it was written in."""
+
+from __future__ import annotations
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from typing import Any
+
+    from holdover.cartridges.skills.folders import SkillFile
+
+MODES = ("minimal", "compact", "full")
+
+
+class Skill:
+    """One installed skill. `name` is the name by which the agent can ask for it."""
+
+    def __init__(self, name: str, file: SkillFile, data: dict[str, Any]) -> None:
+        self.name = name
+        self.file = file
+        self.summary: str = data["summary"]
+        self.renderings: dict[str, str] = data["renderings"]
+        self.is_core: bool = data["is_core"]
+        # `disable-model-invocation`: only the person may call for it.
+        self.is_manual: bool = data["is_manual"]
+        self.priority: float = data["priority"]
+        self.before: list[str] = data["before"]
+        self.after: list[str] = data["after"]
+        self.related: list[str] = data["related"]
+        self.triggers: dict[str, Any] = data["triggers"]
+
+
+def name_key(name: str) -> str:
+    """A name without what people vary in it: `/Git_Commit` is `git-commit`."""
+    return name.strip().lstrip("/").lower().replace("_", "-").replace(" ", "-")
+
+
+def bare_key(name: str) -> str:
+    """A name's key without the plugin or the folder before it."""
+    return name_key(name).rpartition(":")[2].rpartition("/")[2]
