@@ -1,0 +1,151 @@
+"""Configuration: the user's `config.toml`, over the few keys that a repository may set.
+
+Each package declares its keys in a `settings` module, beside the code that uses them.
+"""
+
+from __future__ import annotations
+
+import os
+
+from holdover.store.files import load_state, save_state
+from holdover.store.ids import stable_id
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from typing import Any
+
+_LARGEST_FILE = 1_000_000
+
+
+class Config:
+    """The values in force for one checkout. Faulty files and values give way to the defaults."""
+
+    def __init__(self, home: str, root: str) -> None:
+        self.faults: list[str] = []
+        self.user_path = os.path.join(home, "config.toml")
+        self.repository_path = os.path.join(root, ".holdover", "config.toml")
+        self.user = self._load(self.user_path, home)
+        self.repository = self._load(self.repository_path, home, within=root)
+
+    def _load(self, path: str, home: str, within: str = "") -> dict[str, Any]:
+        if not os.path.isfile(path):
+            return {}
+        if within and not os.path.realpath(path).startswith(os.path.join(within, "")):
+            self.faults.append(f"{path} links out of the repository and is ignored")
+            return {}
+        # Importing tomllib would take a third of a hook's time, so the parsed file is cached.
+        status = os.stat(path)
+        stamp = [status.st_mtime_ns, status.st_ctime_ns, status.st_size]
+        cache_path = os.path.join(home, "cache", "config-" + stable_id(os.fsencode(path)))
+        cached = load_state(cache_path)
+        if not cached or cached["stamp"] != stamp:
+            try:
+                cached = {"stamp": stamp, "values": _parse(path)}
+            except (OSError, ValueError, RecursionError) as error:
+                self.faults.append(f"{path} cannot be read: {error}")
+                # A typo must not lift the user's excluded folders.
+                return dict(cached["values"]) if cached else {}
+            try:
+                save_state(cache_path, cached)
+            except OSError:
+                pass
+        return dict(cached["values"])
+
+
+class Setting:
+    """One configuration key. `shared` lets a repository set it where the user has not."""
+
+    expected = ""
+
+    def __init__(self, key: str, default: object, about: str, *, shared: bool = False) -> None:
+        self.key, self.default, self.about, self.shared = key, default, about, shared
+
+    def accepts(self, value: object) -> bool:
+        """Whether the value is of this key's type and range."""
+        return isinstance(value, type(self.default))
+
+    def _value(self, config: Config) -> Any:
+        for values in (config.user, config.repository if self.shared else {}):
+            if self.key in values and self.accepts(values[self.key]):
+                return values[self.key]
+        return self.default
+
+
+class Switch(Setting):
+    """A key that is true or false."""
+
+    expected = "true or false"
+
+    def of(self, config: Config) -> bool:
+        """The value in force."""
+        return bool(self._value(config))
+
+
+class Count(Setting):
+    """A key that is a whole number."""
+
+    expected = "a whole number, 0 or more"
+
+    def accepts(self, value: object) -> bool:
+        return type(value) is int and value >= 0
+
+    def of(self, config: Config) -> int:
+        """The value in force."""
+        return int(self._value(config))
+
+
+class Share(Setting):
+    """A key that is a fraction."""
+
+    expected = "a number from 0 to 1"
+
+    def accepts(self, value: object) -> bool:
+        return isinstance(value, int | float) and not isinstance(value, bool) and 0 <= value <= 1
+
+    def of(self, config: Config) -> float:
+        """The value in force."""
+        return float(self._value(config))
+
+
+class Text(Setting):
+    """A key that is a string."""
+
+    expected = "a string"
+
+    def of(self, config: Config) -> str:
+        """The value in force."""
+        return str(self._value(config))
+
+
+class Texts(Setting):
+    """A key that is a list of strings."""
+
+    expected = "a list of strings"
+
+    def accepts(self, value: object) -> bool:
+        return isinstance(value, list) and all(isinstance(entry, str) for entry in value)
+
+    def of(self, config: Config) -> list[str]:
+        """The value in force."""
+        return list(self._value(config))
+
+
+def _parse(path: str) -> dict[str, object]:
+    import tomllib
+
+    if os.path.getsize(path) > _LARGEST_FILE:
+        raise ValueError("it is over the limit of 1 MB")
+    with open(path, encoding="utf-8-sig") as file:
+        return _flatten(tomllib.loads(file.read()), "")
+
+
+def _flatten(table: dict[str, Any], prefix: str) -> dict[str, object]:
+    import json
+
+    flat: dict[str, object] = {}
+    for name, value in table.items():
+        if isinstance(value, dict):
+            flat |= _flatten(value, f"{prefix}{name}.")
+        else:  # TOML has dates, which the JSON cache does not
+            flat[(prefix + name).lower()] = json.loads(json.dumps(value, default=str))
+    return flat

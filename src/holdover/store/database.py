@@ -1,0 +1,137 @@
+"""Opening SQLite databases. The user's and each project's have the same schema."""
+
+from __future__ import annotations
+
+import os
+import sqlite3
+import time
+
+from holdover.store.errors import HoldoverError
+from holdover.store.files import make_private_folder
+
+MIGRATIONS = os.path.join(os.path.dirname(__file__), "migrations")
+IN_MEMORY = ":memory:"
+_QUICK_TO_MIGRATE = 4_000_000  # bytes of database
+
+
+class Transaction:
+    """A write transaction, for `with`. Inside another one it joins that one."""
+
+    def __init__(self, db: sqlite3.Connection) -> None:
+        self.db = db
+        self.outermost = not db.in_transaction
+
+    def __enter__(self) -> sqlite3.Connection:
+        if self.outermost:
+            # Taking the lock at once lets SQLite wait for it; upgrading a read lock cannot wait.
+            self.db.execute("BEGIN IMMEDIATE")
+        return self.db
+
+    def __exit__(self, error: object, *_: object) -> None:
+        if not self.outermost:
+            return
+        try:
+            if error is None:
+                self.db.commit()
+        finally:
+            self.db.rollback()
+
+
+def connect(path: str, *, patience: float = 10.0, hurried: bool = False) -> sqlite3.Connection:
+    """Open a database, creating or migrating it. A hurried caller never starts a long migration."""
+    if path != IN_MEMORY and not os.path.exists(path):
+        make_private_folder(os.path.dirname(path))
+        os.close(os.open(path, os.O_CREAT | os.O_WRONLY, 0o600))
+    db = _open(path, patience)
+    try:
+        if pending := _pending_migrations(db, path):
+            if hurried and path != IN_MEMORY and os.path.getsize(path) > _QUICK_TO_MIGRATE:
+                raise HoldoverError(f"{path} needs an upgrade; run `holdover index`")
+            _migrate(db, pending, patience)
+        db.executescript("PRAGMA synchronous=NORMAL; PRAGMA foreign_keys=ON")
+    except BaseException:
+        db.close()
+        raise
+    return db
+
+
+def connect_to_read(path: str) -> sqlite3.Connection:
+    """Open a database without needing to write to its folder. A missing one reads as empty."""
+    if not os.path.exists(path):
+        return connect(IN_MEMORY)
+    if os.access(os.path.dirname(path), os.W_OK) and os.access(path, os.W_OK):
+        return connect(path)
+    from pathlib import Path
+
+    # Without a write-ahead log to read, SQLite would try to create one.
+    mode = "mode=ro" if os.path.exists(path + "-shm") else "immutable=1"
+    db = _open(f"{Path(path).absolute().as_uri()}?{mode}", 10.0)
+    try:
+        if _pending_migrations(db, path):
+            raise HoldoverError(f"{path} needs an upgrade; make it writable, run `holdover index`")
+    except BaseException:
+        db.close()
+        raise
+    return db
+
+
+def schema_version() -> int:
+    """The version that this code reads and writes."""
+    return _migrations()[-1][0]
+
+
+def _open(path: str, patience: float) -> sqlite3.Connection:
+    db = sqlite3.connect(path, patience, isolation_level=None, uri=path.startswith("file:"))
+    db.row_factory = sqlite3.Row
+    return db
+
+
+def _migrations() -> list[tuple[int, str]]:
+    names = [name for name in os.listdir(MIGRATIONS) if name.endswith(".sql")]
+    return sorted((int(name.partition("_")[0]), name) for name in names)
+
+
+def _version(db: sqlite3.Connection) -> int:
+    return int(db.execute("PRAGMA user_version").fetchone()[0])
+
+
+def _pending_migrations(db: sqlite3.Connection, path: str) -> list[tuple[int, str]]:
+    version, known = _version(db), _migrations()
+    if version > known[-1][0]:
+        raise HoldoverError(
+            f"{path} was written by a newer Holdover (format {version}, this one reads up to "
+            f"{known[-1][0]}); upgrade Holdover and restart your agent"
+        )
+    return [(number, name) for number, name in known if number > version]
+
+
+def _migrate(db: sqlite3.Connection, pending: list[tuple[int, str]], patience: float) -> None:
+    _enter_wal_mode(db, patience)
+    for number, name in pending:
+        with open(os.path.join(MIGRATIONS, name), encoding="utf-8") as file:
+            lines = file.readlines()
+        with Transaction(db):
+            if _version(db) >= number:  # another process got here first
+                continue
+            statement = ""
+            for line in lines:  # executescript() would end the transaction
+                statement += line
+                if sqlite3.complete_statement(statement):
+                    db.execute(statement)
+                    statement = ""
+            db.execute(f"PRAGMA user_version={number}")
+
+
+def _enter_wal_mode(db: sqlite3.Connection, patience: float) -> None:
+    # When several processes switch mode at once, SQLite fails without waiting.
+    give_up = time.monotonic() + patience
+    while True:
+        try:
+            db.executescript(
+                "PRAGMA synchronous=NORMAL; PRAGMA auto_vacuum=INCREMENTAL; PRAGMA journal_mode=WAL"
+            )
+            return
+        except sqlite3.OperationalError as error:
+            if "locked" not in str(error) or time.monotonic() > give_up:
+                raise
+            time.sleep(0.005)

@@ -1,0 +1,38 @@
+"""Short, stable ids.
+
+`hashlib` takes longer to import than most hooks take to run, so ids are a polynomial hash.
+They name things; nothing relies on them being hard to forge.
+"""
+
+import os
+
+_ALPHABET = "0123456789abcdefghjkmnpqrstvwxyz"
+_PRIME = 0x9E3779B97F4A7C15F39CC0605CEDC883
+_MIXER = 0xD6E8FEB86659FD93C2B2AE3D27D4EB4F
+_LENGTH = 13
+SHOWN_LENGTH = 7
+
+
+def stable_id(*parts: str | bytes) -> str:
+    """The same id for the same parts, on every machine."""
+    data = b"\0".join(p if isinstance(p, bytes) else p.encode(errors="replace") for p in parts)
+    value = int.from_bytes(b"\1" + data) % _PRIME
+    for _ in range(2):
+        value = (value ^ value >> 64) * _MIXER % _PRIME
+    return "".join([_ALPHABET[value >> 5 * place & 31] for place in range(_LENGTH)])
+
+
+def new_id() -> str:
+    """An id that nothing else has."""
+    return stable_id(os.urandom(16))
+
+
+def short(full_id: str) -> str:
+    """The prefix by which an id is shown."""
+    return full_id[:SHOWN_LENGTH]
+
+
+def prefix_range(prefix: str) -> tuple[str, str]:
+    """Bounds for `id BETWEEN ? AND ?` that select every id with this prefix."""
+    prefix = prefix.strip().strip("[]").lower()
+    return prefix, prefix + "~"
