@@ -1,0 +1,1 @@
+"""A host-neutral record of sessions, and what its events prove."""

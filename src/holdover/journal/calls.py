@@ -1,0 +1,61 @@
+"""What the journal keeps of a tool call and of its result."""
+
+from __future__ import annotations
+
+from holdover.journal import events as kinds
+from holdover.journal.commands import checks_in, deeds_in, is_outward_tool
+from holdover.journal.events import Event
+from holdover.journal.excerpts import WITHHELD, excerpt, names_secret_file
+from holdover.journal.redaction import redact_all
+
+_LONGEST_INPUT = 4_000
+_LONGEST_CHANGE = 600
+_LONGEST_PROSE = 20_000  # a plan, or a subagent's findings: the agent's words, not a tool's
+
+
+def prepare_call(call: Event) -> None:
+    """Settle a call's action, and cut its input down to what may be stored."""
+    if call.action == kinds.SHELL and deeds_in(call.text):
+        call.action = kinds.OUTWARD
+    elif call.action == kinds.SHELL and checks_in(call.text):
+        call.action = kinds.CHECK
+    elif call.action == kinds.MCP and is_outward_tool(call.data):
+        call.action = kinds.OUTWARD
+    change = "\n".join(edit["new"] for edit in call.data.pop("edits", ()))
+    if call.action != kinds.PLAN and names_secret_file(" ".join([call.text, *call.paths])):
+        call.data["secret"] = True
+        if call.action != kinds.EDIT and (">" in call.text or "<<" in call.text):
+            call.text = _without_written_text(call.text)
+    elif change:
+        call.data["change"] = excerpt(change, _LONGEST_CHANGE)
+    limit = _LONGEST_PROSE if call.action == kinds.PLAN else _LONGEST_INPUT
+    if len(call.text) > limit:
+        call.text = excerpt(call.text, limit)
+
+
+def complete_call(call: Event, result: Event) -> None:
+    """Give a call its status and an excerpt of its output."""
+    call.status = result.status or kinds.OK
+    call.data |= redact_all(result.data)
+    if call.action == kinds.DELEGATE:
+        call.output = excerpt(result.text, _LONGEST_PROSE)
+    elif call.data.get("secret") and (call.action != kinds.OUTWARD or "server" in call.data):
+        call.output = WITHHELD
+    elif call.status == kinds.FAILED or call.action not in (kinds.READ, kinds.EDIT, kinds.TODO):
+        call.output = excerpt(result.text)  # a file's content is in the file
+
+
+def _without_written_text(command: str) -> str:
+    """A command that may write a secret file, without the text that it writes."""
+    from holdover.journal.commands import simple_commands
+
+    writers = ("echo", "printf", "cat", "tee")
+    commands = simple_commands(command)
+    if not any(words[0] in writers for words in commands):
+        return command
+    return "; ".join(
+        " ".join(
+            [words[0], "…", *filter(names_secret_file, words)] if words[0] in writers else words
+        )
+        for words in commands
+    )

@@ -1,0 +1,106 @@
+"""What happens in a session, in terms that no host owns."""
+
+from __future__ import annotations
+
+import json
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    import sqlite3
+    from typing import Any
+
+# Kinds of event.
+PROMPT = "prompt"  # the person's own words; data: via, regarding, after, name
+TASK = "task"  # what a subagent was asked by its parent
+ANSWER = "answer"
+REASONING = "reasoning"
+CALL = "call"  # data: tool, paths, and what its action needs
+RESULT = "result"  # not stored by itself: it completes the call that has its key
+REPORT = "report"  # a background subagent's findings
+COMPACTION = "compaction"  # tokens: the context's size before it; data: trigger
+SUMMARY = "summary"  # the host's summary
+# Not stored. All is undone from the event with this key on, or else from the prompt that has the
+# same data["after"], the host's id for the record that a prompt follows.
+REWIND = "rewind"
+INJECTION = "injection"  # what Holdover added; action: the occasion
+
+# What a call does. Its text is given in each comment.
+SHELL = "shell"  # the command
+CHECK = "check"  # a command that tests or builds; the journal tells these from SHELL
+OUTWARD = "outward"  # a command or MCP call that must not be repeated; the journal tells these too
+READ = "read"  # the path
+SEARCH = "search"  # the pattern
+EDIT = "edit"  # the paths, one a line; data: edits (path, old, new), stored only as a short change
+TODO = "todo"  # data: todos (the whole list of text and status), or task (id, text, status)
+PLAN = "plan"  # the plan that was put to the user
+DELEGATE = "delegate"  # the subagent's description; its findings are the output
+SKILL = "skill"  # the skill's name
+FETCH = "fetch"  # the URL or query
+MCP = "mcp"  # the arguments; data: server, and tool without the server's name
+OTHER = "other"
+
+# The action of a prompt that gives, or takes back, a standing instruction.
+DIRECTIVE = "directive"
+
+# How a call ended. The status is '' while that is unknown.
+OK, FAILED, REFUSED = "ok", "failed", "refused"
+
+LIVE, REWOUND, PURGED = "live", "rewound", "purged"
+
+
+class Event:
+    """One thing that happened. Hosts fill in the arguments, and the journal the rest.
+
+    `key` is the host's own id for it, the same in a forked session. An event that comes from a
+    hook's payload may have none, and is then matched with the transcript by its text.
+    """
+
+    seq = thread = position = 0
+    id = output = ""
+    state = LIVE
+    copy = False
+
+    def __init__(
+        self,
+        kind: str,
+        text: str = "",
+        *,
+        key: str = "",
+        at: float = 0.0,
+        action: str = "",
+        status: str = "",
+        tokens: int = 0,
+        data: dict[str, Any] | None = None,
+    ) -> None:
+        self.kind, self.text, self.key, self.at = kind, text, key, at
+        self.action, self.status, self.tokens = action, status, tokens
+        self.data = data or {}
+
+    @classmethod
+    def from_row(cls, row: sqlite3.Row) -> Event:
+        """A stored event, from `SELECT * FROM events`."""
+        event = cls.__new__(cls)
+        event.__dict__ = dict(zip(row.keys(), row, strict=True))
+        event.data = {} if row["data"] == "{}" else json.loads(row["data"])
+        return event
+
+    @property
+    def paths(self) -> list[str]:
+        """The files that a call reads or writes."""
+        return list(self.data.get("paths", ()))
+
+    def __repr__(self) -> str:
+        return f"<{self.kind} {self.action} {self.text[:40]!r}>"
+
+
+def parse_time(value: object) -> float:
+    """Seconds since the epoch from an ISO date or a count of seconds or milliseconds, else 0."""
+    if isinstance(value, int | float):
+        seconds = value / 1000 if 1e11 < value < 1e14 else value
+        return float(seconds) if 0 < seconds < 1e11 else 0.0
+    from datetime import datetime
+
+    try:
+        return max(0.0, datetime.fromisoformat(str(value)).timestamp())
+    except (ValueError, OverflowError, OSError):
+        return 0.0

@@ -1,0 +1,52 @@
+"""The part of a tool's output that the journal keeps."""
+
+from __future__ import annotations
+
+import re
+
+from holdover.journal.redaction import is_secret_file, redact, without_private_keys
+
+LIMIT = 2_000  # bytes
+WITHHELD = "[not stored: it may hold the content of a secret file]"
+_GAP = "\n[…]\n"
+_MARGIN = 1_000  # redacted beyond each cut, so that no secret is split before it is recognised
+_LONGEST_SCAN = 200_000
+# Lines that say what was made or what broke, wherever they are in a long output.
+_TELLING_LINE = (
+    r"(?m)^(?:\[\S+ (?:\(root-commit\) )?[0-9a-f]{7,}\] |https?://|(?:--- )?FAIL|ERROR |error[:\[])"
+    r".{0,160}"
+)
+
+
+def excerpt(output: str, limit: int = LIMIT) -> str:
+    """The output's start, its end and its telling lines, redacted and within the limit."""
+    output = without_private_keys(output)
+    if "\x1b" in output:
+        output = re.sub(r"\x1b\[[0-9;?]*[A-Za-z]", "", output)
+    if ".env" in output:  # as a search prints it
+        output = re.sub(r"(?m)(^|/)(\.env[\w.]*[:-]).*", r"\1\2" + WITHHELD, output)
+    if len(output) <= limit + 2 * _MARGIN:
+        start = end = redact(output)
+        if len(start.encode()) <= limit:
+            return start
+    else:
+        start = redact(output[: limit // 3 + _MARGIN])
+        end = redact(output[-limit - _MARGIN :])
+    head = _first_bytes(start, limit // 3)
+    telling = re.findall(_TELLING_LINE, output[len(head) : -limit // 3][:_LONGEST_SCAN])
+    middle = _first_bytes(redact("\n".join(telling[:20])), limit // 4)
+    kept = head + _GAP + (middle + _GAP if middle else "")
+    return kept + end.encode()[len(kept.encode()) - limit :].decode(errors="ignore")
+
+
+def names_secret_file(text: str) -> bool:
+    """Whether a path or command names a file whose content must not be stored."""
+    words = text.translate(_SEPARATORS).split()
+    return any(is_secret_file(word) for word in words if not word.startswith("process."))
+
+
+_SEPARATORS = str.maketrans("\"'`;|&<>()=*", " " * 12)
+
+
+def _first_bytes(text: str, limit: int) -> str:
+    return text.encode()[:limit].decode(errors="ignore")

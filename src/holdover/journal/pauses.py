@@ -1,0 +1,88 @@
+"""The off switch. Each pause leaves its start and end behind, so nothing from it is read later."""
+
+from __future__ import annotations
+
+import os
+import time
+
+from holdover.store.files import load_state, save_state
+from holdover.store.ids import stable_id
+
+EVERYWHERE = "everywhere"
+FOREVER = 1e18
+_BY_USER, _BY_SWITCH, _BY_PURGE = "pause", "switch", "purge"
+
+
+def project_scope(project_id: str) -> str:
+    """The scope of one project."""
+    return f"project-{project_id}"
+
+
+def session_scope(session: str) -> str:
+    """The scope of one session and its subagents."""
+    return f"session-{stable_id(session)}"
+
+
+class Pauses:
+    """The stretches of time that one session of one project may not be recorded in."""
+
+    def __init__(self, home: str, project_id: str, session: str = "") -> None:
+        scopes = (EVERYWHERE, project_scope(project_id), session_scope(session))
+        self.spans = [span for scope in scopes for span in _load(home, scope)]
+
+    def cover(self, moment: float) -> bool:
+        """Whether this time falls into a pause."""
+        return any(since <= moment < until for since, until, _ in self.spans)
+
+    def touch(self, start: float, end: float) -> bool:
+        """Whether any pause overlaps this stretch of time."""
+        return any(since <= end and start < until for since, until, _ in self.spans)
+
+
+def is_paused(home: str, scope: str) -> bool:
+    """Whether this very scope is paused now."""
+    return any(until == FOREVER for _, until, _ in _load(home, scope))
+
+
+def pause(home: str, scope: str) -> bool:
+    """Pause a scope; False if it was paused already."""
+    return _open(home, scope, _BY_USER)
+
+
+def unpause(home: str, scope: str) -> bool:
+    """End a scope's pause; False if there was none."""
+    return _close(home, scope, _BY_USER)
+
+
+def follow_switch(home: str, session: str, *, off: bool) -> None:
+    """Mark the time that a session spends disabled, or in an excluded folder."""
+    (_open if off else _close)(home, session_scope(session), _BY_SWITCH)
+
+
+def block_past(home: str, scope: str) -> None:
+    """Keep everything that has happened in a scope from being read again."""
+    save_state(_path(home, scope), [*_load(home, scope), (0.0, time.time(), _BY_PURGE)])
+
+
+def _open(home: str, scope: str, cause: str) -> bool:
+    spans = _load(home, scope)
+    if any(span[1:] == (FOREVER, cause) for span in spans):
+        return False
+    save_state(_path(home, scope), [*spans, (time.time(), FOREVER, cause)])
+    return True
+
+
+def _close(home: str, scope: str, cause: str) -> bool:
+    spans = _load(home, scope)
+    closed = [(s[0], time.time(), cause) if s[1:] == (FOREVER, cause) else s for s in spans]
+    if closed != spans:
+        save_state(_path(home, scope), closed)
+    return closed != spans
+
+
+def _load(home: str, scope: str) -> list[tuple[float, float, str]]:
+    return [tuple(span) for span in load_state(_path(home, scope)) or ()]
+
+
+def _path(home: str, scope: str) -> str:
+    return os.path.join(home, "pauses", scope)

@@ -1,0 +1,190 @@
+"""The one way into the journal: redacted, in order, and never twice."""
+
+from __future__ import annotations
+
+import json
+import sqlite3
+import time
+
+from holdover.journal import events as kinds
+from holdover.journal.directives import gives_or_lifts_instruction
+from holdover.journal.events import Event
+from holdover.journal.pauses import Pauses
+from holdover.journal.redaction import redact, redact_all
+from holdover.journal.threads import Thread
+from holdover.store.ids import stable_id
+
+_REWIND_REACH = 300  # prompts
+_SPOKEN = (kinds.PROMPT, kinds.TASK, kinds.ANSWER)
+
+
+class Recorder:
+    """Adds events to one thread. Use it inside a transaction, and call `finish` at the end."""
+
+    def __init__(self, thread: Thread, pauses: Pauses) -> None:
+        self.thread, self.db, self.pauses = thread, thread.db, pauses
+        self.earliest, self.latest = thread.started, thread.updated
+        self.compactions = 0
+
+    def add(self, event: Event, position: int | None = None) -> None:
+        """Record an event at its position in the transcript, or else after all the others."""
+        event.at = event.at or time.time()
+        event.position = self.thread.position if position is None else position
+        if self.pauses.cover(event.at):
+            return
+        if event.kind == kinds.RESULT:
+            self._complete_call(event)
+        elif event.kind == kinds.REWIND:
+            self._rewind_to_key(event) if event.key else self._rewind_to_sibling(event)
+        elif self._prepare(event):
+            self._add_with_key(event) if event.key else self._add_without_key(event)
+
+    def finish(self) -> None:
+        """Save when the thread began and was last active."""
+        self.thread.update(started=self.earliest, updated=self.latest)
+
+    def _prepare(self, event: Event) -> bool:
+        """Make an event fit to store; False if nothing of it is left."""
+        if event.kind == kinds.CALL:
+            from holdover.journal.calls import prepare_call
+
+            prepare_call(event)
+        elif event.kind == kinds.SUMMARY and self.pauses.touch(self.earliest, event.at):
+            return False  # it retells what was said during the pause
+        event.text, event.data = redact(event.text).strip(), redact_all(event.data)
+        if event.kind == kinds.PROMPT and gives_or_lifts_instruction(event.text):
+            event.action = kinds.DIRECTIVE
+        return bool(event.text) or event.kind in (kinds.CALL, kinds.COMPACTION)
+
+    def _add_with_key(self, event: Event) -> None:
+        event.id = event.key = stable_id(event.key)
+        twins = self.db.execute("SELECT * FROM events WHERE key = ?", (event.key,)).fetchall()
+        own = next((row for row in twins if row["thread"] == self.thread.id), None)
+        if not own:
+            if event.kind == kinds.PROMPT and "after" in event.data:
+                self._rewind_to_sibling(event)
+            own = self._awaiting_key(event) if event.kind in _SPOKEN else None
+        if own:
+            self._refresh(own, event)
+            return
+        for original in twins:  # a forked session begins with a copy of its parent
+            if original["state"] == kinds.PURGED:
+                event.text, event.data, event.state = "", {}, kinds.PURGED
+            if original["text"] == event.text:
+                event.id, event.copy = original["id"], True
+                if event.kind == kinds.COMPACTION:
+                    self._inherit(original)
+        self._insert(event)
+
+    def _inherit(self, compaction: sqlite3.Row) -> None:
+        """A fork's transcript may begin at its parent's last compaction; its state does not."""
+        self.db.execute(
+            "INSERT INTO events (id, key, thread, position, kind, action, status, state, copy, at,"
+            " text, data, output) SELECT id, key, :fork, position - :cut, kind, action, status,"
+            " state, 1, at, text, data, output FROM events AS old"
+            " WHERE thread = :parent AND position < :cut"
+            " AND (kind = 'prompt' OR action IN ('outward', 'edit', 'todo', 'plan', 'check'))"
+            " AND NOT EXISTS (SELECT 1 FROM events WHERE key = old.key AND thread = :fork)",
+            {"fork": self.thread.id, "parent": compaction["thread"], "cut": compaction["position"]},
+        )
+
+    def _add_without_key(self, event: Event) -> None:
+        last = self.thread.latest(event.kind)
+        if last and last[0].key and _same_words(last[0].text, event):
+            other = kinds.PROMPT if event.kind == kinds.ANSWER else kinds.ANSWER
+            since = self.thread.latest(other) + self.thread.latest(kinds.CALL)
+            if all(later.position < last[0].position for later in since):
+                event.id = last[0].id  # the transcript was quicker than the hook
+                return
+        event.id = _payload_id(self.thread, event, repr(event.at))
+        if not self.db.execute("SELECT 1 FROM events WHERE id = ?", (event.id,)).fetchone():
+            self._insert(event)
+
+    def _awaiting_key(self, event: Event) -> sqlite3.Row | None:
+        """The same words, taken earlier from a hook's payload."""
+        rows = self.db.execute(
+            "SELECT * FROM events INDEXED BY events_by_key"
+            " WHERE key IS NULL AND thread = ? AND kind = ? ORDER BY seq DESC LIMIT 20",
+            (self.thread.id, event.kind),
+        ).fetchall()
+        fingerprint = _payload_id(self.thread, event, "")[-6:]
+        return next((row for row in reversed(rows) if row["id"].endswith(fingerprint)), None)
+
+    def _refresh(self, row: sqlite3.Row, event: Event) -> None:
+        event.seq, event.id = row["seq"], row["id"]
+        self.db.execute(
+            "UPDATE events SET key = ?, position = ?, tokens = ? WHERE seq = ?",
+            (event.key, event.position, event.tokens, event.seq),
+        )
+        if row["state"] == kinds.PURGED:
+            return
+        if event.text != row["text"]:
+            self.db.execute("UPDATE events SET text = ? WHERE seq = ?", (event.text, event.seq))
+        data = json.dumps(json.loads(row["data"]) | event.data)
+        self.db.execute("UPDATE events SET data = ? WHERE seq = ?", (data, event.seq))
+
+    def _insert(self, event: Event) -> None:
+        cursor = self.db.execute(
+            "INSERT INTO events (id, key, thread, position, kind, action, status, state, copy, at,"
+            " tokens, text, data) VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)",
+            (
+                event.id, event.key or None, self.thread.id, event.position, event.kind,
+                event.action, event.status, event.state, event.copy, event.at, event.tokens,
+                event.text, json.dumps(event.data),
+            ),
+        )  # fmt: skip
+        event.seq = cursor.lastrowid or 0
+        self.earliest, self.latest = min(self.earliest, event.at), max(self.latest, event.at)
+        self.compactions += event.kind == kinds.COMPACTION
+
+    def _complete_call(self, result: Event) -> None:
+        from holdover.journal.calls import complete_call
+
+        row = self.db.execute(
+            "SELECT * FROM events WHERE key = ? AND thread = ? AND status = '' AND state != ?",
+            (stable_id(result.key), self.thread.id, kinds.PURGED),
+        ).fetchone()
+        if row:
+            call = Event.from_row(row)
+            complete_call(call, result)
+            self.db.execute(
+                "UPDATE events SET status = ?, output = ?, data = ? WHERE seq = ?",
+                (call.status, call.output, json.dumps(call.data), call.seq),
+            )
+
+    def _rewind_to_sibling(self, event: Event) -> None:
+        """Two prompts that follow the same record are a fork in the road: the first is undone."""
+        after = f'"after": {json.dumps(event.data.get("after"))}'
+        found = self.db.execute(
+            "SELECT min(position) FROM (SELECT position, data FROM events"
+            " WHERE thread = ? AND kind = ? AND position < ? ORDER BY position DESC LIMIT ?)"
+            " WHERE instr(data, ?)",
+            (self.thread.id, kinds.PROMPT, event.position, _REWIND_REACH, after),
+        )
+        self._undo(found.fetchone()[0], event.position)
+
+    def _rewind_to_key(self, event: Event) -> None:
+        query = "SELECT min(position) FROM events WHERE key = ? AND thread = ?"
+        found = self.db.execute(query, (stable_id(event.key), self.thread.id))
+        self._undo(found.fetchone()[0], event.position)
+
+    def _undo(self, start: int | None, end: int) -> None:
+        if start is None:
+            return
+        # A push or a comment stays made, and an event without a key is happening now.
+        self.db.execute(
+            "UPDATE events SET state = ? WHERE thread = ? AND position >= ? AND position < ?"
+            " AND state = ? AND action != ? AND key IS NOT NULL",
+            (kinds.REWOUND, self.thread.id, start, end, kinds.LIVE, kinds.OUTWARD),
+        )
+
+
+def _same_words(stored: str, event: Event) -> bool:
+    # A payload joins the blocks of an answer that the transcript keeps apart.
+    return event.text.endswith(stored) if event.kind == kinds.ANSWER else event.text == stored
+
+
+def _payload_id(thread: Thread, event: Event, occurrence: str) -> str:
+    """Its end depends on the words alone, so it finds its transcript record even when purged."""
+    words = stable_id(thread.session, " ".join(event.text.split()))
+    return stable_id(words, thread.agent, occurrence)[:7] + words[:6]

@@ -1,0 +1,17 @@
+"""Configuration of what is recorded."""
+
+import os
+
+from holdover.store.config import Config, Texts
+
+EXCLUDED = Texts("journal.exclude", [], "Folders in which Holdover records and injects nothing.")
+
+
+def is_excluded(config: Config, folder: str) -> bool:
+    """Whether a folder is, or lies in, one that the user excluded."""
+    excluded = tuple(_as_prefix(os.path.expanduser(entry)) for entry in EXCLUDED.of(config))
+    return bool(excluded) and _as_prefix(folder).startswith(excluded)
+
+
+def _as_prefix(folder: str) -> str:
+    return os.path.normcase(os.path.join(os.path.realpath(folder), ""))

@@ -1,0 +1,107 @@
+"""Threads: a session's own conversation, or that of one of its subagents."""
+
+from __future__ import annotations
+
+import sqlite3
+import time
+
+from holdover.journal.events import LIVE, Event
+
+
+class Thread:
+    """A row of `threads`, and the way to its events."""
+
+    id: int
+    session: str
+    agent: str  # '' for the session's own conversation
+    host: str
+    transcript: str
+    cursor: str  # how much of the transcript has been read
+    root: str  # the checkout that it works in
+    branch: str
+    process: str  # the host's process, where the host names it
+    started: float
+    updated: float
+    ended: float | None
+    end_reason: str
+    position: int  # where an event that happens now goes
+    context_window: int  # how many compactions Holdover has seen happen
+    window_start: int  # the position of the last of those
+    owed: str  # 'start' or 'restore' while that text has yet to be delivered in a lasting way
+    tokens: int  # the context's size at the last model reply
+
+    def __init__(self, db: sqlite3.Connection, row: sqlite3.Row) -> None:
+        self.db = db
+        vars(self).update(zip(row.keys(), row, strict=True))
+
+    def reload(self) -> None:
+        """Take up what other processes have saved."""
+        row = self.db.execute("SELECT * FROM threads WHERE id = ?", (self.id,)).fetchone()
+        vars(self).update(zip(row.keys(), row, strict=True))
+
+    def update(self, **columns: object) -> None:
+        """Save those of the given columns that changed."""
+        changed = {name: value for name, value in columns.items() if getattr(self, name) != value}
+        if changed:
+            assignments = ", ".join(f"{name} = :{name}" for name in changed)
+            self.db.execute(f"UPDATE threads SET {assignments} WHERE id = {self.id}", changed)
+            vars(self).update(changed)
+
+    def begin_window(self) -> None:
+        """Note a compaction: all that was injected is gone, and the working state is due."""
+        self.update(
+            context_window=self.context_window + 1,
+            window_start=self.position,
+            owed="restore",
+            tokens=0,
+        )
+
+    def latest(self, kind: str, limit: int = 1, *, before: int | None = None) -> list[Event]:
+        """The last live events of a kind, oldest first, optionally before a position."""
+        bound = 1 << 62 if before is None else before
+        return self._select("kind = ? AND position < ? AND state = ?", (kind, bound, LIVE), limit)
+
+    def first(self, kind: str, limit: int = 1) -> list[Event]:
+        """The first live events of a kind."""
+        rows = self.db.execute(
+            "SELECT * FROM events WHERE thread = ? AND kind = ? AND state = ?"
+            " ORDER BY position, seq LIMIT ?",
+            (self.id, kind, LIVE, limit),
+        )
+        return [Event.from_row(row) for row in rows]
+
+    def actions(self, action: str, limit: int) -> list[Event]:
+        """The last live events with an action, oldest first."""
+        return self._select("action = ? AND action != '' AND state = ?", (action, LIVE), limit)
+
+    def _select(self, condition: str, values: tuple[object, ...], limit: int) -> list[Event]:
+        rows = self.db.execute(
+            f"SELECT * FROM events WHERE thread = ? AND {condition}"
+            " ORDER BY position DESC, seq DESC LIMIT ?",
+            (self.id, *values, limit),
+        ).fetchall()
+        return [Event.from_row(row) for row in reversed(rows)]
+
+
+def find_thread(db: sqlite3.Connection, session: str, agent: str = "") -> Thread | None:
+    """A session's thread, or one of its subagents'."""
+    query = "SELECT * FROM threads WHERE session = ? AND agent = ?"
+    row = db.execute(query, (session, agent)).fetchone()
+    return Thread(db, row) if row else None
+
+
+def open_thread(db: sqlite3.Connection, host: str, session: str, agent: str = "") -> Thread:
+    """A thread, created if it is new."""
+    while not (thread := find_thread(db, session, agent)):
+        db.execute(
+            "INSERT OR IGNORE INTO threads (session, agent, host, started, updated)"
+            " VALUES (?, ?, ?, ?, 0)",
+            (session, agent, host, time.time()),
+        )
+    return thread
+
+
+def recent_sessions(db: sqlite3.Connection, limit: int, *, since: float = 0.0) -> list[Thread]:
+    """Sessions in which something happened, the most recently active first."""
+    query = "SELECT * FROM threads WHERE agent = '' AND updated > ? ORDER BY updated DESC LIMIT ?"
+    return [Thread(db, row) for row in db.execute(query, (since, limit))]
