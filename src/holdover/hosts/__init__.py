@@ -1,0 +1,1 @@
+"""One folder a host: its payloads, replies, transcripts and installation."""

@@ -1,0 +1,83 @@
+"""What a host has to provide. Methods with a body are optional."""
+
+from __future__ import annotations
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from collections.abc import Iterable, Mapping
+    from typing import Any
+
+    from holdover.hosts.setup import Installer
+    from holdover.hosts.signals import Reply, Signal
+    from holdover.journal.events import Event
+
+
+class Transcript:
+    """A conversation that a host has kept, and the folder in which it took place."""
+
+    def __init__(self, path: str, session: str, folder: str, agent: str = "") -> None:
+        self.path, self.session, self.folder, self.agent = path, session, folder, agent
+
+
+class Host:
+    """An agent program. Its module is on the hook path, so it imports the rest on demand."""
+
+    name = ""
+    title = ""
+    keeps_prompts = False  # the user's prompts survive its compaction word for word
+    announces_compaction = True  # otherwise a compaction is noticed in the transcript
+    shell_variables: tuple[str, ...] = ()  # set in the shell in which its agent runs commands
+    session_variable = ""  # the one of those that holds the session's id
+
+    def parse(self, payload: dict[str, Any], environ: Mapping[str, str]) -> Signal | None:
+        """What a hook's payload says, or None if it is of no interest. ValueError if faulty."""
+        raise NotImplementedError
+
+    def reply(self, signal: Signal | None, reply: Reply) -> str:
+        """What the hook prints. Without a signal, only the notice can be given."""
+        raise NotImplementedError
+
+    def read(self, record: dict[str, Any], state: dict[str, Any]) -> Iterable[Event]:
+        """The events in one line of a JSON Lines transcript, each with a key.
+
+        `state` is saved between lines and hooks. It arrives with "agent", and the journal takes
+        "branch" and "tokens" (the context's size) from it. A long backlog is read newest part
+        first, each part with a fresh state.
+        """
+        raise NotImplementedError
+
+    def read_whole(self, path: str, state: dict[str, Any]) -> Iterable[Event] | None:
+        """The events of a transcript that is not JSON Lines, else None. Repeats are harmless."""
+        return None
+
+    def may_hold_prompt(self, line: bytes) -> bool:
+        """A quick test that lets the user's words be picked from a backlog before the rest."""
+        return False
+
+    def describe(self, path: str) -> Transcript | None:
+        """Whose conversation a file holds; None if it is not one of this host's transcripts."""
+        raise NotImplementedError
+
+    def transcripts(self) -> Iterable[Transcript]:
+        """Every past conversation that the host has kept, in any project."""
+        return ()
+
+    def installer(self) -> Installer | None:
+        """What connects Holdover to the host; None for a host whose transcripts are only read."""
+        return None
+
+    def skill_folders(self, root: str) -> list[tuple[str, str]]:
+        """The folders whose skills the host lists by itself, each with its names' prefix."""
+        return []
+
+    def loaded_files(self, root: str) -> list[str]:
+        """The instruction and memory files that the host gives the model by itself."""
+        return []
+
+    def compaction_point(self, environ: Mapping[str, str]) -> int:
+        """The context size, in tokens, at which the host is set to compact; 0 if unknown."""
+        return 0
+
+    def mcp_caller(self, meta: Mapping[str, Any]) -> tuple[str, str]:
+        """The session, and the key of the tool call, that an MCP call's metadata names, or ''."""
+        return "", ""

@@ -1,0 +1,142 @@
+"""The records of a Claude Code transcript, as events."""
+
+from __future__ import annotations
+
+from holdover.hosts.claude_code.speech import between, typed_words
+from holdover.hosts.claude_code.tools import call_event
+from holdover.journal import events as kinds
+from holdover.journal.events import Event, parse_time
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from collections.abc import Iterator
+    from typing import Any
+
+    Record = dict[str, Any]
+
+_REFUSAL = "The user doesn't want to proceed"
+_CONTEXT_COUNTS = ("input_tokens", "cache_creation_input_tokens", "cache_read_input_tokens")
+
+
+def read_record(record: Record, state: dict[str, Any]) -> Iterator[Event]:
+    """The events in one record. Bookkeeping, hook output and unknown types have none."""
+    reader = _READERS.get(str(record.get("type")))
+    # Old versions mix their subagents' records into the session's file.
+    if not reader or (record.get("isSidechain") and not state.get("agent")):
+        return
+    if record.get("gitBranch"):
+        state["branch"] = str(record["gitBranch"])
+    at = parse_time(record.get("timestamp"))
+    for number, event in enumerate(reader(record, state)):
+        event.at = at
+        if not event.key and event.kind != kinds.REWIND:
+            own_id = record.get("uuid") or f"{record.get('sessionId')} {at} {event.text[:200]}"
+            event.key = f"{own_id}#{number}"
+        yield event
+
+
+def _user(record: Record, state: dict[str, Any]) -> Iterator[Event]:
+    blocks = _blocks(record["message"].get("content"))
+    texts = [str(block["text"]) for block in blocks if block.get("type") == "text"]
+    results = [block for block in blocks if block.get("type") == "tool_result"]
+    for block in results:
+        yield from _result(block, record)
+    if record.get("isCompactSummary"):
+        yield Event(kinds.SUMMARY, "\n".join(texts))
+    elif texts and not record.get("isMeta"):
+        for event in _message(texts, record.get("origin"), state):
+            if "parentUuid" in record and not results and event.kind == kinds.PROMPT:
+                event.data["after"] = record["parentUuid"]
+            yield event
+
+
+def _message(texts: list[str], origin: object, state: dict[str, Any]) -> Iterator[Event]:
+    if texts[0].lstrip().startswith("<task-notification>"):
+        about = between(texts[0], "summary")
+        yield Event(kinds.REPORT, between(texts[0], "result"), data={"about": about})
+    elif words := "\n".join(filter(None, map(typed_words, texts))):
+        if state.get("agent"):
+            yield Event(kinds.TASK, words)
+        elif not isinstance(origin, dict) or origin.get("kind", "human") == "human":
+            yield Event(kinds.PROMPT, words)
+
+
+def _result(block: Record, record: Record) -> Iterator[Event]:
+    text = "\n".join(str(part.get("text", "")) for part in _blocks(block.get("content")))
+    details = record["toolUseResult"] if isinstance(record.get("toolUseResult"), dict) else {}
+    result = Event(kinds.RESULT, text, key=str(block.get("tool_use_id")), status=kinds.OK)
+    if block.get("is_error"):
+        refused = text.startswith(_REFUSAL) or record.get("toolDenialKind")
+        result.status = kinds.REFUSED if refused else kinds.FAILED
+    if details.get("backgroundTaskId") or details.get("isAsync") or details.get("interrupted"):
+        result.data["background"] = True
+    task = details["task"] if isinstance(details.get("task"), dict) else {}
+    if "subject" in task:
+        result.data["task_id"] = str(task.get("id"))
+    if isinstance(details.get("plan"), str):
+        result.data["plan"] = details["plan"]
+    yield result
+
+    if block.get("is_error") and text.startswith(_REFUSAL):
+        said = record.get("userFeedback") or text.partition("the user said:\n")[2]
+        yield Event(kinds.PROMPT, typed_words(str(said)), data={"via": "refusal"})
+    elif isinstance(details.get("answers"), dict) and "questions" in details:
+        for question, answer in details["answers"].items():
+            yield Event(kinds.PROMPT, str(answer), data={"via": "answer", "regarding": question})
+    elif task.get("task_type") == "local_agent" and task.get("status") == "completed":
+        about = str(task.get("description", ""))
+        yield Event(kinds.REPORT, str(task.get("result") or ""), data={"about": about})
+
+
+def _assistant(record: Record, state: dict[str, Any]) -> Iterator[Event]:
+    message = record["message"]
+    if record.get("isApiErrorMessage") or message.get("model") == "<synthetic>":
+        return
+    usage = message.get("usage") or {}
+    tokens = sum(int(usage.get(name) or 0) for name in _CONTEXT_COUNTS)
+    if tokens:
+        state["tokens"] = tokens
+    for block in _blocks(message.get("content")):
+        if block.get("type") == "text":
+            yield Event(kinds.ANSWER, str(block["text"]), tokens=tokens)
+        elif block.get("type") == "thinking":
+            yield Event(kinds.REASONING, str(block.get("thinking") or ""))
+        elif block.get("type") == "tool_use":
+            call = call_event(str(block["name"]), block.get("input"), str(block["id"]))
+            call.tokens = tokens
+            if call.action == kinds.EDIT and "/.claude/plans/" in call.text.replace("\\", "/"):
+                call.action = kinds.OTHER  # the host's draft of a plan is none of the project's
+            yield call
+
+
+def _attachment(record: Record, state: dict[str, Any]) -> Iterator[Event]:
+    attachment = record["attachment"]
+    if attachment.get("type") != "queued_command" or attachment.get("isMeta"):
+        return
+    texts = [str(block.get("text", "")) for block in _blocks(attachment.get("prompt"))]
+    is_typed = attachment.get("commandMode", "prompt") == "prompt"
+    for event in _message(texts or [""], attachment.get("origin"), state):
+        if is_typed or event.kind == kinds.REPORT:
+            event.data["via"] = "queued"
+            yield event
+
+
+def _system(record: Record, state: dict[str, Any]) -> Iterator[Event]:
+    if record.get("subtype") != "compact_boundary":
+        return
+    about = record.get("compactMetadata") or {}
+    state["tokens"] = 0
+    tokens, data = int(about.get("preTokens") or 0), {"trigger": about.get("trigger")}
+    yield Event(kinds.COMPACTION, tokens=tokens, data=data)
+    # A manual compaction comes between turns, so a prompt with the same parent was rewound.
+    if about.get("trigger") == "manual" and record.get("logicalParentUuid"):
+        yield Event(kinds.REWIND, data={"after": record["logicalParentUuid"]})
+
+
+def _blocks(content: object) -> list[Record]:
+    if isinstance(content, str):
+        return [{"type": "text", "text": content}]
+    return [b for b in content if isinstance(b, dict)] if isinstance(content, list) else []
+
+
+_READERS = {"user": _user, "assistant": _assistant, "attachment": _attachment, "system": _system}

@@ -1,0 +1,82 @@
+"""The small script in the home that hosts run.
+
+Hosts are given its path and nothing else, so their settings stay the same across upgrades. It
+starts Python without `site`, which saves a quarter of the start-up time, and turns every
+failure of a hook into exit 0 and one warning.
+"""
+
+from __future__ import annotations
+
+import os
+import shlex
+import sys
+import sysconfig
+from pathlib import Path
+
+from holdover.store.files import remove, write_atomically
+
+_BOOT = (
+    "import sys; sys.path += sys.argv[1:3]; del sys.argv[1:3]; "
+    "from holdover.__main__ import main; main()"
+)
+_BROKEN = '{"systemMessage": "Holdover cannot start. Reinstall it, then run `holdover doctor`."}'
+
+_SHELL = """\
+#!/bin/sh
+# Written by `holdover install`.
+[ -n "$HOLDOVER_HOME" ] || HOLDOVER_HOME={home}
+export HOLDOVER_HOME
+python={python}
+set -- -X utf8 -c {boot} {paths} "$@"
+[ "$7" = hook ] || exec "$python" -I "$@"
+# An upgrade can move the package; only `site` finds it then.
+if "$python" -I -S "$@" 2>/dev/null || "$python" -I "$@" 2>/dev/null; then
+  [ ! -e {warned} ] || rm -f {warned}
+elif [ ! -e {warned} ]; then
+  touch {warned} 2>/dev/null
+  echo {broken}
+fi
+exit 0
+"""
+_BATCH = """\
+@echo off\r
+if not defined HOLDOVER_HOME set "HOLDOVER_HOME={home}"\r
+"{python}" -I -X utf8 -m holdover %*\r
+if "%~1"=="hook" exit /b 0\r
+"""
+
+
+class Launcher:
+    """The script for one home."""
+
+    def __init__(self, home: str) -> None:
+        self.home = Path(home)
+        self.script = self.home / "bin" / "holdover"
+        self.program = self.script.with_suffix(".cmd") if os.name == "nt" else self.script
+
+    def hook_command(self, host: str) -> str:
+        """A shell command line that exits 0 even when the script is gone."""
+        return f"{shlex.quote(self.script.as_posix())} hook --host {host} || exit 0"
+
+    def mcp_command(self) -> list[str]:
+        """The program and arguments of the MCP server."""
+        return [str(self.program), "mcp"]
+
+    def write(self) -> None:
+        """Point the script at the Python and the package that are running now."""
+        paths = (Path(__file__).parents[2], Path(sysconfig.get_path("platlib")))
+        warned = self.script.with_name("failed")
+        text = _SHELL.format(
+            home=shlex.quote(self.home.as_posix()),
+            python=shlex.quote(Path(sys.executable).as_posix()),
+            boot=shlex.quote(_BOOT),
+            paths=shlex.join(path.as_posix() for path in paths),
+            warned=shlex.quote(warned.as_posix()),
+            broken=shlex.quote(_BROKEN),
+        )
+        write_atomically(str(self.script), os.fsencode(text), mode=0o700)
+        self.script.chmod(0o700)
+        if self.program != self.script:
+            batch = _BATCH.format(home=self.home, python=sys.executable)
+            write_atomically(str(self.program), batch)
+        remove(str(warned))

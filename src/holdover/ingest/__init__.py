@@ -1,0 +1,1 @@
+"""Transcripts, git history and files, into the stores."""

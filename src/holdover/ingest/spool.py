@@ -1,0 +1,57 @@
+"""Keeping a hook's events in files while the database cannot take them."""
+
+from __future__ import annotations
+
+import os
+import time
+
+from holdover.journal.events import CALL, RESULT, Event
+from holdover.journal.pauses import Pauses
+from holdover.journal.recorder import Recorder
+from holdover.journal.redaction import redact_all
+from holdover.journal.threads import open_thread
+from holdover.store.database import Transaction
+from holdover.store.files import load_state, names_in, remove, save_state
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from holdover.moment import Moment
+    from holdover.store.workspace import Workspace
+
+_FIELDS = ("kind", "text", "key", "at", "action", "status", "tokens", "data")
+_AT_ONCE = 200
+
+
+def keep_for_later(moment: Moment) -> None:
+    """Save the payload's words, and where the transcript is. Tool calls are read from there."""
+    signal = moment.signal
+    events = [event for event in signal.events if event.kind not in (CALL, RESULT)]
+    for event in events:
+        event.at = event.at or time.time()
+    entry = {
+        "thread": [moment.host.name, signal.session, signal.agent],
+        "transcript": signal.transcript,
+        "events": [redact_all({name: getattr(e, name) for name in _FIELDS}) for e in events],
+    }
+    name = f"{time.time_ns()}-{os.getpid()}.json"
+    save_state(os.path.join(moment.workspace.project_folder, "spool", name), entry)
+
+
+def replay(workspace: Workspace) -> None:
+    """Move kept events into the journal. Doing so twice is harmless."""
+    folder = os.path.join(workspace.project_folder, "spool")
+    for name in names_in(folder)[: _AT_ONCE if workspace.deadline else None]:
+        if entry := load_state(os.path.join(folder, name)):
+            with Transaction(workspace.db) as db:
+                thread = open_thread(db, *entry["thread"])
+                thread.update(transcript=entry["transcript"] or thread.transcript)
+                pauses = Pauses(workspace.home, workspace.project_id, thread.session)
+                recorder = Recorder(thread, pauses)
+                for fields in entry["events"]:
+                    recorder.add(Event(**fields))
+                recorder.finish()
+        remove(os.path.join(folder, name))
+    try:
+        os.rmdir(folder)
+    except OSError:  # gone already, or there is more for the next hook
+        pass

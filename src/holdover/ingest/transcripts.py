@@ -1,0 +1,150 @@
+"""Reading a transcript into the journal, from where the last reading stopped."""
+
+from __future__ import annotations
+
+import json
+import os
+import time
+
+from holdover.hosts.lines import LONGEST_LINE, parse_record, read_lines
+from holdover.ingest.cursor import Cursor
+from holdover.journal.log import log
+from holdover.journal.pauses import Pauses
+from holdover.journal.recorder import Recorder
+from holdover.journal.threads import Thread, open_thread
+from holdover.store.database import Transaction
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from typing import Any, BinaryIO
+
+    from holdover.hosts.base import Host, Transcript
+    from holdover.store.workspace import Workspace
+
+_BATCH = 500_000  # bytes a transaction, so that other writers are never kept waiting for long
+_BACKLOG = 2_000_000  # bytes beyond which a reader in a hurry takes the newest part first
+_OVERLAP = 100_000  # read again past a gap's end, for the results of its last calls
+_NO_HURRY = float("inf")
+
+
+def read_transcript(workspace: Workspace, host: Host, transcript: Transcript) -> Thread:
+    """Bring a past conversation into the journal, whole."""
+    thread = open_thread(workspace.db, host.name, transcript.session, transcript.agent)
+    thread.update(transcript=transcript.path, root=thread.root or transcript.folder)
+    catch_up(workspace, host, thread)
+    return thread
+
+
+def catch_up(workspace: Workspace, host: Host, thread: Thread, seconds: float = _NO_HURRY) -> int:
+    """Read what is new for about this long, and return the number of new compactions in it.
+
+    Progress is saved with each batch. In a hurry the order is: the end of the file, the user's
+    words in the rest, and then the rest, newest first.
+    """
+    reader = _Reader(workspace, host, thread, time.monotonic() + seconds)
+    if reader.read_whole() or not os.path.isfile(thread.transcript):
+        return reader.compactions
+    with open(thread.transcript, "rb") as file:
+        if not Cursor(thread.cursor).is_at_end(file):
+            while reader.read_batch(file) and time.monotonic() < reader.deadline:
+                pass
+    return reader.compactions
+
+
+class _Reader:
+    def __init__(self, workspace: Workspace, host: Host, thread: Thread, deadline: float) -> None:
+        self.home, self.host, self.thread, self.deadline = workspace.home, host, thread, deadline
+        self.pauses = Pauses(workspace.home, workspace.project_id, thread.session)
+        self.recorder = Recorder(thread, self.pauses)
+        self.cursor = Cursor(thread.cursor)
+        self.compactions = self.skipped = 0
+        self.last_time = 0.0
+
+    def read_whole(self) -> bool:
+        """Read a transcript that is not JSON Lines; False if it is."""
+        self.cursor.state["agent"] = self.thread.agent
+        events = self.host.read_whole(self.thread.transcript, self.cursor.state)
+        if events is None:
+            return False
+        with Transaction(self.thread.db):
+            position = self.thread.position
+            for event in events:
+                self.recorder.add(event, position := position + 1)
+            self.compactions = self.recorder.compactions
+            self._save(position + 1)
+        return True
+
+    def read_batch(self, file: BinaryIO) -> bool:
+        """Read and save one batch; False if nothing is left."""
+        with Transaction(self.thread.db):
+            self.thread.reload()  # a parallel hook may have read on
+            self.cursor = cursor = Cursor(self.thread.cursor)
+            cursor.check(file, self.thread.position)
+            size = os.fstat(file.fileno()).st_size
+            if self.deadline != _NO_HURRY and size - cursor.offset > _BACKLOG:
+                cursor.skip_to(file, size - _BACKLOG // 2)
+            more = self._read_end(file) or self._skim_gap(file) or self._fill_gap(file)
+            self._save(cursor.base + cursor.offset)
+        if self.skipped:
+            limit = f"{LONGEST_LINE // 1_000_000} MB"
+            what = f"{self.skipped} lines that are damaged or over {limit}"
+            log(self.home, "note", f"Skipped {what} in {self.thread.transcript}")
+            self.skipped = 0
+        return more
+
+    def _read_end(self, file: BinaryIO) -> bool:
+        start, known = self.cursor.offset, self.recorder.compactions
+        self.cursor.move(file, self._read(file, start, start + _BATCH, self.cursor.state))
+        self.compactions += self.recorder.compactions - known
+        return self.cursor.offset > start
+
+    def _skim_gap(self, file: BinaryIO) -> bool:
+        for gap in self.cursor.gaps:
+            _, end, skimmed = gap
+            if skimmed < end:
+                stop = min(end, skimmed + 20 * _BATCH)
+                gap[2] = max(stop, self._read(file, skimmed, stop, {}, words_only=True))
+                return True
+        return False
+
+    def _fill_gap(self, file: BinaryIO) -> bool:
+        if not self.cursor.gaps:
+            return False
+        start, end = self.cursor.take_from_gap(file, _BATCH)
+        self._read(file, start, min(end + _OVERLAP, self.cursor.offset), {})
+        return True
+
+    def _read(
+        self, file: BinaryIO, start: int, stop: int, state: dict[str, Any], words_only: bool = False
+    ) -> int:
+        """Record the lines that begin before `stop`, and return where the last one ends."""
+        state["agent"], reached = self.thread.agent, start
+        for offset, reached, line in read_lines(file, start):
+            if line is None:
+                self.skipped += 1
+            elif not line.isspace() and (not words_only or self.host.may_hold_prompt(line)):
+                self._record(line, self.cursor.base + offset, state)
+            if reached >= stop:
+                break
+        return reached
+
+    def _record(self, line: bytes, position: int, state: dict[str, Any]) -> None:
+        record = parse_record(line)
+        try:
+            events = None if record is None else list(self.host.read(record, state))
+        except (AttributeError, LookupError, TypeError, ValueError, OverflowError):
+            events = None  # a known type in a shape that we do not know
+        self.skipped += events is None
+        for number, event in enumerate(events or ()):
+            event.at = self.last_time = event.at or self.last_time
+            self.recorder.add(event, position + number)
+
+    def _save(self, position: int) -> None:
+        state = self.cursor.state
+        self.recorder.finish()
+        self.thread.update(
+            cursor=json.dumps(vars(self.cursor)),
+            position=max(position, self.thread.position),
+            tokens=state.pop("tokens", self.thread.tokens),
+            branch=state.pop("branch", self.thread.branch),
+        )
