@@ -1,0 +1,31 @@
+"""The entry point. A hook is told apart here, before anything slow or breakable is imported."""
+
+import sys
+
+_BROKEN = '{"systemMessage": "Holdover is damaged. Reinstall it, then run `holdover doctor`."}'
+
+
+def main() -> None:
+    """Run the command line."""
+    arguments = sys.argv[1:]
+    if arguments[:1] == ["hook"] and "--help" not in arguments:
+        _hook(arguments[1:])
+    else:
+        from holdover.cli.app import run
+
+        run()
+
+
+def _hook(arguments: list[str]) -> None:
+    try:
+        from holdover.hook.process import run
+    except Exception:
+        if sys.flags.isolated:
+            raise  # the launcher tries another way, and warns only once
+        print(_BROKEN)
+    else:
+        run(arguments)
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,1 @@
+"""What to inject, and when."""

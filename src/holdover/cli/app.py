@@ -1,0 +1,58 @@
+"""The `holdover` command, and the one place where its errors become a line on stderr."""
+
+from __future__ import annotations
+
+import importlib
+import io
+import pkgutil
+import sqlite3
+import sys
+from typing import Annotated
+
+import typer
+
+from holdover.cli import commands
+from holdover.store.errors import HoldoverError
+
+
+def build() -> typer.Typer:
+    """The application, with every module of `commands` in it."""
+    app = typer.Typer(
+        name="holdover", no_args_is_help=True, add_completion=False, pretty_exceptions_enable=False
+    )
+    app.callback()(_options)
+    for module in pkgutil.iter_modules(commands.__path__):
+        app.add_typer(importlib.import_module(f"{commands.__name__}.{module.name}").app)
+    return app
+
+
+def run() -> None:
+    """Run the command that the arguments name."""
+    for stream in (sys.stdout, sys.stderr):
+        if isinstance(stream, io.TextIOWrapper):  # users' text must print in any locale
+            stream.reconfigure(encoding=None if stream.isatty() else "utf-8", errors="replace")
+    try:
+        build()(prog_name="holdover")
+    except HoldoverError as error:
+        sys.exit(f"holdover: {error}")
+    except sqlite3.Error as error:
+        sys.exit(f"holdover: the database failed ({error}); run `holdover doctor`")
+    except OSError as error:
+        where = f": {error.filename}" if error.filename else ""
+        sys.exit(f"holdover: {error.strerror or error}{where}; check the path and its permissions")
+
+
+def _print_version(asked: bool) -> None:
+    if asked:
+        from importlib.metadata import version
+
+        print(f"holdover {version('holdover')}")
+        raise typer.Exit
+
+
+def _options(
+    version: Annotated[
+        bool, typer.Option("--version", callback=_print_version, help="Print the version.")
+    ] = False,
+) -> None:
+    """A local memory for AI coding agents."""

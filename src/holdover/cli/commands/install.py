@@ -1,0 +1,98 @@
+"""`holdover install` and `holdover uninstall`."""
+
+from __future__ import annotations
+
+import difflib
+import os
+from typing import Annotated
+
+import typer
+
+from holdover.cli.consent import is_person
+from holdover.cli.output import SET_UP, say
+from holdover.hosts import setup
+from holdover.hosts.launcher import Launcher
+from holdover.hosts.table import all_hosts, load_host
+from holdover.steps import run_steps
+from holdover.store.errors import HoldoverError
+from holdover.store.workspace import Workspace, default_home
+
+app = typer.Typer()
+
+HostName = Annotated[
+    str | None, typer.Option("--host", help="One host. Default: every host found.")
+]
+DryRun = Annotated[bool, typer.Option("--dry-run", help="Show the changes and make none.")]
+
+
+@app.command(rich_help_panel=SET_UP)
+def install(
+    host: HostName = None,
+    dry_run: DryRun = False,
+    allow_tools: Annotated[
+        bool, typer.Option("--allow-tools", help="Let the agent use the read-only tools unasked.")
+    ] = False,
+) -> None:
+    """Add Holdover's hooks and MCP server to your agents' user settings."""
+    installers, launcher = _installers(host), Launcher(default_home())
+    if not installers:
+        raise HoldoverError("No agent was found on this machine; name one with --host")
+    can_ask = is_person() and not dry_run
+    if can_ask and not allow_tools:
+        allow_tools = typer.confirm("Let the agent use Holdover's read-only tools unasked?", True)
+    # Every file is read before any is written, so that a faulty one changes nothing.
+    plans = [
+        (title, installer, setup.changes(installer.install(launcher, allow_tools=allow_tools)))
+        for title, installer in installers
+    ]
+    if dry_run:
+        _show([edit for _, _, edits in plans for edit in edits])
+        return
+    launcher.write()
+    for title, installer, edits in plans:
+        say(f"{title}: installed." if edits else f"{title}: already installed.")
+        for edit in edits:
+            backup = setup.apply_install(default_home(), edit)
+            say(f"  Changed {edit.path} (backup: {backup})" if backup else f"  Created {edit.path}")
+        for step in installer.next_steps() if edits else ():
+            say(f"  {step}")
+    _offer_index(can_ask)
+
+
+@app.command(rich_help_panel=SET_UP)
+def uninstall(host: HostName = None, dry_run: DryRun = False) -> None:
+    """Take Holdover out of your agents' settings. Your data stays."""
+    plans = [(title, setup.changes(one.uninstall())) for title, one in _installers(host)]
+    if dry_run:
+        _show([edit for _, edits in plans for edit in edits])
+        return
+    for title, edits in plans:
+        for edit in edits:
+            setup.apply_uninstall(default_home(), edit)
+        say(f"{title}: removed." if edits else f"{title}: was not installed.")
+    say(f"Your data remains in {default_home()}. Delete that folder to erase it.")
+
+
+def _installers(name: str | None) -> list[tuple[str, setup.Installer]]:
+    hosts = [load_host(name)] if name else all_hosts()
+    installers = [(host.title, installer) for host in hosts if (installer := host.installer())]
+    if name and not installers:
+        raise HoldoverError(f"{name} has no hooks to install; `holdover index` reads its history")
+    return [entry for entry in installers if name or entry[1].is_present()]
+
+
+def _show(edits: list[setup.Edit]) -> None:
+    for edit in edits:
+        before, after = (edit.before or "").splitlines(), (edit.after or "").splitlines()
+        path = str(edit.path)
+        say("\n".join(difflib.unified_diff(before, after, path, path, n=0, lineterm="")))
+    say("Nothing was changed." if edits else "Nothing to change.")
+
+
+def _offer_index(can_ask: bool) -> None:
+    with Workspace() as workspace:
+        question = f"Index the past sessions and commits of {os.path.basename(workspace.root)} now?"
+        if can_ask and workspace.checkout.git_dir and typer.confirm(question, True):
+            run_steps("index", workspace, say)
+        else:
+            say("To begin with a project's past sessions and commits, run `holdover index` in it.")

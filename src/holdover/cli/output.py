@@ -1,0 +1,36 @@
+"""Printing results. Stored text is printed plainly, never as markup or terminal codes."""
+
+from __future__ import annotations
+
+import json
+import re
+import time
+from typing import Annotated
+
+import typer
+
+AsJson = Annotated[bool, typer.Option("--json", help="Print JSON.")]
+
+# The groups in `holdover --help`.
+SET_UP, CONTINUITY, MEMORY, CARTRIDGES, DATA = (
+    "Set-up",
+    "Continuity",
+    "Memory",
+    "Rules and skills",
+    "Data",
+)
+
+
+def say(text: str = "") -> None:
+    """Print text that may have come from anywhere."""
+    print(re.sub(r"[\x00-\x08\x0b-\x1f\x7f-\x9f]", "", text))
+
+
+def print_json(value: object) -> None:
+    """Print a result for programs."""
+    print(json.dumps(value, indent=2, ensure_ascii=False, default=str))
+
+
+def local_time(seconds: float) -> str:
+    """A time as the user's clock showed it."""
+    return time.strftime("%Y-%m-%d %H:%M", time.localtime(seconds))

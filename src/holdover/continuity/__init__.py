@@ -1,0 +1,1 @@
+"""Working state, handoffs and digests, derived from the journal."""

@@ -1,0 +1,91 @@
+"""A hook as a process: it reads one payload, prints one reply, and exits 0 whatever happens."""
+
+from __future__ import annotations
+
+import json
+import os
+import sys
+import time
+
+from holdover.hook import alarm
+from holdover.hook.response import Response
+from holdover.hosts.signals import END, RESTORE, Reply, Signal
+from holdover.hosts.table import load_host
+from holdover.store import logs
+from holdover.store.workspace import default_home
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from holdover.hosts.base import Host
+
+_LARGEST_PAYLOAD = 32_000_000
+_SECONDS = {RESTORE: 5.0, END: 0.5}
+_USUAL_SECONDS = 1.0
+_PAYLOAD_SECONDS = 3.0  # a host that died may never close the pipe
+
+
+def run(arguments: list[str]) -> None:
+    """Serve one hook call, and end the process."""
+    try:
+        _serve(arguments)
+    finally:
+        # Skips closing the databases and the interpreter, which take a tenth of a hook's time.
+        os._exit(0)
+
+
+def _serve(arguments: list[str]) -> None:
+    began = time.monotonic() - time.process_time()
+    host: Host | None = None
+    signal: Signal | None = None
+    try:
+        host = load_host(_host_name(arguments))
+        alarm.ring_in(_PAYLOAD_SECONDS)
+        signal = host.parse(_read_payload(), os.environ)
+        if not signal:
+            return
+        response = Response(host, signal, _SECONDS.get(signal.occasion, _USUAL_SECONDS))
+        _print(host.reply(signal, response.compose()))
+    except (Exception, alarm.Overtime) as error:
+        alarm.cancel()
+        from holdover.hook.failures import report
+
+        reply = Reply(notice=report(default_home(), signal, error))
+        _print(host.reply(signal, reply) if host else _plain_notice(reply.notice))
+        return
+    if response.moment:
+        workspace = response.moment.workspace
+        workspace.trim_logs()
+        spent = f"{(time.monotonic() - began) * 1000:.0f}"
+        logs.append(
+            workspace.home, logs.TIMES, f"{workspace.project_id}\t{signal.occasion}\t{spent}"
+        )
+
+
+def _host_name(arguments: list[str]) -> str:
+    flag, _, name = "=".join(arguments).partition("=")
+    if flag != "--host":
+        raise ValueError(f"expected `hook --host NAME`, got {arguments}")
+    return name
+
+
+def _read_payload() -> dict[str, object]:
+    raw = sys.stdin.buffer.read(_LARGEST_PAYLOAD + 1)
+    if len(raw) > _LARGEST_PAYLOAD:
+        while sys.stdin.buffer.read(1 << 20):  # the host would see a broken pipe
+            pass
+        raise ValueError("the payload is over the limit of 32 MB")
+    if not raw.strip():
+        raise ValueError("the payload is empty")
+    payload = json.loads(raw.decode(errors="replace").removeprefix("\ufeff"))
+    if not isinstance(payload, dict):
+        raise ValueError("the payload is not a JSON object")
+    return payload
+
+
+def _plain_notice(notice: str) -> str:
+    return json.dumps({"systemMessage": notice}) if notice else ""
+
+
+def _print(text: str) -> None:
+    sys.stdout.buffer.write(text.encode(errors="replace"))
+    sys.stdout.buffer.flush()

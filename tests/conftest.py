@@ -1,0 +1,47 @@
+"""Every test gets a throwaway home and an environment with nothing of the real one in it."""
+
+import os
+
+import pytest
+from hypothesis import HealthCheck, settings
+
+from holdover.store.workspace import Workspace
+from tests.sandbox import Sandbox
+
+settings.register_profile(
+    "seeded",
+    derandomize=True,
+    max_examples=60,
+    deadline=None,
+    database=None,
+    suppress_health_check=[HealthCheck.too_slow, HealthCheck.function_scoped_fixture],
+)
+settings.load_profile("seeded")
+
+
+@pytest.fixture(autouse=True)
+def _scrubbed_environment(_bare_sandbox, monkeypatch):
+    for name in set(os.environ) - {"PYTEST_CURRENT_TEST"}:
+        monkeypatch.delenv(name)
+    for name, value in _bare_sandbox.env.items():
+        monkeypatch.setenv(name, value)
+
+
+@pytest.fixture
+def _bare_sandbox(tmp_path_factory):
+    return Sandbox(tmp_path_factory.mktemp("sandbox"))
+
+
+@pytest.fixture
+def sandbox(_bare_sandbox, monkeypatch):
+    """A home with a git repository in it, which is also the working folder."""
+    _bare_sandbox.make_repository(_bare_sandbox.project)
+    monkeypatch.chdir(_bare_sandbox.project)
+    return _bare_sandbox
+
+
+@pytest.fixture
+def workspace(sandbox):
+    """The sandbox's project, opened in this process."""
+    with Workspace(sandbox.project) as workspace:
+        yield workspace
