@@ -1,0 +1,25 @@
+"""`holdover mcp`."""
+
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from holdover.cli.output import SET_UP
+
+app = typer.Typer()
+
+
+@app.command(rich_help_panel=SET_UP)
+def mcp(
+    project: Annotated[
+        Path,
+        typer.Option(
+            exists=True, file_okay=False, help="The project, if the client starts elsewhere."
+        ),
+    ] = Path(),
+) -> None:
+    """What hosts run: the MCP server, on stdin and stdout."""
+    from holdover.mcp.server import serve
+
+    serve(str(project.resolve()))

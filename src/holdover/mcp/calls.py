@@ -1,0 +1,67 @@
+"""What a tool is, and what it is told about the call that it serves."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Any
+
+from holdover.hosts.base import Host
+from holdover.hosts.table import all_hosts, load_host
+from holdover.ingest.callers import take_note
+from holdover.ingest.transcripts import catch_up
+from holdover.journal.threads import Thread, open_thread
+from holdover.store.workspace import Workspace, default_home
+
+_CATCH_UP = 2.0  # seconds
+
+
+@dataclass(frozen=True)
+class Tool:
+    """A function that takes a `Call` and then the tool's arguments, and returns text.
+
+    Its name, docstring and annotations are what the agent sees. A tool that is `read_only` or
+    `repeatable` gets an argument `page`, and is called again for each page of a long result.
+    """
+
+    function: Callable[..., str]
+    read_only: bool = False
+    repeatable: bool = False
+
+
+class Call:
+    """One call of a tool. `host` is None and `session` is '' where the caller is unknown."""
+
+    def __init__(
+        self, folder: str, tool: str, arguments: Mapping[str, Any], meta: Mapping[str, Any]
+    ) -> None:
+        self.host, self.session, key = _named_in(meta)
+        note = take_note(default_home(), key, tool, arguments)
+        if note and self.session in ("", note["session"]):
+            self.host, self.session = load_host(note["host"]), note["session"]
+        else:
+            note = {}
+        self.agent, self._transcript = note.get("agent", ""), note.get("transcript", "")
+        folder = note.get("folder", folder)
+        self.workspace = (
+            Workspace.of_session(self.session, folder) if self.session else Workspace(folder)
+        )
+
+    @cached_property
+    def thread(self) -> Thread | None:
+        """The calling conversation, with its journal brought up to this call."""
+        if not (self.host and self.session):
+            return None
+        thread = open_thread(self.workspace.db, self.host.name, self.session, self.agent)
+        thread.update(transcript=self._transcript or thread.transcript)
+        catch_up(self.workspace, self.host, thread, _CATCH_UP)
+        return thread
+
+
+def _named_in(meta: Mapping[str, Any]) -> tuple[Host | None, str, str]:
+    for host in all_hosts():
+        session, key = host.mcp_caller(meta)
+        if session or key:
+            return host, session, key
+    return None, "", ""

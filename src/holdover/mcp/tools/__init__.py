@@ -1,0 +1,1 @@
+"""The tools. Each module has a list `TOOLS`, and the server finds it by itself."""
