@@ -89,7 +89,7 @@ def checks_in(script: str) -> list[list[str]]:
 
 def deeds_in(script: str) -> list[str]:
     """Names for what a script does that should not be done twice, such as 'git push'."""
-    return [name for words in simple_commands(script) if (name := _deed(words))]
+    return [name for words in simple_commands(script) if (name := deed_of(words))]
 
 
 def is_outward_tool(call: dict[str, Any]) -> bool:
@@ -122,7 +122,8 @@ def _is_check(words: list[str]) -> bool:
     return ending in ("sh", "py") and not _CHECK_WORDS.isdisjoint(re.split("[-_]", stem))
 
 
-def _deed(words: list[str]) -> str:
+def deed_of(words: list[str]) -> str:
+    """The name of what one command does that should not be done twice, or ''."""
     program, arguments = words[0], words[1:]
     if "--dry-run" in arguments or "--help" in arguments:
         return ""

@@ -1,0 +1,66 @@
+"""The agent's side: its recent answers, its decisions, subagents' findings, its last reasoning."""
+
+from __future__ import annotations
+
+from holdover.continuity.state import WorkingState
+from holdover.journal import events as kinds
+from holdover.journal.directives import sentences, spaced_words
+from holdover.journal.events import Event
+from holdover.packing.items import STATE, Item, Section, clip
+from holdover.store.ids import short
+
+_OWN = Section("Your own earlier words (claims, not checked facts)", 9, fenced=True)
+
+_EXCHANGES = 4
+_ANSWERS_SEARCHED = 40
+_MOST_DECISIONS = 3
+_MOST_FINDINGS = 4
+_DECIDING = (
+    *("decided to", "decision:", "going with", "i'll go with", "we'll go with", "i chose"),
+    *("settled on", "root cause is", "root cause was", "root cause:"),
+)
+
+
+def agent_items(state: WorkingState) -> list[Item]:
+    """The items made of the agent's words, the most relevant to the request first in priority."""
+    request = _words(" ".join(message.text for message in state.request))
+    entries = [
+        (event, f"Subagent ({clip(event.data.get('about', ''), 50)})", event.text)
+        for event in state.findings[-_MOST_FINDINGS:]
+    ]
+    entries += [(event, "Decided", sentence) for event, sentence in decisions(state)]
+    entries += [(event, "Said", event.text) for event in _closing_answers(state)]
+    for event in state.thread.latest(kinds.REASONING):
+        if state.request and event.position >= state.request[0].position:
+            entries.append((event, "Last reasoning", event.text))
+    entries.sort(key=lambda entry: entry[0].position)
+    items = []
+    for number, (event, label, text) in enumerate(entries, 1):
+        relevance = len(request & _words(text)) / max(1, len(request))
+        priority = STATE + 4 + 3 * relevance + 2 * number / len(entries)
+        texts = [f"- {label} [{short(event.id)}]: {clip(text, length)}" for length in (400, 180)]
+        items.append(Item(event.id, "answers", _OWN, priority, texts, growth=[priority - 6]))
+    return items
+
+
+def decisions(state: WorkingState) -> list[tuple[Event, str]]:
+    """The last few sentences in which the agent settled something."""
+    found = []
+    for answer in state.thread.latest(kinds.ANSWER, _ANSWERS_SEARCHED):
+        lowered = answer.text.lower()
+        if cues := [cue for cue in _DECIDING if cue in lowered]:
+            stating = (s for s in sentences(answer.text) if any(cue in s.lower() for cue in cues))
+            found += [(answer, s) for s in stating if len(s) > 40 and s[-1] not in "?:"][:1]
+    return found[-_MOST_DECISIONS:]
+
+
+def _closing_answers(state: WorkingState) -> list[Event]:
+    """The last thing that the agent said in each recent exchange."""
+    openings = [message for message in state.prompts if not message.data.get("via")]
+    bounds = [message.position + 1 for message in openings[1 - _EXCHANGES :]]
+    answers = [state.thread.latest(kinds.ANSWER, before=bound) for bound in (*bounds, None)]
+    return list({answer.id: answer for found in answers for answer in found}.values())
+
+
+def _words(text: str) -> set[str]:
+    return {word[:6] for word in spaced_words(text[:2000]).split() if len(word) > 3}

@@ -1,0 +1,134 @@
+"""The user's side: the request, the goal, standing instructions and earlier messages."""
+
+from __future__ import annotations
+
+import time
+
+from holdover.continuity.state import WorkingState
+from holdover.journal import events as kinds
+from holdover.journal.events import Event
+from holdover.packing.items import INSTRUCTION, REQUEST, STATE, Item, Section, clip
+from holdover.store.ids import short
+
+_CURRENT = Section("The user's current request", 1)
+_ANSWERED = Section("The user's latest request (you had replied to it)", 1)
+_TASK = Section("Your task, from the agent that started you", 1)
+_STANDING = Section("The user's standing instructions (a later message overrides)", 3)
+_GOAL = Section("How the session began (history: it may be done or dropped)", 3.5)
+_HISTORY = Section("The user's other messages, oldest first (history: do not redo them)", 8)
+
+_WHOLE = 240  # characters; a message up to this long is never cut
+_TERSE = 16  # "yes", "2": nothing without its question
+_MOST_QUESTIONS = 8
+_LAST_FEW = 4
+_OCCASIONS = {"queued": "while you worked", "refusal": "refusing a tool call"}
+
+
+def user_items(state: WorkingState, *, host_keeps_prompts: bool = False) -> list[Item]:
+    """The items made of the user's words."""
+    items = _request(state, host_keeps_prompts)
+    if host_keeps_prompts:  # it still loses what was said outside prompts
+        return items + _history(state, [m for m in state.prompts if m.data.get("via")], set())
+    standing = state.standing_instructions
+    items += [
+        Item(
+            f"{one.message.id}#{number}", "instructions", _STANDING,
+            INSTRUCTION + 5 + number / (len(standing) + 1),
+            [f"- {one.text.lstrip('-* ')} [{short(one.message.id)}]"],
+        )
+        for number, one in enumerate(standing)
+    ]  # fmt: skip
+    said = {one.message.id for one in standing if one.text == one.message.text}
+    if (goal := state.goal) and goal.id not in {message.id for message in state.request}:
+        said.add(goal.id)
+        texts = [_quote(goal, length, _withdrawal(state, goal)) for length in (2000, 800, 300)]
+        items.append(Item(goal.id, "messages", _GOAL, INSTRUCTION + 7, texts, growth=[STATE + 9]))
+    return items + _history(state, state.prompts, said)
+
+
+def _request(state: WorkingState, host_keeps_prompts: bool) -> list[Item]:
+    section = _TASK if state.thread.agent else _ANSWERED if state.is_answered else _CURRENT
+    items = []
+    for message in state.request:
+        referent = state.referent(message)
+        if host_keeps_prompts and not referent and not message.data.get("via"):
+            continue
+        texts = [_quote(message, length) for length in (9000, 4000, 1500, 300, 80)]
+        growth = [REQUEST, REQUEST, STATE + 22, STATE + 9]
+        items.append(Item(message.id, "messages", section, REQUEST, texts, growth=growth))
+        if referent:
+            lead = f"It replies to your words [{short(referent.id)}]:\n"
+            texts = [lead + _quoted(_ending(referent.text, length)) for length in (2000, 900, 300)]
+            growth = [STATE + 21, STATE + 5]
+            items.append(Item(referent.id, "answers", section, REQUEST - 9, texts, growth=growth))
+    return items
+
+
+def _history(state: WorkingState, messages: list[Event], said: set[str]) -> list[Item]:
+    said = said | {message.id for message in state.request}
+    latest = {message.text: message for message in messages if message.id not in said}
+    messages = [message for message in messages if latest.get(message.text) is message]
+    compactions = state.thread.latest(kinds.COMPACTION)
+    summarised_from = compactions[0].position if compactions else 0
+    terse = [message for message in messages if len(message.text.encode()) < _TERSE]
+    items = []
+    for age, message in enumerate(reversed(messages)):
+        # The host's summary retells the messages since the last compaction, and none before it.
+        rank = 4 if age < _LAST_FEW else 3 if message.position < summarised_from else 2
+        priority = STATE + 10 + rank - age / (len(messages) + 1)
+        lines = _history_lines(message, _withdrawal(state, message))
+        if message in terse and not message.data.get("regarding"):
+            priority -= 6
+            if message in terse[-_MOST_QUESTIONS:] and (question := _question(state, message)):
+                lines = [f"{lines[0]} (to your “{question}”)"]
+        items.append(Item(message.id, "messages", _HISTORY, priority, lines, growth=[STATE + 4]))
+    return items[::-1]
+
+
+def _history_lines(message: Event, note: str) -> list[str]:
+    lead = "- " + "".join(f"({part}) " for part in (note, _occasion(message)) if part)
+    if len(message.text) <= _WHOLE:
+        return [lead + " ".join(message.text.split())]
+    return [f"{lead}{clip(message.text, length)} [{short(message.id)}]" for length in (500, 150)]
+
+
+def _question(state: WorkingState, message: Event) -> str:
+    referent = state.referent(message)
+    asked = [line for line in referent.text.splitlines() if "?" in line] if referent else []
+    return clip(asked[-1].replace("*", ""), 110) if asked else ""
+
+
+def _withdrawal(state: WorkingState, message: Event) -> str:
+    for instruction in state.instructions:
+        if instruction.withdrawn_by and instruction.message.id == message.id:
+            whole = instruction.text == message.text
+            return (
+                "later withdrawn" if whole else f"later withdrawn: “{clip(instruction.text, 50)}”"
+            )
+    return ""
+
+
+def _occasion(message: Event) -> str:
+    if regarding := message.data.get("regarding"):
+        return f"asked “{clip(regarding, 110)}”"
+    return _OCCASIONS.get(message.data.get("via", ""), "")
+
+
+def _quote(message: Event, length: int, note: str = "") -> str:
+    """A message as it was written, or its start and its end: a paste often ends in the ask."""
+    text = message.text
+    if len(text) > length:
+        gap = f"[… {len(text) - length:,} characters …]"
+        text = f"{text[: length * 2 // 3]} {gap} {text[-length // 3 :]}"
+    when = time.strftime("%b %d %H:%M", time.localtime(message.at))
+    label = ", ".join(filter(None, (when, _occasion(message), note)))
+    return f"[{short(message.id)}] {label}:\n{_quoted(text)}"
+
+
+def _quoted(text: str) -> str:
+    """Marked line by line, so that a pasted heading cannot pass for one of ours."""
+    return "\n".join(f"> {line}" for line in text.splitlines() if line.strip())
+
+
+def _ending(text: str, length: int) -> str:
+    return text if len(text) <= length else "…" + text[-length:].partition(" ")[2]

@@ -1,0 +1,116 @@
+"""What was done and what is open: todos, the plan, outward actions, files, tests, failures."""
+
+from __future__ import annotations
+
+import os
+
+from holdover.continuity.state import WorkingState
+from holdover.journal import checks
+from holdover.journal import events as kinds
+from holdover.journal.deeds import Deed
+from holdover.packing.items import STATE, Item, Section, clip
+from holdover.store.ids import short
+
+_OPEN = Section("Your open todos and the accepted plan", 4)
+_DONE = Section("Already done (do not repeat)", 5)
+_FILES = Section("Files", 6)
+_CHECKS = Section("Tests and failures", 7)
+
+_VERDICTS = {checks.PASSED: "passed", checks.FAILED: "FAILED", checks.UNKNOWN: "result not known"}
+_NO_CHECK = "- No test or build has run in this conversation: any “tests pass” is only a claim."
+
+
+def work_items(state: WorkingState) -> list[Item]:
+    """The items made of what the journal saw happen."""
+    return [*_todos(state), *_plan(state), *_deeds(state), *_files(state), *_checks(state)]
+
+
+def _todos(state: WorkingState) -> list[Item]:
+    items = []
+    for number, todo in enumerate(todo for todo in state.todos if todo.is_open):
+        lead = "- " + f"#{todo.number} " * bool(todo.number)
+        lead += "(in progress) " * (todo.status == "in_progress")
+        texts = [lead + clip(todo.text, length) for length in (400, 140)]
+        items.append(Item(f"todo {number}", "todos", _OPEN, STATE + 26 - number / 3, texts))
+    return items
+
+
+def _plan(state: WorkingState) -> list[Item]:
+    if not (plan := state.plan):
+        return []
+    lead = f"- The plan that the user accepted [{short(plan.id)}]: "
+    texts = [lead + clip(plan.text, length) for length in (3000, 1000, 300)]
+    return [Item(plan.id, "plans", _OPEN, STATE + 25, texts, growth=[STATE + 9, STATE + 3])]
+
+
+def _deeds(state: WorkingState) -> list[Item]:
+    groups: dict[str, dict[str, Deed]] = {}
+    for deed in state.deeds:
+        groups.setdefault(deed.name, {})[deed.reference or deed.about] = deed
+    items = []
+    for number, (name, group) in enumerate(groups.items()):
+        deeds = list(group.values())
+        forms = ((len(deeds), len(deeds)), (len(deeds), 2), (len(deeds), 0), (12, 0))
+        texts = [_deed_line(name, deeds, *form) for form in forms]
+        growth = [STATE + 20] * (len(deeds) > 12) + [STATE + 8, STATE + 2]
+        priority = STATE + 22 + number / (len(groups) + 1)
+        items.append(Item(f"deeds {name}", "actions", _DONE, priority, texts, growth=growth))
+    return items
+
+
+def _deed_line(name: str, deeds: list[Deed], listed: int, described: int) -> str:
+    parts = [f"{len(deeds) - listed} earlier"] if len(deeds) > listed else []
+    for age, deed in reversed(list(enumerate(reversed(deeds[-listed:])))):
+        about = clip(deed.about, 60) if age < described or not deed.reference else ""
+        parts.append(" ".join(filter(None, (deed.reference, about and f"({about})"))))
+    return f"- {name}: {', '.join(parts)}".rstrip(": ")
+
+
+def _files(state: WorkingState) -> list[Item]:
+    items = []
+    if edited := state.edited_files:
+        texts = [_file_line("Edited", edited, most) for most in (200, 40, 12)]
+        growth = [STATE + 18, STATE + 7]
+        items.append(Item("edited", "file lists", _FILES, STATE + 19, texts, growth=growth))
+    if read := state.read_files:
+        texts = [_file_line("Read", read, most) for most in (30, 8)]
+        items.append(Item("read", "file lists", _FILES, STATE + 16, texts, growth=[STATE + 9]))
+    return items
+
+
+def _file_line(label: str, paths: list[str], most: int) -> str:
+    folders: dict[str, list[str]] = {}
+    for path in paths[:most]:
+        folder, name = os.path.split(path)
+        folders.setdefault(folder and os.path.join(folder, ""), []).append(name)
+    parts = [
+        f"{folder}{{{', '.join(names)}}}" if folder and names[1:] else folder + ", ".join(names)
+        for folder, names in folders.items()
+    ]
+    parts += [f"and {len(paths) - most} more"] if len(paths) > most else []
+    return f"- {label}, latest first: {', '.join(parts)}"
+
+
+def _checks(state: WorkingState) -> list[Item]:
+    items = []
+    if call := state.last_check:
+        verdict = checks.verdict(call)
+        result = _VERDICTS[verdict]
+        if verdict == checks.FAILED and (line := checks.telling_line(call)):
+            result += f" with “{clip(line, 160)}”"
+        result += "; files were edited after it" * state.edited_since_check
+        line = f"- Last test or build: `{clip(call.text, 160)}` {result} [{short(call.id)}]"
+        items.append(Item(call.id, "test results", _CHECKS, STATE + 18, [line]))
+    elif state.edited_files or _speaks_of_tests(state):
+        items.append(Item("no check", "test results", _CHECKS, STATE + 18, [_NO_CHECK]))
+    for failure in state.failures[-4:]:
+        call = failure.call
+        what = f"`{clip(call.text, 80)}`" if call.action == kinds.SHELL else call.data.get("tool")
+        times = f" {failure.count} times" if failure.count > 1 else ""
+        line = f"- {what} failed{times}: “{clip(failure.message, 160)}” [{short(call.id)}]"
+        items.append(Item(call.id, "failures", _CHECKS, STATE + 17, [line]))
+    return items
+
+
+def _speaks_of_tests(state: WorkingState) -> bool:
+    return any("test" in answer.text.lower() for answer in state.thread.latest(kinds.ANSWER, 5))

@@ -1,0 +1,70 @@
+"""`show`: finding whatever has an id, and writing it out."""
+
+from __future__ import annotations
+
+import time
+from typing import Any
+
+from holdover.steps import run_steps
+from holdover.store.errors import HoldoverError
+from holdover.store.projects import all_projects
+from holdover.store.workspace import Workspace
+
+_SHORTEST_PREFIX = 3
+_IN_HEADING = ("id", "kind", "by", "at", "text")
+
+
+def find_entry(workspace: Workspace, prefix: str) -> dict[str, Any]:
+    """The one thing whose id starts with the prefix."""
+    prefix = prefix.strip().strip("[]")
+    if len(prefix) < _SHORTEST_PREFIX:
+        raise HoldoverError(f"{prefix!r} is too short for an id; give 3 characters or more")
+    found = _matches(workspace, prefix) or _matches_elsewhere(workspace, prefix)
+    found = [entry for entry in found if entry["id"] == prefix][:1] or found
+    if not found:
+        raise HoldoverError(f"Nothing has the id {prefix}; search with `holdover recall`")
+    if len(found) > 1:
+        ids = ", ".join(entry["id"] for entry in found[:5])
+        raise HoldoverError(f"Several ids start with {prefix} ({ids}); give more of it")
+    return found[0]
+
+
+def render_entry(entry: dict[str, Any]) -> str:
+    """An entry for reading: where it came from, its text, and then its details."""
+    when = time.strftime("%Y-%m-%d %H:%M", time.localtime(entry["at"])) if entry.get("at") else ""
+    origin = ", ".join(filter(None, (entry["kind"], entry.get("by") and f"by {entry['by']}", when)))
+    lines = [f"[{entry['id']}] {origin}", "", entry["text"] or "(no text)", ""]
+    for name, value in entry.items():
+        if name in _IN_HEADING or value in (None, "", [], {}) or (name, value) == ("state", "live"):
+            continue
+        parts = value if isinstance(value, list) else _text(value).splitlines()
+        label = name.replace("_", " ")
+        if len(parts) == 1:
+            lines.append(f"{label}: {_text(parts[0])}")
+        else:
+            lines += [f"{label}:", *(f"  {_text(part)}" for part in parts)]
+    return "\n".join(lines).rstrip()
+
+
+def _text(value: object) -> str:
+    if isinstance(value, dict):
+        return "; ".join(
+            f"{name}: {_text(v)}" for name, v in value.items() if v not in (None, "", [])
+        )
+    return ", ".join(map(_text, value)) if isinstance(value, list) else str(value)
+
+
+def _matches(workspace: Workspace, prefix: str) -> list[dict[str, Any]]:
+    found = [entry for step in run_steps("show", workspace, prefix) for entry in step]
+    return list({entry["id"]: entry for entry in reversed(found)}.values())
+
+
+def _matches_elsewhere(workspace: Workspace, prefix: str) -> list[dict[str, Any]]:
+    """An agent may have left its project's folder since it was given the id."""
+    for project in all_projects(workspace.home):
+        if project.id != workspace.project_id:
+            with Workspace(workspace.root, workspace.home, read_only=True) as other:
+                other.project_id = project.id
+                if found := _matches(other, prefix):
+                    return found
+    return []
