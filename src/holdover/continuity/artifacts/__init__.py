@@ -1,0 +1,1 @@
+"""Files in which people and other tools keep the state of work."""

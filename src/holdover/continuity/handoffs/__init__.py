@@ -1,0 +1,1 @@
+"""Handoffs: what a session leaves for the next one."""

@@ -1,0 +1,1 @@
+"""Agents' reports: their shapes, and the evidence for their claims."""
