@@ -1,0 +1,78 @@
+"""A prompt as clues: its terms, and how likely each is to turn up in a text by chance."""
+
+from __future__ import annotations
+
+from holdover.search.everyday import is_everyday
+from holdover.search.terms import is_unspaced, terms, words
+
+_HEAD, _TAIL = 2_000, 1_000  # characters read of a long prompt; the middle is mostly a paste
+_MOST_TELLING = 32
+_USUAL_TELLING = 15
+
+# The chance that a text on the prompt's matter has a term because it is on that matter.
+_EVERYDAY_ECHO, _WORD_ECHO, _NAME_ECHO = 0.1, 0.5, 0.6
+# Terms that come together say little more than one of them does.
+_PART_OF_NAME, _OVERLAPPING_PAIR, _REPEATED = 0.3, 0.6, 1.3
+_EVERYDAY_RATE = 2e-3
+
+
+class Clue:
+    """One term. `rate` is the chance that any one term of an unrelated text is this one."""
+
+    def __init__(self, term: str, weight: float, *, is_name: bool = False) -> None:
+        self.term, self.weight = term, weight
+        self.telling = is_name or not is_everyday(term)
+        self.echo = _NAME_ECHO if is_name else _WORD_ECHO if self.telling else _EVERYDAY_ECHO
+        self.rate = _EVERYDAY_RATE
+
+
+class Clues:
+    """The clues in a text, by term, and the pairs of terms that stand side by side in it."""
+
+    def __init__(self, text: str) -> None:
+        if len(text) > _HEAD + _TAIL:
+            text = f"{text[:_HEAD]} {text[-_TAIL:]}"
+        self.by_term: dict[str, Clue] = {}
+        self.pairs: set[tuple[str, str]] = set()
+        previous = ""
+        for found in filter(None, map(terms, words(text))):
+            if is_unspaced(found[0][0]):
+                self._add_minor(found, _OVERLAPPING_PAIR)
+                continue
+            self._add_word(found[0], is_name=len(found) > 1)
+            self._add_minor(found[1:], _PART_OF_NAME)
+            if previous and previous != found[0]:
+                self.pairs.add((previous, found[0]))
+            previous = found[-1]
+        self.telling = self._keep_most_telling()
+
+    @classmethod
+    def of_terms(cls, telling: list[str]) -> Clues:
+        """Clues from terms that are already known to be telling."""
+        clues = cls("")
+        clues.telling = [Clue(term, 1.0) for term in telling]
+        clues.by_term = {clue.term: clue for clue in clues.telling}
+        return clues
+
+    def _add_word(self, term: str, *, is_name: bool) -> None:
+        known = self.by_term.get(term)
+        if known and known.weight >= 1:
+            known.weight = _REPEATED
+        else:
+            self.by_term[term] = Clue(term, 1.0, is_name=is_name)
+
+    def _add_minor(self, found: list[str], weight: float) -> None:
+        for term in found:
+            if term not in self.by_term:
+                self.by_term[term] = Clue(term, weight)
+
+    def _keep_most_telling(self) -> list[Clue]:
+        telling = [clue for clue in self.by_term.values() if clue.telling]
+        telling.sort(key=lambda clue: -clue.weight * clue.echo * min(len(clue.term), 6))
+        for clue in telling[_MOST_TELLING:]:
+            del self.by_term[clue.term]
+        # The longer a prompt, the less of it any one text repeats.
+        dilution = min(1.0, (_USUAL_TELLING / max(1, len(telling))) ** 0.5)
+        for clue in self.by_term.values():
+            clue.echo *= dilution
+        return telling[:_MOST_TELLING]

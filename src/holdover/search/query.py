@@ -1,0 +1,74 @@
+"""Searching the project's and the user's index as one."""
+
+from __future__ import annotations
+
+import sqlite3
+from collections.abc import Callable
+
+from holdover.search.documents import Document, load_documents
+from holdover.search.excerpts import excerpt
+from holdover.search.filters import PROJECT, USER, Filters
+from holdover.search.hits import Hit, hit_for
+from holdover.search.questions import Question
+from holdover.search.ranking import lexical_scores
+from holdover.store.workspace import Workspace
+
+Scores = dict[tuple[str, int], float]  # by scope and document number
+Fusion = Callable[[dict[str, sqlite3.Connection], Question, Filters, Scores], Scores]
+
+_EXCERPT = 300
+_REREAD = 50
+_VERBATIM = 1.5
+
+
+def search(
+    workspace: Workspace,
+    text: str,
+    filters: Filters | None = None,
+    limit: int = 10,
+    fuse: Fusion | None = None,
+) -> list[Hit]:
+    """The best matches for any text, best first. Without a text, the newest documents."""
+    filters = filters or Filters()
+    text = text.encode(errors="replace").decode().replace("\0", " ").strip()
+    scopes = dict(zip((PROJECT, USER), workspace.databases(), strict=False))
+    question = Question(text, list(scopes.values()))
+    scopes = {scope: db for scope, db in scopes.items() if filters.scope in ("", scope)}
+    rank = lexical_scores if question.terms else _literal_matches
+    scores = {
+        (scope, number): score
+        for scope, db in scopes.items()
+        for number, score in rank(db, question, filters, limit).items()
+    }
+    if fuse and question.terms:
+        scores = fuse(scopes, question, filters, scores)
+    best = sorted(scores, key=lambda key: (-scores[key], -key[1]))[: limit + _REREAD]
+    found = [
+        (scores[scope, document.number] * _verbatim(document, text), scope, document)
+        for scope, db in scopes.items()
+        for document in load_documents(db, [number for where, number in best if where == scope])
+    ]
+    found.sort(key=lambda entry: (-entry[0], -entry[2].at))
+    sought = {form for term in question.sought for form in term.forms}
+    return [
+        hit_for(document, scope, score, excerpt(document.text, sought, _EXCERPT))
+        for score, scope, document in found[:limit]
+    ]
+
+
+def _literal_matches(
+    db: sqlite3.Connection, question: Question, filters: Filters, limit: int
+) -> dict[int, float]:
+    """For a text such as `-x` or `a AND`, which holds no term: the newest that contain it."""
+    condition, values = filters.as_sql()
+    rows = db.execute(
+        "SELECT number FROM documents LEFT JOIN events ON events.seq = event"
+        f" WHERE {condition} AND instr(lower(coalesce(events.text, documents.text)), lower(:text))"
+        " ORDER BY documents.at DESC LIMIT :limit",
+        values | {"text": question.text, "limit": limit},
+    )
+    return {row[0]: 1.0 for row in rows}
+
+
+def _verbatim(document: Document, text: str) -> float:
+    return _VERBATIM if text.casefold() in document.text.casefold() else 1.0

@@ -1,0 +1,40 @@
+"""Keeping a conversation from being told what is already in its context."""
+
+from __future__ import annotations
+
+import json
+
+from holdover.journal.events import PROMPT
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    import sqlite3
+
+    from holdover.journal.threads import Thread
+
+
+class Unheard:
+    """A sieve that drops what was said in the thread's current window, or was made from that."""
+
+    def __init__(self, thread: Thread) -> None:
+        self.thread = thread
+        earlier = thread.latest(PROMPT, before=thread.window_start) if thread.window_start else []
+        self.since = earlier[0].at + 1 if earlier else 0.0
+
+    def __call__(self, db: sqlite3.Connection, rows: list[sqlite3.Row]) -> list[sqlite3.Row]:
+        turns = [row["id"] for row in rows if row["event"]]
+        heard = self._in_window(turns) if turns else set()
+        return [row for row in rows if row["id"] not in heard and not self._made_here(row)]
+
+    def _in_window(self, ids: list[str]) -> set[str]:
+        # A fork's copies have the ids of their originals.
+        rows = self.thread.db.execute(
+            "SELECT id FROM events INDEXED BY events_by_id"
+            " WHERE id IN (SELECT value FROM json_each(?)) AND thread = ? AND position >= ?",
+            (json.dumps(ids), self.thread.id, self.thread.window_start),
+        )
+        return {row[0] for row in rows}
+
+    def _made_here(self, row: sqlite3.Row) -> bool:
+        is_own = row["session"] == self.thread.session and not self.thread.agent
+        return is_own and not row["event"] and row["at"] >= self.since
