@@ -1,0 +1,127 @@
+"""Answering a question that was asked: by the CLI, the MCP server or the Python class."""
+
+from __future__ import annotations
+
+import os
+import re
+import sqlite3
+import time
+from collections.abc import Sequence
+from datetime import date, datetime, timedelta
+from functools import partial
+
+from holdover.journal.log import log
+from holdover.search.documents import find_documents, project_path
+from holdover.search.feedback import note_question
+from holdover.search.filters import PROJECT, USER, Filters
+from holdover.search.hits import Hit
+from holdover.search.index import read_state
+from holdover.search.models import load_model
+from holdover.search.query import Fusion, search
+from holdover.store.errors import HoldoverError
+from holdover.store.ids import short
+from holdover.store.workspace import Workspace
+
+When = str | date | None
+
+_NEW_VECTORS = 32  # computed during a search; `holdover index` does the rest
+_HOURS = {"h": 1, "d": 24, "w": 7 * 24}
+
+
+def recall(
+    workspace: Workspace,
+    question: str,
+    *,
+    limit: int = 10,
+    types: Sequence[str] = (),
+    scope: str | None = None,
+    file: str | None = None,
+    outcome: str | None = None,
+    since: When = None,
+    until: When = None,
+) -> list[Hit]:
+    """The best hits. `since` and `until` take a date, an ISO text or an age such as `3d`."""
+    if limit < 1:
+        raise HoldoverError(f"The limit is {limit}; give 1 or more")
+    if scope not in (None, "", PROJECT, USER):
+        raise HoldoverError(f"Unknown scope {scope!r}; choose {PROJECT} or {USER}")
+    filters = Filters(
+        tuple(name.replace("-", "_") for name in types), scope or "", _file(workspace, file or ""),
+        outcome or "", _seconds(since), _seconds(until, end_of_day=True),
+    )  # fmt: skip
+    hits = search(workspace, question, filters, min(limit, 100_000), _fusion(workspace))
+    note_question(workspace, question, [hit.id for hit in hits])
+    return hits
+
+
+def describe_hit(hit: Hit) -> str:
+    """A hit in two lines: what it is, and the part that matched."""
+    what = (
+        hit.type
+        if hit.kind == "memory"
+        else hit.speaker or hit.type
+        if hit.kind == "turn"
+        else hit.kind
+    )
+    about = [f"{hit.time.astimezone():%Y-%m-%d}", what, hit.marker]
+    about += [hit.tags[0]] if hit.kind == "commit" else []
+    about += ["(all projects)"] if hit.scope == USER else []
+    title = "" if hit.text.startswith(hit.title) else f"{hit.title}: "
+    return f"[{short(hit.id)}] {' '.join(filter(None, about))}\n  {title}{hit.excerpt}"
+
+
+def at_show(workspace: Workspace, prefix: str) -> list[dict[str, object]]:
+    """The commits with such an id. Other documents are shown by the features that own them."""
+    return [
+        {
+            "id": commit.id, "kind": commit.kind, "by": commit.speaker, "at": commit.at,
+            "text": commit.text, "commit": commit.tags[0], "files": commit.files,
+        }
+        for commit in find_documents(workspace.db, prefix)
+        if commit.kind == "commit"
+    ]  # fmt: skip
+
+
+def at_status(workspace: Workspace) -> dict[str, object]:
+    """How much can be searched."""
+    return {"searchable": sum(read_state(db, "documents", 0) for db in workspace.databases())}
+
+
+def _fusion(workspace: Workspace) -> Fusion | None:
+    try:
+        model = load_model(workspace.config)
+    except HoldoverError as error:  # `doctor` reports it; words alone still give an answer
+        log(workspace.home, "note", f"Searched without the model: {error}")
+        return None
+    if not model:
+        return None
+    from holdover.search.vectors import add_vectors, fuse, without_vectors
+
+    try:
+        for db in workspace.databases():
+            if numbers := without_vectors(db, model, _NEW_VECTORS):
+                add_vectors(db, model, numbers)
+    except sqlite3.OperationalError:  # a read-only or busy store is searched as it is
+        pass
+    return partial(fuse, model)
+
+
+def _file(workspace: Workspace, path: str) -> str:
+    if os.path.isabs(path) or path.startswith(("./", "../", ".\\", "..\\")):
+        return project_path(os.path.abspath(path), workspace.root) or path
+    return path.replace("\\", "/")
+
+
+def _seconds(when: When, *, end_of_day: bool = False) -> float | None:
+    if not when:
+        return None
+    text = when.strip() if isinstance(when, str) else when.isoformat()
+    if age := re.fullmatch(r"(\d{1,6}) ?([hdw])", text.lower()):
+        return time.time() - int(age[1]) * _HOURS[age[2]] * 3600
+    try:
+        is_day = len(text) <= len("2000-01-01")
+        return (datetime.fromisoformat(text) + timedelta(days=end_of_day and is_day)).timestamp()
+    except (ValueError, OverflowError, OSError):
+        raise HoldoverError(
+            f"{text!r} is not a date; write it as 2026-03-01, or as an age such as 12h, 3d or 2w"
+        ) from None

@@ -1,0 +1,33 @@
+"""`holdover model download`."""
+
+from __future__ import annotations
+
+from typing import Annotated
+
+import typer
+
+from holdover.cli.output import SET_UP, say
+from holdover.search.settings import MODEL
+from holdover.store.workspace import Workspace
+
+app = typer.Typer()
+model = typer.Typer(no_args_is_help=True, help="The sentence model for searching by meaning.")
+app.add_typer(model, name="model", rich_help_panel=SET_UP)
+
+
+@model.command()
+def download(
+    name: Annotated[
+        str | None, typer.Argument(help="Its name on Hugging Face. Default: the configured one.")
+    ] = None,
+) -> None:
+    """Download a sentence model. Nothing else in Holdover does."""
+    from holdover.search.models import download_model
+
+    config = Workspace(read_only=True).config
+    name = name or MODEL.of(config) or str(MODEL.default)
+    encoder = download_model(name)
+    say(f"{name} is ready ({encoder.dimensions} dimensions).")
+    if name != MODEL.of(config):
+        say(f"To use it, set {MODEL.key} = {name!r} in {config.user_path}.")
+    say("Run `holdover index` in each project to search its history by meaning.")

@@ -1,0 +1,49 @@
+"""`holdover recall`."""
+
+from __future__ import annotations
+
+from typing import Annotated
+
+import typer
+
+from holdover.cli.output import MEMORY, AsJson, print_json, say
+from holdover.store.workspace import Workspace
+
+app = typer.Typer()
+
+
+# An unknown option is part of the question: people search for `--force` too.
+@app.command(rich_help_panel=MEMORY, context_settings={"ignore_unknown_options": True})
+def recall(
+    question: Annotated[
+        list[str] | None, typer.Argument(help="Any words. Without them: the newest entries.")
+    ] = None,
+    limit: Annotated[int, typer.Option(help="The most hits to print.")] = 10,
+    types: Annotated[
+        list[str] | None,
+        typer.Option(
+            "--type", help="memory, turn, commit, handoff, or a memory's type. Repeatable."
+        ),
+    ] = None,
+    scope: Annotated[str | None, typer.Option(help="project or user. Default: both.")] = None,
+    file: Annotated[str | None, typer.Option(help="Only what concerns a file or folder.")] = None,
+    outcome: Annotated[str | None, typer.Option(help="Only handoffs with this outcome.")] = None,
+    since: Annotated[str | None, typer.Option(help="A date, or an age such as 3d.")] = None,
+    until: Annotated[str | None, typer.Option(help="A date, or an age such as 3d.")] = None,
+    as_json: AsJson = False,
+) -> None:
+    """Search memories, past conversations and commit messages."""
+    from holdover.assembly import recall as searching
+
+    with Workspace(read_only=True) as workspace:
+        hits = searching.recall(
+            workspace, " ".join(question or ()), limit=limit, types=types or (), scope=scope,
+            file=file, outcome=outcome, since=since, until=until,
+        )  # fmt: skip
+        is_empty = not searching.at_status(workspace)["searchable"]
+    if as_json:
+        print_json([vars(hit) | {"time": hit.time.isoformat()} for hit in hits])
+    elif hits:
+        say("\n".join(map(searching.describe_hit, hits)))
+    else:
+        say("Nothing is indexed yet; run `holdover index`." if is_empty else "Nothing found.")

@@ -1,0 +1,116 @@
+"""Putting the repository's commit messages into the search index."""
+
+from __future__ import annotations
+
+import os
+import time
+
+from holdover.search.index import put, read_state, write_state
+from holdover.search.settings import COMMITS
+from holdover.store.database import Transaction
+from holdover.store.ids import stable_id
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from collections.abc import Callable
+
+    from holdover.moment import Moment
+    from holdover.search.documents import Document
+    from holdover.store.workspace import Workspace
+
+_IN_A_HOOK = 50  # commits; `holdover index` reads the rest
+_HOOK_SECONDS = 0.2
+_BATCH = 500  # hashes on one command line, which Windows limits to 32,000 characters
+_MOST_FILES = 100
+_PATIENCE = 600.0
+# The options undo whatever the user's git configuration would add to the output.
+_LOG = (
+    "log", "--no-walk=unsorted", "--no-show-signature", "--no-renames", "--no-notes", "--root",
+    "--encoding=UTF-8", "--name-only", "-z", "--format=%x00%x00%x00%H%x00%at%x00%an%x00%B",
+)  # fmt: skip
+
+
+def at_stop(moment: Moment) -> None:
+    """Index the newest commits. Git is started only when HEAD has moved."""
+    workspace = moment.workspace
+    name, stamp = f"head {stable_id(os.fsencode(workspace.root))}", _head_stamp(workspace)
+    if stamp and COMMITS.of(workspace.config) and read_state(workspace.db, name, "") != stamp:
+        seconds = min(_HOOK_SECONDS, moment.time_left() / 4)
+        if hashes := _unread(workspace, seconds, f"--max-count={_IN_A_HOOK}"):
+            _index(workspace, hashes, seconds)
+        write_state(workspace.db, name, stamp)
+
+
+at_start = at_stop
+
+
+def at_index(workspace: Workspace, progress: Callable[[str], None]) -> dict[str, int]:
+    """Index every commit that leads to HEAD."""
+    hashes = _unread(workspace, _PATIENCE) if COMMITS.of(workspace.config) else []
+    count = 0
+    for start in range(0, len(hashes), _BATCH):
+        progress(f"Reading commits: {start:,} of {len(hashes):,}")
+        count += _index(workspace, hashes[start : start + _BATCH], _PATIENCE)
+    return {"commits": count}
+
+
+def _head_stamp(workspace: Workspace) -> str:
+    """Changes whenever HEAD does; '' outside a repository."""
+    checkout = workspace.checkout
+    if not checkout.git_dir:
+        return ""
+    files = (
+        os.path.join(checkout.git_dir, "HEAD"),
+        os.path.join(checkout.common_dir, "refs", "heads", checkout.branch),
+        os.path.join(checkout.common_dir, "packed-refs"),
+        os.path.join(checkout.common_dir, "reftable", "tables.list"),
+    )
+    return " ".join(
+        f"{s.st_ino}:{s.st_mtime_ns}" for s in map(os.stat, filter(os.path.isfile, files))
+    )
+
+
+def _unread(workspace: Workspace, seconds: float, *limits: str) -> list[str]:
+    """The hashes that are not in the index, oldest first."""
+    listed = workspace.checkout.git("rev-list", "--reverse", *limits, "HEAD", "--", timeout=seconds)
+    query = "SELECT 1 FROM indexed_commits WHERE hash = ?"
+    return [name for name in listed.split() if not workspace.db.execute(query, (name,)).fetchone()]
+
+
+def _index(workspace: Workspace, hashes: list[str], seconds: float) -> int:
+    from holdover.journal.pauses import Pauses
+
+    output = workspace.checkout.git(*_LOG, *hashes, "--", timeout=seconds)
+    records = [record.lstrip("\0").split("\0") for record in output.split("\0\0\0") if record]
+    pauses = Pauses(workspace.home, workspace.project_id)
+    commits = [_document(*fields) for fields in records]
+    with Transaction(workspace.db) as db:
+        read = [fields[:1] for fields in records]
+        db.executemany("INSERT OR IGNORE INTO indexed_commits VALUES (?)", read)
+        return put(
+            db, [commit for commit in commits if commit.text and not pauses.cover(commit.at)]
+        )
+
+
+def _document(
+    name: str, when: str = "", author: str = "", message: str = "", *paths: str
+) -> Document:
+    from holdover.journal.redaction import redact
+    from holdover.search.documents import COMMIT, Document
+
+    text = redact(_without_trailers(message))
+    files = [path.removeprefix("\n") for path in paths[:_MOST_FILES] if path.strip()]
+    # A rebase or a cherry-pick changes the hash, but not the author's time or words.
+    return Document(
+        stable_id(COMMIT, when, message), COMMIT, text, title=text.partition("\n")[0][:200],
+        at=min(float(when or 0), time.time()), speaker=author, files=files, tags=[name[:7]],
+        volunteered=True,
+    )  # fmt: skip
+
+
+def _without_trailers(message: str) -> str:
+    """Lines such as `Signed-off-by: …` are in every commit, and say nothing of this one."""
+    rest, _, last = message.strip().rpartition("\n\n")
+    keys = [line.partition(": ")[0] for line in last.splitlines()]
+    is_trailers = all("-" in key and key.replace("-", "").isalpha() for key in keys)
+    return rest if rest and is_trailers and "BREAKING-CHANGE" not in keys else message.strip()
