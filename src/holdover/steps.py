@@ -20,6 +20,8 @@ if TYPE_CHECKING:
     from typing import Any
 
 _ALL = (
+    "upkeep.health",
+    "upkeep.usage",
     "assembly.laws",
     "assembly.restore",
     "ingest.constitutions",
@@ -27,6 +29,7 @@ _ALL = (
     "ingest.commits",
     "ingest.artifacts",
     "ingest.skills",
+    "ingest.callers",
     "ingest.lessons",
     "ingest.handoffs",
     "ingest.indexing",
@@ -38,6 +41,7 @@ _ALL = (
     "assembly.background",
     "assembly.pressure",
     "assembly.reports",
+    "assembly.memories",
     "assembly.lookup",
     "assembly.recall",
     "learning.feedback",

@@ -21,7 +21,8 @@ def at_restore(moment: Moment) -> None:
     if RESTORE.of(moment.workspace.config):
         moment.offer(*briefing(state, host_keeps_prompts=moment.host.keeps_prompts))
         reference = moment.thread.agent or moment.thread.session
-        moment.more_in_footer = f" `show {reference[:13]}` prints all of this uncut."
+        more = f", with {state.unlisted_prompts} older messages" if state.unlisted_prompts else ""
+        moment.more_in_footer = f" `show {reference[:13]}` prints all of this at length{more}."
 
 
 def at_prompt(moment: Moment) -> None:

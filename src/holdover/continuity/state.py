@@ -17,6 +17,7 @@ from holdover.journal.threads import Thread
 _MOST_PROMPTS = 120  # more than any hook can carry
 _MOST_DEEDS = 80
 _MOST_TOUCHES = 1_000
+_OPENING = 5
 _GREETING = 12  # characters
 _BRIEF = 160  # characters; a longer message explains itself
 _BARE = 30
@@ -51,9 +52,24 @@ class WorkingState:
     @cached_property
     def goal(self) -> Event | None:
         """The message that opened the conversation, a greeting aside."""
-        opening = self.thread.first(self.speech, 3)
-        substantial = (event for event in opening if len(event.text.encode()) > _GREETING)
-        return next(substantial, opening[0] if opening else None)
+        substantial = (event for event in self.opening if len(event.text.encode()) > _GREETING)
+        return next(substantial, self.opening[0] if self.opening else None)
+
+    @cached_property
+    def opening(self) -> list[Event]:
+        """The first few messages."""
+        return self.thread.first(self.speech, _OPENING)
+
+    @property
+    def unlisted_prompts(self) -> int:
+        """How many messages lie between `opening` and `prompts`."""
+        if not self.prompts:
+            return 0
+        query = "SELECT count(*) FROM events WHERE thread = ? AND kind = ? AND position < ?"
+        older = self.thread.db.execute(
+            query, (self.thread.id, self.speech, self.prompts[0].position)
+        )
+        return max(0, int(older.fetchone()[0]) - _OPENING)
 
     @cached_property
     def instructions(self) -> list[Instruction]:
@@ -96,17 +112,30 @@ class WorkingState:
         return [path for path in self._files(kinds.READ, [self.thread.id]) if path not in edited]
 
     @cached_property
-    def last_check(self) -> Event | None:
-        """The last test or build command; `journal.checks.verdict` gives its result."""
-        calls = self.thread.actions(kinds.CHECK, 3) + self._outward_calls[-3:]
+    def checks(self) -> list[Event]:
+        """The last test or build command, after the last test run if it was only a lint or build.
+
+        `journal.checks.verdict` gives each one's result.
+        """
+        calls = self.thread.actions(kinds.CHECK, 8) + self._outward_calls[-2:]
         ran = [call for call in calls if call.status != kinds.REFUSED and is_check(call)]
-        return max(ran, key=lambda call: (call.at, call.position), default=None)
+        ran.sort(key=lambda call: (call.at, call.position))
+        tests = [call for call in ran if "test" in call.text or "spec" in call.text]
+        return ran[-1:] if tests[-1:] == ran[-1:] else tests[-1:] + ran[-1:]
+
+    @property
+    def last_check(self) -> Event | None:
+        """The last test or build command."""
+        return self.checks[-1] if self.checks else None
 
     @property
     def edited_since_check(self) -> bool:
         """Whether the last check's result may be out of date."""
-        edits = self.thread.actions(kinds.EDIT, 1)
-        return bool(edits and self.last_check and edits[0].position > self.last_check.position)
+        return bool(self.last_check and self.edited_after(self.last_check))
+
+    def edited_after(self, call: Event) -> bool:
+        """Whether a file was edited after a call."""
+        return any(edit.position > call.position for edit in self.thread.actions(kinds.EDIT, 1))
 
     @cached_property
     def failures(self) -> list[Failure]:

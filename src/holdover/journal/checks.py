@@ -55,6 +55,6 @@ def telling_line(call: Event) -> str:
     lines = [line for line in lines if line and not line.startswith(("Exit code", "[…]"))]
     for cues in (("FAIL", "Error:", "error:", "panic:"), ("rror", "fail", "not found", "denied")):
         for line in lines:
-            if any(cue in line for cue in cues):
+            if any(cue in line and cue != line for cue in cues):
                 return line
     return lines[-1] if lines else ""

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import re
+from itertools import pairwise
 
 from holdover.journal import events as kinds
 from holdover.journal.commands import deed_of, simple_commands
@@ -23,10 +24,11 @@ def deeds_of(call: Event) -> list[Deed]:
     """What a call did. Of one that failed, only what its output shows was done first."""
     if call.status == kinds.REFUSED:
         return []
+    proven: list[Deed] = []
     if "server" in call.data:
         name = f"{call.data['server']} {call.data['tool']}"
         reference = _field(call.output, _ID_FIELDS) or _field(call.text, _ID_FIELDS)
-        proven, assumed = [], [Deed(call, name, reference, _field(call.text, _TITLE_FIELDS))]
+        assumed = [Deed(call, name, reference, _field(call.text, _TITLE_FIELDS))]
     else:
         proven, assumed = _shell_deeds(call)
     if not call.status:
@@ -104,7 +106,7 @@ def _api_deed(call: Event, name: str, words: list[str]) -> Deed:
 
 def _message(words: list[str]) -> str:
     for flags in (("--title", "-t"), ("-m", "-am", "-qm", "--message", "--body", "-b")):
-        for flag, value in zip(words, words[1:], strict=False):
+        for flag, value in pairwise(words):
             if flag in flags and not value.startswith("$("):
                 return value.partition("\n")[0]
     return ""

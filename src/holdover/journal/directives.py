@@ -17,7 +17,7 @@ _LEAD_INS = {
     *("you", "we", "should", "must", "let's", "to", "make", "sure", "bitte", "por", "favor"),
 }
 _OPENERS = (
-    *("always ", "never ", "don't ", "dont ", "do not ", "must not ", "only ever ", "avoid "),
+    *("always ", "never ", "don't ", "dont ", "do not ", "must not ", "only ever "),
     *("remember that ", "remember to ", "stop using ", "stop adding ", "prefer ", "i prefer "),
     *("i always want ", "i never want ", "no more ", "whenever you ", "every time you "),
     *("each time you ", "ask me before ", "ask before ", "wait for my ", "check with me "),
@@ -32,6 +32,7 @@ _ANYWHERE = (
         " for the rest of this ",
         " as a rule ",
     ),
+    *(" at all times ", " for this whole ", " for the whole session ", " for this session "),
     *(" without asking ", " without my ", " until i say ", " unless i say ", " unless i ask "),
     *(" until i approve ", " until i tell ", " until i confirm ", " until i've ", " until i have "),
     *(" de ahora en adelante ", " a partir de ahora ", " a partir de agora ", " désormais "),
@@ -50,6 +51,7 @@ _NOT_COMMANDS = {
     *("been", "seen", "had", "heard", "saw", "got", "was", "did", "thought", "said", "the", "a"),
     *("you", "we", "i", "actually", "currently", "sei", "é", "funciona", "está", "tem", ","),
 }
+_POINTERS = {"it", "this", "that", "them", "these", "those"}
 _GATES = (" before any ", " before every ", " before each ", " before you ", " before ")
 _GATED = ("push", "commit", "merg", "deploy", "delet", "publish", "releas", "install")
 _REVIEWS = (" show me ", " ask me ", " let me ", " tell me ", " i want to ", " i'd like to ")
@@ -134,14 +136,17 @@ def _is_rule(clause: str) -> bool:
         if words[start - 1 : start] in (["must"], ["should"]) and command.startswith("not "):
             return words[start - 1] == "must"
         for opener in _OPENERS:
-            following = command.removeprefix(opener).partition(" ")[0]
+            following = command.removeprefix(opener).split()
             if command.startswith(opener) and following and not _is_remark(opener, following):
                 return True
     return False
 
 
-def _is_remark(opener: str, following: str) -> bool:
-    if opener.startswith(("remember", "prefer", "i ", "ask", "check", "avoid")):
+def _is_remark(opener: str, words: list[str]) -> bool:
+    if opener.startswith(("remember", "prefer", "i ", "ask", "check")):
         return False
+    following = words[0]
+    if opener.startswith("do") and _POINTERS.intersection(words[1:2]) and "yet" not in words:
+        return True  # "don't rename it" is about the thing in hand
     inflected = following.endswith(("ed", "s")) and not following.endswith(("ss", "eed", "embed"))
     return following in _NOT_COMMANDS or (inflected and opener in ("always ", "never "))

@@ -113,9 +113,10 @@ class Recorder:
     def _refresh(self, row: sqlite3.Row, event: Event) -> None:
         event.seq, event.id = row["seq"], row["id"]
         self.db.execute(
-            "UPDATE events SET key = ?, position = ?, tokens = ? WHERE seq = ?",
-            (event.key, event.position, event.tokens, event.seq),
+            "UPDATE events SET key = ?, position = ?, tokens = ?, at = ? WHERE seq = ?",
+            (event.key, event.position, event.tokens, min(event.at, row["at"]), event.seq),
         )
+        self.earliest = min(self.earliest, event.at)
         if row["state"] == kinds.PURGED:
             return
         if event.text != row["text"]:

@@ -44,6 +44,12 @@ class Item:
         self.id, self.kind, self.section, self.priority = id, kind, section, priority
         self.renderings = list(dict.fromkeys(renderings))
         self.growth = growth
+        self.is_excerpt = False
+
+    def of(self, original: str, longest: int) -> Item:
+        """This item, counted as shortened if even its longest rendering cuts the original."""
+        self.is_excerpt = len(original) > longest
+        return self
 
     def step_priority(self, step: int) -> float:
         """The priority of including the item (step 0), or of lengthening it once more."""

@@ -25,7 +25,8 @@ class Placement:
         """'whole', 'shortened' or 'dropped'."""
         if not self.steps:
             return "dropped"
-        return "whole" if self.steps == len(self.item.renderings) else "shortened"
+        is_longest = self.steps == len(self.item.renderings)
+        return "whole" if is_longest and not self.item.is_excerpt else "shortened"
 
 
 class Packed:

@@ -38,8 +38,9 @@ def agent_items(state: WorkingState) -> list[Item]:
     for number, (event, label, text) in enumerate(entries, 1):
         relevance = len(request & _words(text)) / max(1, len(request))
         priority = STATE + 4 + 3 * relevance + 2 * number / len(entries)
-        texts = [f"- {label} [{short(event.id)}]: {clip(text, length)}" for length in (400, 180)]
-        items.append(Item(event.id, "answers", _OWN, priority, texts, growth=[priority - 6]))
+        texts = [f"- {label} [{short(event.id)}]: {clip(text, length)}" for length in (500, 200)]
+        item = Item(event.id, "answers", _OWN, priority, texts, growth=[priority - 6])
+        items.append(item.of(text, 500))
     return items
 
 
@@ -59,7 +60,11 @@ def _closing_answers(state: WorkingState) -> list[Event]:
     openings = [message for message in state.prompts if not message.data.get("via")]
     bounds = [message.position + 1 for message in openings[1 - _EXCHANGES :]]
     answers = [state.thread.latest(kinds.ANSWER, before=bound) for bound in (*bounds, None)]
-    return list({answer.id: answer for found in answers for answer in found}.values())
+    closing = {answer.id: answer for found in answers for answer in found}
+    # "Now the tests:" only leads into a tool call.
+    return [
+        answer for answer in closing.values() if len(answer.text) > 100 or answer.text[-1] != ":"
+    ]
 
 
 def _words(text: str) -> set[str]:

@@ -42,8 +42,10 @@ def user_items(state: WorkingState, *, host_keeps_prompts: bool = False) -> list
     if (goal := state.goal) and goal.id not in {message.id for message in state.request}:
         said.add(goal.id)
         texts = [_quote(goal, length, _withdrawal(state, goal)) for length in (2000, 800, 300)]
-        items.append(Item(goal.id, "messages", _GOAL, INSTRUCTION + 7, texts, growth=[STATE + 9]))
-    return items + _history(state, state.prompts, said)
+        item = Item(goal.id, "messages", _GOAL, INSTRUCTION + 7, texts, growth=[STATE + 9])
+        items.append(item.of(goal.text, 2000))
+    messages = {message.id: message for message in state.opening + state.prompts}
+    return items + _history(state, list(messages.values()), said)
 
 
 def _request(state: WorkingState, host_keeps_prompts: bool) -> list[Item]:
@@ -55,33 +57,39 @@ def _request(state: WorkingState, host_keeps_prompts: bool) -> list[Item]:
             continue
         texts = [_quote(message, length) for length in (9000, 4000, 1500, 300, 80)]
         growth = [REQUEST, REQUEST, STATE + 22, STATE + 9]
-        items.append(Item(message.id, "messages", section, REQUEST, texts, growth=growth))
+        item = Item(message.id, "messages", section, REQUEST, texts, growth=growth)
+        items.append(item.of(message.text, 9000))
         if referent:
             lead = f"It replies to your words [{short(referent.id)}]:\n"
             texts = [lead + _quoted(_ending(referent.text, length)) for length in (2000, 900, 300)]
             growth = [STATE + 21, STATE + 5]
-            items.append(Item(referent.id, "answers", section, REQUEST - 9, texts, growth=growth))
+            item = Item(referent.id, "answers", section, REQUEST - 9, texts, growth=growth)
+            items.append(item.of(referent.text, 2000))
     return items
 
 
 def _history(state: WorkingState, messages: list[Event], said: set[str]) -> list[Item]:
     said = said | {message.id for message in state.request}
-    latest = {message.text: message for message in messages if message.id not in said}
-    messages = [message for message in messages if latest.get(message.text) is message]
+    latest = {message.text: message for message in messages}
+    messages = [m for m in messages if latest[m.text] is m and m.id not in said]
+    opening = {message.id for message in state.opening}
     compactions = state.thread.latest(kinds.COMPACTION)
     summarised_from = compactions[0].position if compactions else 0
     terse = [message for message in messages if len(message.text.encode()) < _TERSE]
     items = []
     for age, message in enumerate(reversed(messages)):
         # The host's summary retells the messages since the last compaction, and none before it.
-        rank = 4 if age < _LAST_FEW else 3 if message.position < summarised_from else 2
+        # Ground rules tend to come early, also in words that we do not recognise.
+        is_edge = age < _LAST_FEW or message.id in opening
+        rank = 4 if is_edge else 3 if message.position < summarised_from else 2
         priority = STATE + 10 + rank - age / (len(messages) + 1)
         lines = _history_lines(message, _withdrawal(state, message))
         if message in terse and not message.data.get("regarding"):
             priority -= 6
             if message in terse[-_MOST_QUESTIONS:] and (question := _question(state, message)):
                 lines = [f"{lines[0]} (to your “{question}”)"]
-        items.append(Item(message.id, "messages", _HISTORY, priority, lines, growth=[STATE + 4]))
+        item = Item(message.id, "messages", _HISTORY, priority, lines, growth=[STATE + 4])
+        items.append(item.of(message.text, 500))
     return items[::-1]
 
 

@@ -14,7 +14,7 @@ from holdover.store.ids import short
 _OPEN = Section("Your open todos and the accepted plan", 4)
 _DONE = Section("Already done (do not repeat)", 5)
 _FILES = Section("Files", 6)
-_CHECKS = Section("Tests and failures", 7)
+_CHECKS = Section("Latest test or build results, and open failures", 7)
 
 _VERDICTS = {checks.PASSED: "passed", checks.FAILED: "FAILED", checks.UNKNOWN: "result not known"}
 _NO_CHECK = "- No test or build has run in this conversation: any “tests pass” is only a claim."
@@ -40,7 +40,8 @@ def _plan(state: WorkingState) -> list[Item]:
         return []
     lead = f"- The plan that the user accepted [{short(plan.id)}]: "
     texts = [lead + clip(plan.text, length) for length in (3000, 1000, 300)]
-    return [Item(plan.id, "plans", _OPEN, STATE + 25, texts, growth=[STATE + 9, STATE + 3])]
+    item = Item(plan.id, "plans", _OPEN, STATE + 25, texts, growth=[STATE + 9, STATE + 3])
+    return [item.of(plan.text, 3000)]
 
 
 def _deeds(state: WorkingState) -> list[Item]:
@@ -93,15 +94,15 @@ def _file_line(label: str, paths: list[str], most: int) -> str:
 
 def _checks(state: WorkingState) -> list[Item]:
     items = []
-    if call := state.last_check:
+    for call in state.checks:
         verdict = checks.verdict(call)
         result = _VERDICTS[verdict]
         if verdict == checks.FAILED and (line := checks.telling_line(call)):
             result += f" with “{clip(line, 160)}”"
-        result += "; files were edited after it" * state.edited_since_check
-        line = f"- Last test or build: `{clip(call.text, 160)}` {result} [{short(call.id)}]"
+        result += "; files were edited after it" * state.edited_after(call)
+        line = f"- `{clip(call.text, 160)}` {result} [{short(call.id)}]"
         items.append(Item(call.id, "test results", _CHECKS, STATE + 18, [line]))
-    elif state.edited_files or _speaks_of_tests(state):
+    if not state.checks and (state.edited_files or _speaks_of_tests(state)):
         items.append(Item("no check", "test results", _CHECKS, STATE + 18, [_NO_CHECK]))
     for failure in state.failures[-4:]:
         call = failure.call

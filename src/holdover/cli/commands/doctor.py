@@ -1,0 +1,39 @@
+"""`holdover doctor`."""
+
+import sqlite3
+
+import typer
+
+from holdover.cli.output import SET_UP, AsJson, print_json, say
+from holdover.steps import load_step, modules_for
+from holdover.store.errors import HoldoverError
+from holdover.store.findings import Finding
+from holdover.store.workspace import Workspace
+
+app = typer.Typer()
+
+
+@app.command(rich_help_panel=SET_UP)
+def doctor(as_json: AsJson = False) -> None:
+    """Check the installation and the store, and say how to cure each fault."""
+    with Workspace() as workspace:
+        findings = _examine(workspace)
+    healthy = not any(finding.cure for finding in findings)
+    if as_json:
+        print_json({"healthy": healthy, "findings": [vars(finding) for finding in findings]})
+    for finding in [] if as_json else findings:
+        say(f"{'FAULT' if finding.cure else 'ok':6}{finding.subject}: {finding.detail}")
+        if finding.cure:
+            say(f"{'':6}{finding.cure}")
+    raise typer.Exit(0 if healthy else 1)
+
+
+def _examine(workspace: Workspace) -> list[Finding]:
+    findings: list[Finding] = []
+    for module in modules_for("doctor"):
+        try:
+            findings += load_step(module, "doctor")(workspace)
+        except (HoldoverError, sqlite3.Error, OSError):
+            if not any(finding.cure for finding in findings):  # else the cause is listed already
+                raise
+    return findings
