@@ -65,6 +65,12 @@ def load_compiled(
     return Compiled(copy)
 
 
+def last_compiled(home: str, kind: str, path: str) -> Compiled | None:
+    """A file's copy as it is, up to date or not: for when compiling has just failed."""
+    copy = read_copy(home, copy_name(kind, path))
+    return Compiled(copy) if copy and copy.get("path") == path else None
+
+
 def _refresh(copy: dict[str, Any], compiler: Compiler, within: str | None) -> None:
     import hashlib
 

@@ -30,6 +30,12 @@ def read_text(path: str | os.PathLike[str], within: str | os.PathLike[str] | Non
     return text
 
 
+def read_named(path: str | os.PathLike[str], root: str) -> str:
+    """A file that the user named. If it is the repository's, it may not link out of it."""
+    is_the_repositorys = os.path.abspath(path).startswith(os.path.join(root, ""))
+    return read_text(path, within=root if is_the_repositorys else None)
+
+
 def is_inside(path: str | os.PathLike[str], folder: str | os.PathLike[str]) -> bool:
     """Whether the path is in the folder once links are followed."""
     root = os.path.join(os.path.realpath(folder), "")

@@ -8,27 +8,18 @@ TYPE_CHECKING = False
 if TYPE_CHECKING:
     from typing import Any
 
+    from holdover.cartridges.constitution.attempts import Attempt, Write
     from holdover.cartridges.constitution.entries import Entry
-    from holdover.cartridges.constitution.paths import Target
 
 
-class Write:
-    """A change to one file. `old_text` is what it replaces, where that is known."""
-
-    def __init__(self, target: Target, new_text: str, old_text: str, is_by_shell: bool) -> None:
-        self.target = target
-        self.new_text = new_text
-        self.old_text = old_text
-        self.is_by_shell = is_by_shell
-
-
-def breach(law: Entry, command: str, writes: list[Write], runner: PatternRunner) -> str | None:
+def breach(law: Entry, attempt: Attempt, runner: PatternRunner) -> str | None:
     """What breaks the law, in words for the agent; None if nothing does."""
-    check = law.law["check"]
+    check, command = law.law["check"], attempt.command
     for forbidden in check["forbid_command"] if command else ():
         if (found := _find(forbidden, command, runner)) is not None:
             return f"the command contains `{found}`"
-    for write in writes:
+    is_about_files = check["forbid_paths"] or check["only_paths"] or check["forbid_text"]
+    for write in attempt.writes if is_about_files else ():
         is_covered = not law.paths or write.target.is_in(law.paths)
         if is_covered and (cause := _breach_by_write(check, write, runner)):
             return cause
@@ -69,7 +60,7 @@ def _find(forbidden: dict[str, Any], text: str, runner: PatternRunner) -> str | 
         return str(forbidden["text"]) if _has_words(text, forbidden["text"]) else None
     joined = text.replace("\\\n", " ")
     found = runner.search(forbidden["regex"], forbidden["needles"], joined, ignore_case=False)
-    return found and " ".join(found.split())[:120]
+    return None if found is None else " ".join((found or text[:1000]).split())[:120]
 
 
 def _has_words(text: str, words: str) -> bool:

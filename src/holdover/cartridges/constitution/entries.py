@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+import zlib
+
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from typing import Any
@@ -11,6 +13,7 @@ if TYPE_CHECKING:
 MODES = ("minimal", "compact", "full")
 HARD_LAWS = "Hard laws"
 SOFT_LAWS = "Soft laws"
+LAW = "law:"  # how the key of a law begins
 
 
 class Entry:
@@ -45,6 +48,12 @@ class Entry:
         return next(filter(None, self.texts), "")
 
     @property
+    def key(self) -> str:
+        """Its id for the packer, which changes with its wording so that an edit is delivered."""
+        wording = f"{self.section} {self.rule}".encode(errors="replace")
+        return f"{LAW if self.law else 'guide:'}{self.id}@{zlib.crc32(wording):08x}"
+
+    @property
     def paths(self) -> list[str]:
         """The globs that limit it, if any."""
         return list(self.law.get("paths", ()))
@@ -63,6 +72,11 @@ class Source:
         self.updated_at: str = data.get("updated_at", "")
         self.tie_break: str = data.get("tie_break") or "stricter_wins"
         self.entries = [Entry(**fields) for fields in data.get("entries", ())]
+
+    @property
+    def title(self) -> str:
+        """Its name and version."""
+        return f"{self.name} {self.version}".strip()
 
     @property
     def owner(self) -> str:
@@ -103,3 +117,9 @@ def _winner(first: Source, law: Entry, second: Source, rival: Entry) -> Entry | 
 def _age(source: Source) -> tuple[list[int], str]:
     parts = source.version.lstrip("v").replace("-", ".").split(".")
     return [int(part) for part in parts if part.isdecimal()], source.updated_at
+
+
+def edition(sources: list[Source]) -> str:
+    """An id for what the constitutions say now."""
+    keys = " ".join(entry.key for source in sources for entry in source.entries)
+    return f"constitution@{zlib.crc32(keys.encode(errors='replace')):08x}"

@@ -9,7 +9,6 @@ _WRITE_ALL = {"rm", "rmdir", "unlink", "touch", "tee", "mv"}
 _WRITE_LAST = {"cp", "ln"}
 _WRAPPERS = {"sudo", "command", "env", "time", "git", "then", "do", "else", "{"}
 _REDIRECTS = {">", ">>", ">|", "&>", "&>>"}
-_HINTS = (">", "rm", "unlink", "touch", "tee", "mv", "cp", "ln", "sed")
 _HERE_DOCUMENT = r"(?<!<)<<-?[ \t]*['\"\\]?(\w+)['\"]?([^\n]*)\n((?s:.*?))(?:^\t*\1$|\Z)"
 _TOKEN = r"""#.*|\d?(?:&>>?|[<>]&|>[>|]?|<+)|[;&|()\n]|(?:[^\s;&|()<>'"\\]|\\(?s:.)|'[^']*'|"(?:[^"\\]|\\(?s:.))*+")++"""  # noqa: E501
 _MAX_LENGTH = 200_000
@@ -17,9 +16,11 @@ _MAX_LENGTH = 200_000
 
 def shell_writes(command: str, cwd: str) -> list[tuple[str, str]]:
     """Each written path, with the text that goes into it where the command shows that."""
-    if len(command) > _MAX_LENGTH or not any(hint in command for hint in _HINTS):
+    if len(command) > _MAX_LENGTH:
         return []
     command, documents = _without_here_documents(command.replace("\\\n", " "))
+    if "((" in command:  # arithmetic, where `>` compares
+        command = re.sub(r"\(\([^()]*\)\)", "0", command)
     writes: list[tuple[str, str]] = []
     folders = [cwd]
     words: list[str] = []

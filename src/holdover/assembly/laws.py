@@ -1,0 +1,61 @@
+"""Constitutions in hooks: telling the agent the laws, and holding its tool calls to them."""
+
+from __future__ import annotations
+
+from holdover.cartridges.constitution.sources import in_force
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from holdover.cartridges.constitution.entries import Source
+    from holdover.hosts.moment import Moment
+
+
+def at_start(moment: Moment) -> None:
+    """Offer the constitution, unless the agent has it as it is now."""
+    sources = in_force(moment.workspace)
+    if not sources:
+        return
+    from holdover.cartridges.constitution.entries import edition
+    from holdover.cartridges.constitution.settings import INJECT
+
+    _report_faults(moment, sources)
+    if INJECT.of(moment.workspace.config) and edition(sources) not in moment.in_context:
+        from holdover.cartridges.constitution.briefing import briefing
+        from holdover.hosts.shell import holdover_command
+
+        command = f"{holdover_command(moment.workspace.home)} constitution show --mode full"
+        hint = f"Read them with the load_constitution tool or `{command}`."
+        moment.offer(*briefing(sources, moment.in_context, hint))
+
+
+at_restore = at_subagent = at_prompt = at_start
+
+
+def at_tool(moment: Moment) -> None:
+    """Deny a call that breaks a hard law, and deliver the laws of the files that it touches."""
+    try:
+        sources = in_force(moment.workspace)
+    except BaseException:  # the hook's time ran out, or a library is broken: the old laws hold
+        _hold_to(moment, in_force(moment.workspace, may_compile=False))
+        moment.notify("Holdover could not read an edited constitution. Run `holdover index`.")
+        raise
+    _hold_to(moment, sources)
+    _report_faults(moment, sources)
+
+
+def _hold_to(moment: Moment, sources: list[Source]) -> None:
+    if any(e.law and (e.paths or e.law["check"]) for source in sources for e in source.entries):
+        from holdover.assembly.law_gate import hold_to_laws
+
+        hold_to_laws(moment, sources)
+
+
+def _report_faults(moment: Moment, sources: list[Source]) -> None:
+    for source in sources:
+        if source.compiled.faults:
+            from holdover.cartridges.constitution.notices import fault_notice
+
+            if notice := fault_notice(
+                moment.workspace.home, moment.signal.session, source.compiled
+            ):
+                moment.notify(notice)

@@ -1,0 +1,52 @@
+"""`holdover check`."""
+
+from __future__ import annotations
+
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated
+
+import typer
+
+from holdover.cli.output import CARTRIDGES, AsJson, print_json, say
+from holdover.store.workspace import Workspace
+
+if TYPE_CHECKING:
+    from holdover.assembly.checking import Verdict
+
+app = typer.Typer()
+
+Paths = Annotated[
+    list[Path] | None,
+    typer.Argument(help="Files or folders. Default: this project's cartridges.", readable=False),
+]
+
+
+@app.command(rich_help_panel=CARTRIDGES)
+def check(paths: Paths = None, as_json: AsJson = False) -> None:
+    """Name each file's kind and faults. Exits 1 if any is not usable."""
+    from holdover.assembly.checking import check_paths
+
+    with Workspace(read_only=True) as workspace:
+        verdicts = check_paths(workspace, paths or [])
+    if as_json:
+        print_json([_fields(verdict) for verdict in verdicts])
+    else:
+        for verdict in verdicts:
+            _print(verdict)
+    if not all(verdict.is_usable for verdict in verdicts):
+        raise typer.Exit(1)
+
+
+def _fields(verdict: Verdict) -> dict[str, object]:
+    return {
+        "path": verdict.path,
+        "kind": verdict.kind,
+        "usable": verdict.is_usable,
+        "faults": [fault.as_dict() for fault in verdict.faults],
+    }
+
+
+def _print(verdict: Verdict) -> None:
+    say(f"{verdict.path}: {verdict.kind}, {'usable' if verdict.is_usable else 'not usable'}")
+    for fault in verdict.faults:
+        say(f"  {fault}")

@@ -1,0 +1,36 @@
+"""Constitutions in `index`, `status`, `doctor` and `show`."""
+
+from __future__ import annotations
+
+import os
+from collections.abc import Callable
+
+from holdover.cartridges.constitution.sources import in_force
+from holdover.store.workspace import Workspace
+
+
+def at_index(workspace: Workspace, progress: Callable[[str], None]) -> dict[str, int]:
+    """Compile the constitutions, with no limit on time."""
+    return {"constitutions": len(in_force(workspace))}
+
+
+def at_status(workspace: Workspace) -> dict[str, object]:
+    """How many laws are in force."""
+    laws = [entry for source in in_force(workspace) for entry in source.entries if entry.law]
+    return {"laws": len(laws), "hard_laws": sum(law.is_hard for law in laws)}
+
+
+def at_show(workspace: Workspace, prefix: str) -> list[dict[str, object]]:
+    """The laws with exactly this id."""
+    return [
+        {
+            "id": law.id,
+            "kind": "hard law" if law.is_hard else "soft law",
+            "by": f"{source.owner} constitution",
+            "at": os.path.getmtime(source.compiled.path),
+            "text": law.texts[-1],
+        }
+        for source in in_force(workspace)
+        for law in source.entries
+        if law.law and law.id == prefix
+    ]
