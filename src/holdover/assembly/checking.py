@@ -10,12 +10,13 @@ from typing import NamedTuple
 from holdover.cartridges.constitution import checking as constitutions
 from holdover.cartridges.constitution.sources import own_paths
 from holdover.cartridges.skills import checking as skills
+from holdover.continuity.artifacts import checking as artifacts
 from holdover.formats.faults import ERROR, Fault, FormatError, has_error
 from holdover.formats.files import read_named
 from holdover.store.errors import HoldoverError
 from holdover.store.workspace import Workspace
 
-_CHECKERS = (constitutions.check_file, skills.check_file)
+_CHECKERS = (constitutions.check_file, skills.check_file, artifacts.check_file)
 _ENDINGS = (".md", ".mdc", ".yaml", ".yml", ".json", ".cursorrules")
 _SKIPPED_FOLDERS = {".git", ".venv", "node_modules"}
 _UNKNOWN = "unknown"

@@ -11,7 +11,7 @@ from holdover.formats.patterns import PatternRunner
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from holdover.cartridges.constitution.entries import Entry, Source
-    from holdover.hosts.moment import Moment
+    from holdover.moment import Moment
 
 _MOST_DENIALS = 3
 

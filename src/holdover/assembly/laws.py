@@ -7,7 +7,7 @@ from holdover.cartridges.constitution.sources import in_force
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from holdover.cartridges.constitution.entries import Source
-    from holdover.hosts.moment import Moment
+    from holdover.moment import Moment
 
 
 def at_start(moment: Moment) -> None:

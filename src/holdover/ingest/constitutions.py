@@ -5,7 +5,9 @@ from __future__ import annotations
 import os
 from collections.abc import Callable
 
+from holdover.cartridges.constitution.notices import consequence
 from holdover.cartridges.constitution.sources import in_force
+from holdover.store.findings import Finding
 from holdover.store.workspace import Workspace
 
 
@@ -18,6 +20,20 @@ def at_status(workspace: Workspace) -> dict[str, object]:
     """How many laws are in force."""
     laws = [entry for source in in_force(workspace) for entry in source.entries if entry.law]
     return {"laws": len(laws), "hard_laws": sum(law.is_hard for law in laws)}
+
+
+def at_doctor(workspace: Workspace) -> list[Finding]:
+    """Whether each constitution is in force as it is written."""
+    findings = []
+    for source in in_force(workspace):
+        compiled = source.compiled
+        if error := next((fault for fault in compiled.faults if fault.is_error), None):
+            detail = f"{error.file}:{error.line}: {error.cause}. {consequence(compiled)}"
+            findings.append(Finding("constitution", detail, error.cure))
+        else:
+            laws = sum(bool(entry.law) for entry in source.entries)
+            findings.append(Finding("constitution", f"{compiled.path}: {laws} laws in force"))
+    return findings
 
 
 def at_show(workspace: Workspace, prefix: str) -> list[dict[str, object]]:

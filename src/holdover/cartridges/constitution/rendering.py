@@ -17,7 +17,7 @@ if TYPE_CHECKING:
 
 MODE_TOKENS = {"minimal": 200, "compact": 800, "full": 2_000}
 HARD_KIND = "hard laws"
-PLACE = 10
+PLACE = 2  # after the request, and before the standing instructions
 _NOTES = Section("", PLACE - 0.2)
 _FOOTER_TOKENS = 30
 
