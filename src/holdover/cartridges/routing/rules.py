@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import os
 
+from holdover.cartridges.compiled import load_compiled
 from holdover.cartridges.skills.skill import bare_key
 
 TYPE_CHECKING = False
@@ -14,7 +15,6 @@ if TYPE_CHECKING:
     from holdover.formats.faults import Fault
 
 BLOCK, SUGGEST, WARN = "block", "suggest", "warn"
-FILE_NAME = "skill-rules.json"
 _HURRIED_SECONDS = 0.5
 
 
@@ -58,18 +58,16 @@ class Rules:
         self, home: str, files: list[tuple[str, str | None]], *, is_patient: bool = True
     ) -> None:
         self.faults: list[Fault] = []
+        self.read: set[str] = set()  # the files that had changed
         self._is_patient = is_patient
         found = [
             rule
             for path, within in files
-            if os.path.exists(path)
             for rule in self._read(home, path, within)
         ]
         self.in_force = _merged(found)
 
     def _read(self, home: str, path: str, within: str | None) -> list[Rule]:
-        from holdover.cartridges.compiled import load_compiled
-
         copy = load_compiled(
             home, "skill-rules-1", path, self._compile, within=within, is_patient=self._is_patient
         )
@@ -81,6 +79,7 @@ class Rules:
         from holdover.cartridges.routing.rule_file import compile_rules
         from holdover.formats.allowance import UNLIMITED, Allowance
 
+        self.read.add(path)
         allowance = UNLIMITED if self._is_patient else Allowance(_HURRIED_SECONDS)
         return compile_rules(text, path, allowance)
 

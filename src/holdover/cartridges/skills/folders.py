@@ -15,11 +15,9 @@ _SKILL_FILE = os.sep + "SKILL.md"
 class Folder:
     """A folder of skills. `within` is the repository that its links may not leave."""
 
-    def __init__(
-        self, path: str, *, within: str | None = None, plugin: str = "", host: str = ""
-    ) -> None:
-        self.path, self.within, self.plugin, self.host = path, within, plugin, host
-        self.origin = REPOSITORY if within else PLUGIN if plugin else USER
+    def __init__(self, path: str, within: str | None, prefix: str, *, is_hosts: bool) -> None:
+        self.path, self.within, self.prefix, self.is_hosts = path, within, prefix, is_hosts
+        self.origin = REPOSITORY if within else PLUGIN if prefix else USER
 
 
 class SkillFile:
@@ -32,7 +30,7 @@ class SkillFile:
     def __init__(self, path: str, folder: Folder, status: os.stat_result, is_listed: bool) -> None:
         self.path, self.folder = path, folder
         self.stamp = hash((status.st_mtime_ns, status.st_ctime_ns, status.st_size, status.st_ino))
-        # Whether a host that reads this folder shows the skill to its model by itself.
+        # Whether the host shows the skill to its model by itself.
         self.is_listed = is_listed
 
     def own_name(self) -> str:
@@ -48,6 +46,7 @@ def skill_files(folder: Folder) -> list[SkillFile]:
     for path, depth in pending:
         names = _names(path, folder)[:left]
         left -= len(names)
+        is_listed = folder.is_hosts and depth == 0
         if own := next((name for name in names if depth and name.lower() == "skill.md"), None):
             found += _file(os.path.join(path, own), folder)
             continue
@@ -61,7 +60,7 @@ def skill_files(folder: Folder) -> list[SkillFile]:
                 elif depth < _DEEPEST:
                     pending.append((entry, depth + 1))
             else:
-                found.append(SkillFile(entry + _SKILL_FILE, folder, status, depth == 0))
+                found.append(SkillFile(entry + _SKILL_FILE, folder, status, is_listed))
     return found
 
 

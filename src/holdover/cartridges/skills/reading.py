@@ -12,6 +12,7 @@ from holdover.cartridges.routing.vocabulary import is_telling, specificity
 from holdover.cartridges.routing.weights import Posting, postings_of
 from holdover.cartridges.skills.markdown_skill import read_markdown_skill
 from holdover.cartridges.skills.renderings import renderings_of, stale_modes, summary_of
+from holdover.cartridges.skills.skill import STALE
 from holdover.cartridges.skills.source import (
     Source,
     entries_of,
@@ -42,7 +43,7 @@ def read_source(text: str, path: str, allowance: Allowance = UNLIMITED) -> Sourc
     for fault in source.document.faults:
         fault.severity = WARNING
     for mode in stale_modes(source):
-        cause = f"the {mode} rendering is stale: the skill changed after it was made"
+        cause = f"the {mode} {STALE}: the skill changed after it was made"
         source.document.warn(("renderings", mode), cause, "run `holdover skills compile`")
     return source
 

@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+from holdover.store.ids import stable_id
+
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from typing import Any
@@ -9,6 +11,7 @@ if TYPE_CHECKING:
     from holdover.cartridges.skills.folders import SkillFile
 
 MODES = ("minimal", "compact", "full")
+STALE = "rendering is stale"
 
 
 class Skill:
@@ -27,6 +30,10 @@ class Skill:
         self.after: list[str] = data["after"]
         self.related: list[str] = data["related"]
         self.triggers: dict[str, Any] = data["triggers"]
+
+    def item_id(self, form: str) -> str:
+        """The id of this skill as an item in some form. An edit to the skill changes it."""
+        return f"skill:{self.name}:{form}:{stable_id(*self.renderings.values())}"
 
 
 def name_key(name: str) -> str:

@@ -1,0 +1,168 @@
+"""The skills that are installed for one project, as their files are now."""
+
+from __future__ import annotations
+
+import sqlite3
+
+from holdover.cartridges.skills.folders import REPOSITORY, Folder, SkillFile, skill_files
+from holdover.cartridges.skills.index import discard_index, is_damage, open_index, read_copy
+from holdover.cartridges.skills.skill import Skill, bare_key, name_key
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from holdover.cartridges.routing.rules import Rule
+    from holdover.formats.faults import Fault
+
+_HURRIED_PATIENCE, _PATIENCE = 0.2, 10.0
+
+
+class Catalogue:
+    """The skills in some folders; of two with one name, the earlier folder's counts.
+
+    With `until`, a time on the monotonic clock, changed files are compiled only that long, and
+    `waiting` counts those that are left for the next call.
+    """
+
+    def __init__(self, home: str, folders: list[Folder], until: float | None = None) -> None:
+        self.files = [file for folder in folders for file in skill_files(folder)]
+        self.by_id: dict[int, SkillFile] = {}
+        self.changed: list[SkillFile] = []
+        self.recompiled: list[SkillFile] = []
+        self.waiting = 0
+        self._home = home
+        self._by_name: dict[str, SkillFile] = {}
+        self._aliases: dict[str, list[SkillFile]] = {}
+        self._skills: dict[int, Skill | None] = {}
+        self._db: sqlite3.Connection | None = None
+        if self.files:
+            self._open(until)
+
+    @property
+    def db(self) -> sqlite3.Connection:
+        """The index."""
+        self._db = self._db or open_index(self._home, _PATIENCE)
+        return self._db
+
+    def close(self, error: BaseException | None = None) -> None:
+        """Close the index, and discard it if the error shows that it is damaged."""
+        if self._db:
+            self._db.close()
+            self._db = None
+        if is_damage(error):
+            discard_index(self._home)
+
+    def skill(self, file: SkillFile) -> Skill | None:
+        """The skill in one of the files in `by_id`; None if another process just replaced it."""
+        if file.id not in self._skills:
+            data = read_copy(self.db, file.id, "data")
+            self._skills[file.id] = data and Skill(file.name, file, data)
+        return self._skills[file.id]
+
+    def skills(self, condition: str = "TRUE") -> list[Skill]:
+        """The skills by name, or those whose row in the index meets a condition."""
+        files = sorted(self._select(condition), key=lambda file: file.name)
+        return list(filter(None, map(self.skill, files)))
+
+    def names(self, condition: str = "TRUE") -> set[str]:
+        """The names of those skills, which is much quicker."""
+        return {file.name for file in self._select(condition)}
+
+    def core(self, rules: list[Rule]) -> list[Skill]:
+        """The core skills, and those that some rules make so, the most important first."""
+        named = filter(None, (self.find(rule.skill, for_user=rule.is_users) for rule in rules))
+        skills = {skill for skill in [*self.skills("is_core"), *named] if not skill.is_manual}
+        return sorted(skills, key=lambda skill: (-skill.priority, skill.name))
+
+    def globs(self) -> list[str]:
+        """The file patterns of all the skills."""
+        rows = self.db.execute("SELECT id, globs FROM files WHERE globs != ''") if self.by_id else ()
+        return sorted({glob for key, text in rows if key in self.by_id for glob in text.split("\n")})
+
+    def find(self, name: str, *, for_user: bool = False) -> Skill | None:
+        """The skill in `file_named(name)`."""
+        file = self.file_named(name, for_user=for_user)
+        return self.skill(file) if file else None
+
+    def file_named(self, name: str, *, for_user: bool = False) -> SkillFile | None:
+        """A skill's file by its name, with or without a prefix, or by its folder's name.
+
+        `for_user` is for a name in the user's own rules, which a repository must not take over.
+        """
+        exact = self._by_name.get(name_key(name))
+        if exact and not (for_user and exact.folder.origin == REPOSITORY):
+            return exact
+        files = [*filter(None, [exact]), *self._by_alias().get(bare_key(name), ())]
+        if for_user:
+            files.sort(key=lambda file: file.folder.origin == REPOSITORY)
+        return files[0] if files else None
+
+    def faults(self, files: list[SkillFile]) -> list[Fault]:
+        """What is wrong with some of the files."""
+        from holdover.formats.faults import Fault
+
+        stored = (read_copy(self.db, file.id, "faults") or () for file in files if file.id)
+        return [Fault(**fields) for faults in stored for fields in faults]
+
+    def _select(self, condition: str) -> list[SkillFile]:
+        rows = self.db.execute(f"SELECT id FROM files WHERE {condition}") if self.by_id else ()
+        return [self.by_id[file_id] for (file_id,) in rows if file_id in self.by_id]
+
+    def _open(self, until: float | None) -> None:
+        for is_last_try in (False, True):
+            try:
+                self._db = open_index(self._home, _PATIENCE if until is None else _HURRIED_PATIENCE)
+                return self._load(until)
+            except sqlite3.Error as error:
+                self.close(error)
+                if is_last_try or not is_damage(error):
+                    raise
+        return None
+
+    def _load(self, until: float | None) -> None:
+        rows = self._rows(is_patient=until is None)
+        self.changed = [f for f in self.files if rows.get(f.path, _UNKNOWN)[2] != f.stamp]
+        if self.changed:
+            self._refresh(until)
+            old, rows = rows, self._rows(is_patient=False)
+            ids = {row[1] for row in old.values()} | {0}
+            self.recompiled = [f for f in self.changed if rows.get(f.path, _UNKNOWN)[1] not in ids]
+        for file in self.files:
+            _, file.id, _, name = rows.get(file.path, _UNKNOWN)
+            file.name = name and _name(file, name)
+            if name and self._by_name.setdefault(name_key(file.name), file) is file:
+                self.by_id[file.id] = file
+
+    def _rows(self, *, is_patient: bool) -> dict[str, tuple[str, int, int | None, str]]:
+        # A file without a digest could not be read last time, or not in the time that there was.
+        condition = "WHERE digest != ''" if is_patient else ""
+        query = f"SELECT path, id, stamp, name FROM files {condition}"
+        return {row[0]: row for row in self.db.execute(query)}
+
+    def _refresh(self, until: float | None) -> None:
+        from holdover.cartridges.skills.indexing import refresh
+
+        try:
+            self.waiting = refresh(self.db, self.changed, until)
+        except sqlite3.OperationalError:
+            if until is not None:  # locked, full or read-only: a hook goes on with the old copies
+                self.waiting = len(self.changed)
+                return
+            stored, self._db = self.db, sqlite3.connect(":memory:", isolation_level=None)
+            stored.backup(self._db)
+            stored.close()
+            refresh(self._db, self.changed, None)
+
+    def _by_alias(self) -> dict[str, list[SkillFile]]:
+        if not self._aliases:
+            for file in self.by_id.values():
+                for alias in {bare_key(file.name), name_key(file.own_name())}:
+                    self._aliases.setdefault(alias, []).append(file)
+        return self._aliases
+
+
+_UNKNOWN = ("", 0, None, "")
+
+
+def _name(file: SkillFile, written: str) -> str:
+    prefix = file.folder.prefix
+    return prefix + written.rpartition(":")[2] if prefix else written

@@ -1,0 +1,135 @@
+"""Bringing the index up to date with the files that changed."""
+
+from __future__ import annotations
+
+import hashlib
+import json
+import math
+import os
+import sqlite3
+import time
+from typing import TYPE_CHECKING, Any, NamedTuple
+
+from holdover.cartridges.compiled import is_settled, signature
+from holdover.cartridges.skills.folders import SkillFile
+from holdover.cartridges.skills.index import read_copy
+from holdover.formats.allowance import Allowance
+from holdover.formats.faults import ERROR, Fault, FormatError
+from holdover.formats.files import read_text
+from holdover.store.database import Transaction
+
+if TYPE_CHECKING:
+    from holdover.cartridges.routing.weights import Posting
+
+_BATCH = 100
+_HURRIED_SECONDS_EACH = 0.3
+
+
+class _Copy(NamedTuple):
+    data: dict[str, Any] | None
+    postings: list[Posting]
+    faults: list[Fault]
+
+
+class _Change(NamedTuple):
+    path: str
+    stamp: int
+    digest: str
+    copy: _Copy | None  # None when the file was touched and its text is as before
+
+
+def refresh(db: sqlite3.Connection, files: list[SkillFile], until: float | None) -> int:
+    """Compile files until a time on the monotonic clock, and return how many are left."""
+    known = dict(db.execute("SELECT path, digest FROM files"))
+    # An edit is what the user is waiting to see; a long first import can take several turns.
+    files = sorted(files, key=lambda file: file.path not in known)
+    changes: list[_Change] = []
+    done = 0
+    while done < len(files) and (until is None or not done or time.monotonic() < until):
+        changes.append(_change(files[done], known.get(files[done].path), until is not None))
+        done += 1
+        if len(changes) == _BATCH:
+            _save(db, changes)
+            changes = []
+    _save(db, changes)
+    return len(files) - done
+
+
+def drop_missing(db: sqlite3.Connection) -> None:
+    """Forget the files that no longer exist."""
+    paths = [path for (path,) in db.execute("SELECT path FROM files")]
+    if gone := [path for path in paths if not os.path.exists(path)]:
+        with Transaction(db):
+            for path in gone:
+                _delete(db, path)
+
+
+def _change(file: SkillFile, old_digest: str | None, is_hurried: bool) -> _Change:
+    state = signature(file.path)
+    stamp = file.stamp if state and is_settled(state) else 0
+    try:
+        text = read_text(file.path, file.folder.within)
+        digest = hashlib.sha256(text.encode()).hexdigest()[:16]
+        copy = None if digest == old_digest else _compile(text, file.path, is_hurried)
+    except FormatError as error:
+        digest, copy = "", _Copy(None, [], [error.fault])
+    except TimeoutError:
+        cause = "it takes too long to read in a hook"
+        fault = Fault(file.path, 1, ERROR, cause, "run `holdover index`")
+        digest, copy = "", _Copy(None, [], [fault])
+    return _Change(file.path, stamp, digest, copy)
+
+
+def _compile(text: str, path: str, is_hurried: bool) -> _Copy:
+    # Not at the top: a file that was only touched needs no YAML parser.
+    from holdover.cartridges.skills.reading import compile_skill, is_yaml_skill, read_source
+
+    if not path.lower().endswith(".md") and not is_yaml_skill(text):
+        return _Copy(None, [], [])
+    source = read_source(text, path, Allowance(_HURRIED_SECONDS_EACH if is_hurried else math.inf))
+    return _Copy(*compile_skill(source), source.document.faults)
+
+
+def _save(db: sqlite3.Connection, changes: list[_Change]) -> None:
+    db.execute("PRAGMA synchronous=OFF")
+    with Transaction(db):
+        for change in changes:
+            if change.copy is None:
+                db.execute(
+                    "UPDATE files SET stamp = ? WHERE path = ? AND digest = ?",
+                    (change.stamp, change.path, change.digest),
+                )
+            else:
+                _delete(db, change.path)
+                _insert(db, change, change.copy)
+
+
+def _insert(db: sqlite3.Connection, change: _Change, copy: _Copy) -> None:
+    data = copy.data
+    traits = data and (
+        data["name"], data["is_core"], data["is_manual"], "\n".join(data["triggers"]["file_patterns"])
+    )
+    file_id = db.execute(
+        "INSERT INTO files VALUES (NULL, ?, ?, ?, ?, ?, ?, ?)",
+        (change.path, change.stamp, change.digest, *(traits or ("", False, False, ""))),
+    ).lastrowid
+    weights = {posting.term: round(posting.weight, 3) for posting in copy.postings}
+    columns = ([fault.as_dict() for fault in copy.faults], weights, data)
+    texts = (json.dumps(column, separators=(",", ":")) for column in columns)
+    db.execute("INSERT INTO copies VALUES (?, ?, ?, ?)", (file_id, *texts))
+    db.executemany(
+        "INSERT INTO heads VALUES (?, ?, ?, ?, ?)",
+        [
+            (posting.term, file_id, posting.weight, posting.share_of_name, posting.is_cue)
+            for posting in copy.postings
+            if posting.is_in_head
+        ],
+    )
+
+
+def _delete(db: sqlite3.Connection, path: str) -> None:
+    for (file_id,) in db.execute("SELECT id FROM files WHERE path = ?", (path,)).fetchall():
+        terms = read_copy(db, file_id, "weights") or ()
+        db.executemany("DELETE FROM heads WHERE term = ? AND id = ?", [(t, file_id) for t in terms])
+        db.execute("DELETE FROM copies WHERE id = ?", (file_id,))
+        db.execute("DELETE FROM files WHERE id = ?", (file_id,))

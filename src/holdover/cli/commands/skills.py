@@ -1,0 +1,148 @@
+"""`holdover skills`."""
+
+from __future__ import annotations
+
+import sys
+from collections.abc import Iterator
+from contextlib import contextmanager
+from typing import TYPE_CHECKING, Annotated, Any, Literal
+
+import typer
+
+from holdover.cli.output import CARTRIDGES, AsJson, print_json, say
+from holdover.packing.items import clip
+from holdover.packing.tokens import count_tokens
+from holdover.store.errors import HoldoverError
+from holdover.store.workspace import Workspace
+
+if TYPE_CHECKING:
+    from holdover.assembly.skill_library import SkillLibrary
+    from holdover.cartridges.routing.matches import Match
+    from holdover.cartridges.skills.skill import Skill
+
+app = typer.Typer()
+skills = typer.Typer(no_args_is_help=True, help="List, show, match and compile skills.")
+app.add_typer(skills, name="skills", rich_help_panel=CARTRIDGES)
+
+_MARKS = ("core", "manual", "stale")
+_NEAR_MISSES = 5
+
+
+@skills.command("list")
+def list_skills(as_json: AsJson = False) -> None:
+    """List the skills that are installed for this project."""
+    with _library() as library:
+        core = library.core()
+        rows = [_row(library, skill, skill in core) for skill in library.catalogue.skills()]
+        _warn(library)
+    if as_json:
+        print_json(rows)
+        return
+    width = max((len(row["name"]) for row in rows), default=0)
+    for row in rows:
+        marks = ", ".join([row["origin"], *filter(row.get, _MARKS)])
+        say(f"{row['name']:{width}}  {marks:16}  {clip(row['summary'], 70)}")
+    if not rows:
+        say("No skills are installed. Put one in ~/.holdover/skills/NAME/SKILL.md.")
+
+
+@skills.command()
+def show(
+    name: Annotated[str, typer.Argument(help="The skill's name.")],
+    mode: Annotated[Literal["minimal", "compact", "full"], typer.Option(help="The size.")] = "full",
+    as_json: AsJson = False,
+) -> None:
+    """Print a skill."""
+    from holdover.hosts.shell import in_agent_shell
+
+    with _library() as library:
+        skill = library.get(name, for_agent=in_agent_shell())
+        if as_json:
+            row = _row(library, skill, skill in library.core())
+            print_json(row | {"mode": mode, "text": skill.renderings[mode]})
+        else:
+            say(library.render(skill, mode))
+
+
+@skills.command()
+def match(
+    prompt: Annotated[str, typer.Argument(help="What a user might type.")], as_json: AsJson = False
+) -> None:
+    """Say which skills a prompt calls for, and why."""
+    with _library() as library:
+        rows = [_match_row(found) for found in library.match(prompt)]
+        _warn(library)
+    acting = [row for row in rows if row["action"] != "none"]
+    rows = acting + [row for row in rows if row["action"] == "none"][:_NEAR_MISSES]
+    if as_json:
+        print_json(rows)
+        return
+    if not acting:
+        say("No skill would be named.")
+    for row in rows:
+        verdict = f"ruled out: {row['veto']}" if row["veto"] else row["action"]
+        required = ", required before any edit" if row["required"] else ""
+        say(f"{row['name']}  {row['confidence']:.2f}  {verdict}{required}")
+        for reason in row["reasons"]:
+            say(f"  {reason}")
+
+
+@skills.command("compile")
+def compile_skills(
+    names: Annotated[
+        list[str] | None, typer.Argument(help="Names or files. Default: all but the hosts' skills.")
+    ] = None,
+) -> None:
+    """Write each skill's renderings into its file, with a hash that tells when they are stale."""
+    from holdover.cartridges.skills.stamping import write_renderings
+
+    with _library() as library:
+        files = library.files_to_compile(names or [])
+    failures = 0
+    for path, within in files:
+        try:
+            say(f"{path}: {'compiled' if write_renderings(path, within) else 'up to date'}")
+        except HoldoverError as error:
+            print(f"holdover: {error}", file=sys.stderr)
+            failures += 1
+    if not files:
+        say("Holdover's folders hold no skills. Name one to compile it.")
+    raise typer.Exit(bool(failures))
+
+
+@contextmanager
+def _library() -> Iterator[SkillLibrary]:
+    from holdover.assembly.skill_library import SkillLibrary
+
+    with Workspace(read_only=True) as workspace, SkillLibrary(workspace) as library:
+        yield library
+
+
+def _warn(library: SkillLibrary) -> None:
+    for fault in library.rules.faults + library.catalogue.faults(library.catalogue.files):
+        if fault.is_error:
+            print("".join(filter(str.isprintable, str(fault))), file=sys.stderr)
+
+
+def _row(library: SkillLibrary, skill: Skill, is_core: bool) -> dict[str, Any]:
+    return {
+        "name": skill.name,
+        "summary": skill.summary,
+        "path": skill.file.path,
+        "origin": skill.file.folder.origin,
+        "core": is_core,
+        "manual": skill.is_manual,
+        "stale": library.is_stale(skill),
+        "tokens": {mode: count_tokens(text) for mode, text in skill.renderings.items()},
+    }
+
+
+def _match_row(found: Match) -> dict[str, Any]:
+    return {
+        "name": found.name,
+        "confidence": found.confidence,
+        "action": found.action,
+        "required": found.is_required and not found.veto,
+        "reasons": [sign.reason for sign in found.signs],
+        "veto": found.veto or None,
+    }
