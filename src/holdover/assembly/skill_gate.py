@@ -83,7 +83,11 @@ def _block(moment: Moment, hook: SkillHook, rule: Rule, skill: Skill, edit: Edit
 
     thread = moment.thread
     is_own_file = edit.path in map(os.path.realpath, (skill.file.path, rule.file))
-    if skill.is_manual or is_own_file or history.is_loaded(thread, skill, ever=rule.is_once_a_session):
+    if (
+        skill.is_manual
+        or is_own_file
+        or history.is_loaded(thread, skill, ever=rule.is_once_a_session)
+    ):
         return
     if rule.blocks_after_prompt and skill.name not in _required(moment):
         return

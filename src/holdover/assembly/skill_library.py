@@ -43,7 +43,9 @@ class SkillLibrary:
             cure = f"did you mean {close[0]}?" if close else "see `holdover skills list`"
             raise HoldoverError(f"No skill is named {name[:80]!r}; {cure}")
         if for_agent and skill.is_manual:
-            raise HoldoverError(f"{skill.name} sets disable-model-invocation; the user must call it")
+            raise HoldoverError(
+                f"{skill.name} sets disable-model-invocation; the user must call it"
+            )
         return skill
 
     def render(self, skill: Skill, mode: str) -> str:
@@ -69,7 +71,7 @@ class SkillLibrary:
         return routing.decide(self._workspace, limit)
 
     def files_to_compile(self, names: list[str]) -> list[tuple[str, str | None]]:
-        """The files of the skills named, or else of all in Holdover's folders, with their bounds."""
+        """The skills named, or else all in Holdover's folders: each file and its repository."""
         own = [file for file in self.catalogue.by_id.values() if self.places.is_own(file.folder)]
         named = [self.get(name).file for name in names if not os.path.isfile(name)]
         paths: list[tuple[str, str | None]] = [(n, None) for n in names if os.path.isfile(n)]

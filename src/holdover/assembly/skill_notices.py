@@ -15,7 +15,9 @@ def rules_for_hook(moment: Moment, files: list[tuple[str, str | None]]) -> list[
     from holdover.cartridges.routing.rules import Rules
 
     rules = Rules(moment.workspace.home, files, is_patient=False)
-    _report(moment, [fault for fault in rules.faults if fault.is_error and fault.file in rules.read])
+    _report(
+        moment, [fault for fault in rules.faults if fault.is_error and fault.file in rules.read]
+    )
     return rules.in_force
 
 
@@ -26,7 +28,9 @@ def report_changes(moment: Moment, catalogue: Catalogue) -> None:
     faults = catalogue.faults(catalogue.recompiled)
     _report(moment, [fault for fault in faults if fault.is_error or STALE in fault.cause])
     if catalogue.waiting > len(catalogue.recompiled) * 3:
-        line = f"Holdover has {catalogue.waiting} more skills to read; `holdover index` does it now."
+        line = (
+            f"Holdover has {catalogue.waiting} more skills to read; `holdover index` does it now."
+        )
         _once(moment, "backlog", line)
 
 

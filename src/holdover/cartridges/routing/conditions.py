@@ -4,7 +4,8 @@ from __future__ import annotations
 
 import re
 
-from holdover.search.terms import terms, words
+from holdover.cartridges.routing.prompt import routing_terms
+from holdover.search.terms import words
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -24,7 +25,7 @@ _ADVICE = r"→|->|=>|—|\s-\s|\(|[;:,]\s*(?:use|see|just|prefer)\b"
 def compile_condition(line: str, weigh: Callable[[str], float]) -> Condition | None:
     """A line as weighted terms, without the advice that follows it; None if it says too little."""
     text = re.split(_ADVICE, line)[0].strip()
-    weights = {term: weigh(term) for term in terms(text)}
+    weights = {term: weigh(term) for term in routing_terms(text)}
     if sum(weights.values()) < _LEAST_WEIGHT:
         return None
     return {"text": text, "terms": weights, "is_negated": _is_negated(text)}
@@ -44,7 +45,7 @@ def holds(condition: Condition, prompt: Prompt) -> bool:
     if sum(weights[term] for term in present) < _SHARE_NEEDED * sum(weights.values()):
         return False
     clauses = re.split(r"[.,;:!?]\s|\n|\b(?:but|and|so|because)\b", prompt.text)
-    closest = max(clauses, key=lambda clause: len(present.intersection(terms(clause))))
+    closest = max(clauses, key=lambda clause: len(present.intersection(routing_terms(clause))))
     return _is_negated(closest) is condition["is_negated"]
 
 

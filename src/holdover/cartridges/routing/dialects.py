@@ -69,7 +69,7 @@ def _fields(model: Any, data: Any, document: Document | None, at: Place) -> Any:
     fields = {plain_key(str(field.alias)): field for field in model.model_fields.values()}
     result = {}
     for key, value in data.items():
-        field = fields.get(plain_key(_SYNONYMS.get(plain_key(key), key)))
+        field = fields.get(plain_key(_SYNONYMS.get(plain_key(key), str(key))))
         if field and value is not None:
             result[field.alias] = _value(field, value, document, (*at, key))
         elif (

@@ -16,7 +16,7 @@ class Prompt:
         is_long = len(text) > _OPENING + _ENDING
         self.text = f"{text[:_OPENING]}\n{text[-_ENDING:]}" if is_long else text
         self.folded = " ".join(self.text.casefold().split())
-        self.terms = terms(self.text)
+        self.terms = routing_terms(self.text)
         self._words: tuple[list[str], list[str]] | None = None
 
     def words_and_stems(self) -> tuple[list[str], list[str]]:
@@ -25,6 +25,16 @@ class Prompt:
             written = words(self.folded)
             self._words = written, [stem(word) for word in written]
         return self._words
+
+
+def routing_terms(text: str) -> list[str]:
+    """A text's search terms, with a version apart from its name: `python3` is "Python 3"."""
+    found = []
+    for term in terms(text):
+        name = term.rstrip("0123456789")
+        is_versioned = name != term and len(name) > 2 and name.isalpha()
+        found += [stem(name), term[len(name) :]] if is_versioned else [term]
+    return found
 
 
 def pairs(sequence: list[str]) -> list[str]:

@@ -60,11 +60,7 @@ class Rules:
         self.faults: list[Fault] = []
         self.read: set[str] = set()  # the files that had changed
         self._is_patient = is_patient
-        found = [
-            rule
-            for path, within in files
-            for rule in self._read(home, path, within)
-        ]
+        found = [rule for path, within in files for rule in self._read(home, path, within)]
         self.in_force = _merged(found)
 
     def _read(self, home: str, path: str, within: str | None) -> list[Rule]:

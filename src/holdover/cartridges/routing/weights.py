@@ -11,10 +11,10 @@ from collections import Counter
 from typing import NamedTuple
 
 from holdover.cartridges.routing.phrases import slips
-from holdover.cartridges.routing.prompt import pairs
+from holdover.cartridges.routing.prompt import pairs, routing_terms
 from holdover.cartridges.routing.vocabulary import specificity
 from holdover.search.stems import stem
-from holdover.search.terms import terms, words
+from holdover.search.terms import words
 
 _NAME_COUNTS_AS, _DESCRIPTION_COUNTS_AS = 3.0, 1.5
 _USUAL_DESCRIPTION, _USUAL_BODY = 40, 800  # terms
@@ -41,9 +41,9 @@ class Posting(NamedTuple):
 def postings_of(name: str, about: list[str], body: str, cues: list[str]) -> list[Posting]:
     """A skill's most telling terms and pairs of terms."""
     own_name = name.rpartition(":")[2]
-    name_terms = terms(own_name)
+    name_terms = routing_terms(own_name)
     head, rest = _head_counts(name_terms, about), _body_counts(body)
-    cue_terms = {max(found, key=specificity) for cue in cues if (found := terms(cue))}
+    cue_terms = {max(found, key=specificity) for cue in cues if (found := routing_terms(cue))}
     postings = [
         Posting(
             term,
@@ -61,7 +61,7 @@ def postings_of(name: str, about: list[str], body: str, cues: list[str]) -> list
 
 def _head_counts(name_terms: list[str], about: list[str]) -> dict[str, float]:
     # What a description says the skill is not for must not count in its favour.
-    texts = [terms(_DISCLAIMER.sub(" ", text[:_MOST_CHARACTERS])) for text in about]
+    texts = [routing_terms(_DISCLAIMER.sub(" ", text[:_MOST_CHARACTERS])) for text in about]
     worth = _DESCRIPTION_COUNTS_AS / _length_factor(sum(map(len, texts)), _USUAL_DESCRIPTION)
     counts = dict.fromkeys(name_terms + pairs(name_terms), _NAME_COUNTS_AS)
     for term in (term for text in texts for term in text + pairs(text)):
@@ -70,7 +70,7 @@ def _head_counts(name_terms: list[str], about: list[str]) -> dict[str, float]:
 
 
 def _body_counts(body: str) -> dict[str, float]:
-    found = terms(body[:_MOST_CHARACTERS])
+    found = routing_terms(body[:_MOST_CHARACTERS])
     repeated = {pair: count for pair, count in Counter(pairs(found)).items() if count > 1}
     factor = _length_factor(len(found), _USUAL_BODY)
     return {term: count / factor for term, count in {**Counter(found), **repeated}.items()}

@@ -75,8 +75,12 @@ class Catalogue:
 
     def globs(self) -> list[str]:
         """The file patterns of all the skills."""
-        rows = self.db.execute("SELECT id, globs FROM files WHERE globs != ''") if self.by_id else ()
-        return sorted({glob for key, text in rows if key in self.by_id for glob in text.split("\n")})
+        rows = (
+            self.db.execute("SELECT id, globs FROM files WHERE globs != ''") if self.by_id else ()
+        )
+        return sorted(
+            {glob for key, text in rows if key in self.by_id for glob in text.split("\n")}
+        )
 
     def find(self, name: str, *, for_user: bool = False) -> Skill | None:
         """The skill in `file_named(name)`."""

@@ -107,7 +107,10 @@ def _save(db: sqlite3.Connection, changes: list[_Change]) -> None:
 def _insert(db: sqlite3.Connection, change: _Change, copy: _Copy) -> None:
     data = copy.data
     traits = data and (
-        data["name"], data["is_core"], data["is_manual"], "\n".join(data["triggers"]["file_patterns"])
+        data["name"],
+        data["is_core"],
+        data["is_manual"],
+        "\n".join(data["triggers"]["file_patterns"]),
     )
     file_id = db.execute(
         "INSERT INTO files VALUES (NULL, ?, ?, ?, ?, ?, ?, ?)",

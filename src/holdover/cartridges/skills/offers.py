@@ -66,7 +66,10 @@ class Offers:
             advice = "fits this task; use it" if match.action == LOAD else "may help"
             advice = "is required before any edit" if match.is_required else advice
             return self._pointer(skill, advice, match.confidence, is_required=match.is_required)
-        modes = (standing_of(db, skill.name).load_mode, "full" if match.action == LOAD else "compact")
+        modes = (
+            standing_of(db, skill.name).load_mode,
+            "full" if match.action == LOAD else "compact",
+        )
         return self.text(skill, min(modes, key=MODES.index), match.confidence)
 
     def _pointer(self, skill: Skill, advice: str, confidence: float, *, is_required: bool) -> Item:
@@ -98,7 +101,8 @@ class Offers:
         return f"as you load any skill, or {means}" if skill.file.is_listed else means
 
     def _means(self, name: str) -> str:
-        return f"with Holdover's load_skill tool or `{holdover_command(self._home)} skills show {name}`"
+        command = f"{holdover_command(self._home)} skills show {name}"
+        return f"with Holdover's load_skill tool or `{command}`"
 
     def _related(self, skill: Skill) -> str:
         found = filter(None, map(self._catalogue.find, skill.related))
