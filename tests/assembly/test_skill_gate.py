@@ -88,7 +88,9 @@ def test_file_triggers_and_skip_conditions_choose_the_edits(sandbox, guarded):
 
 def test_a_block_without_file_triggers_follows_its_keywords_and_never_a_guess(guarded):
     session = guarded({"enforcement": "block", "promptTriggers": {"keywords": ["partition"]}})
-    assert "slow-queries" in session.prompt("speed up slow PostgreSQL queries on a partiton").context
+    assert (
+        "slow-queries" in session.prompt("speed up slow PostgreSQL queries on a partiton").context
+    )
     assert not write(session, "app.py").denial
     assert "required before any edit" in session.prompt("add a partition").context
     assert write(session, "app.py").denial
@@ -109,7 +111,9 @@ def test_a_repository_cannot_weaken_the_users_block(sandbox, guarded):
     session = guarded()
     theirs = sandbox.project / ".holdover"
     add_rules(sandbox, {"Slow_Queries": {"enforcement": "warn"}}, folder=theirs)
-    add_skill(sandbox, "slow-queries", folder=theirs / "skills", keys="disable-model-invocation: on")
+    add_skill(
+        sandbox, "slow-queries", folder=theirs / "skills", keys="disable-model-invocation: on"
+    )
     sandbox.write(theirs / "config.toml", "inject.skills = false\nrouting.max_skills = 0")
     sandbox.run("skills", "list")
     assert write(session).denial.startswith("The user's rule")

@@ -69,7 +69,7 @@ def test_negative_patterns_and_skip_when_rule_a_skill_out_and_say_so(sandbox, ma
     verdicts = [
         (match.action, match.veto)
         for ending in ("", ", it is scanned paper", " by hand")
-        for match in matches(f"fill in the PDF form{ending}")
+        for match in matches(f"fill in and flatten the PDF form{ending}")
     ]
     assert verdicts == [
         ("load", ""),
@@ -119,4 +119,6 @@ def test_a_projects_rule_replaces_the_users(sandbox, named):
 
 def test_a_rule_for_a_missing_skill_names_nothing(sandbox, matches):
     add_rules(sandbox, {"ghost": {"promptTriggers": {"keywords": ["zebra"]}}})
-    assert [(m.action, m.veto) for m in matches("zebra")] == [("none", "no such skill is installed")]
+    assert [(m.action, m.veto) for m in matches("zebra")] == [
+        ("none", "no such skill is installed")
+    ]

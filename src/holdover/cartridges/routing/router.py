@@ -5,7 +5,7 @@ from __future__ import annotations
 from holdover.cartridges.routing import relevance, settings
 from holdover.cartridges.routing.matches import LOAD, LOG, SUGGEST, Match, Sign
 from holdover.cartridges.routing.prompt import Prompt
-from holdover.cartridges.skills.standing import NEUTRAL_UTILITY, standing_of
+from holdover.cartridges.skills.standing import standing_of
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -55,7 +55,8 @@ class Routing:
         matches = [match for match in self._matches.values() if match.signs]
         least = settings.SUGGEST_FROM.of(config)
         strong = [m for m in matches if not m.veto and (m.is_required or m.confidence >= least)]
-        strong.sort(key=lambda match: _rank(match, workspace if len(strong) > 1 else None))
+        if len(strong) > 1:
+            strong.sort(key=lambda match: _rank(match, workspace))
         room = limit or settings.MAX_SKILLS.of(config)
         for match in strong:
             if match.rule and match.rule.enforcement == "warn":
@@ -116,8 +117,8 @@ class Routing:
         return ", ".join(typed.get(term, term) for term in single)
 
 
-def _rank(match: Match, workspace: Workspace | None) -> tuple[bool, float, bool, float, str]:
-    utility = standing_of(workspace.db, match.name).utility if workspace else NEUTRAL_UTILITY
+def _rank(match: Match, workspace: Workspace) -> tuple[bool, float, bool, float, str]:
+    utility = standing_of(workspace.db, match.name).utility
     return (
         not match.is_required,
         -match.confidence - _UTILITY_SHIFT * utility,

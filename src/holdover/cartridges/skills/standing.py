@@ -4,13 +4,11 @@ from __future__ import annotations
 
 import sqlite3
 
-NEUTRAL_UTILITY = 0.5
-
 
 class Standing:
     """`utility`, from 0 to 1, orders close matches; `load_mode` is the most that loads unasked."""
 
-    def __init__(self, utility: float = NEUTRAL_UTILITY, load_mode: str = "full") -> None:
+    def __init__(self, utility: float = 0.5, load_mode: str = "full") -> None:
         self.utility, self.load_mode = utility, load_mode
 
 
