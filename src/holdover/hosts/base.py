@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+import os
+
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from collections.abc import Iterable, Mapping
@@ -59,8 +61,25 @@ class Host:
         raise NotImplementedError
 
     def transcripts(self) -> Iterable[Transcript]:
-        """Every past conversation that the host has kept, in any project."""
-        return ()
+        """Every past conversation that the host has kept, in any project, oldest first."""
+        import glob
+
+        paths = [
+            path
+            for folder, pattern in self.transcript_patterns()
+            for path in glob.glob(os.path.join(glob.escape(folder), pattern), recursive=True)
+        ]
+        for path in sorted(filter(os.path.isfile, paths), key=os.path.getmtime):
+            try:
+                transcript = self.describe(path)
+            except OSError:
+                continue
+            if transcript:
+                yield transcript
+
+    def transcript_patterns(self) -> list[tuple[str, str]]:
+        """Where the host keeps transcripts: folders, each with a glob pattern."""
+        return []
 
     def installer(self) -> Installer | None:
         """What connects Holdover to the host; None for a host whose transcripts are only read."""

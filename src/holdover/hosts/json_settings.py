@@ -5,25 +5,26 @@ from __future__ import annotations
 import copy
 import json
 import re
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from pathlib import Path
 from typing import Any
 
+from holdover.hosts import jsonc
 from holdover.hosts.setup import Edit, read_settings
 from holdover.store.errors import HoldoverError
 
 Settings = dict[str, Any]
 
 
-def load_json(path: Path) -> Settings:
+def load_json(path: Path, *, comments: bool = False) -> Settings:
     """A settings file's content; empty if there is no file."""
-    return _parse(path, read_settings(path))
+    return _parse(path, read_settings(path), comments)
 
 
-def edit_json(path: Path, change: Callable[[Settings], None]) -> Edit:
-    """The edit that a change makes, in the file's own indentation and line ends."""
+def edit_json(path: Path, change: Callable[[Settings], None], *, comments: bool = False) -> Edit:
+    """The edit that a change makes, in the file's own layout. Some hosts allow `comments`."""
     before = read_settings(path)
-    settings = _parse(path, before)
+    settings = _parse(path, before, comments)
     changed = copy.deepcopy(settings)
     try:
         change(changed)
@@ -31,12 +32,20 @@ def edit_json(path: Path, change: Callable[[Settings], None]) -> Edit:
         raise HoldoverError(f"{path} has an entry of the wrong type; mend it first") from None
     if changed == settings:
         return Edit(path, before, before)
-    old = before or ""
-    indent = re.search(r"\n([ \t]+)\S", old)
-    text = json.dumps(changed, indent=indent[1] if indent else 2, ensure_ascii=False) + "\n"
+    old = (before or "").removeprefix("\ufeff")
+    text = jsonc.rewrite(old if old.strip() else "{}\n", changed)
     text = text.encode(errors="backslashreplace").decode()  # half a surrogate pair stays escaped
-    text = text.replace("\n", "\r\n") if "\r\n" in old else text
-    return Edit(path, before, "\ufeff" * old.startswith("\ufeff") + text)
+    return Edit(path, before, "\ufeff" * (old != (before or "")) + text)
+
+
+def hook_groups(
+    events: Iterable[str], hook: Settings, matchers: dict[str, str]
+) -> dict[str, Settings]:
+    """A group of one hook for each event, with a matcher for some."""
+    return {
+        event: {**({"matcher": matchers[event]} if event in matchers else {}), "hooks": [hook]}
+        for event in events
+    }
 
 
 def set_hooks(settings: Settings, ours: dict[str, Settings]) -> None:
@@ -44,11 +53,15 @@ def set_hooks(settings: Settings, ours: dict[str, Settings]) -> None:
     hooks = settings.get("hooks") or {}
     for event in [*hooks, *(event for event in ours if event not in hooks)]:
         groups = hooks.get(event) or []
-        mine = [group for group in groups if any(map(_is_ours, group.get("hooks") or ()))]
+        if event not in ours and not (
+            isinstance(groups, list) and groups and isinstance(groups[0], dict)
+        ):
+            continue  # some hosts keep switches among the events
+        mine = [group for group in groups if any(map(is_ours, group.get("hooks") or ()))]
         if mine == ([ours[event]] if event in ours else []):
             continue
         for group in mine:
-            group["hooks"] = [hook for hook in group["hooks"] if not _is_ours(hook)]
+            group["hooks"] = [hook for hook in group["hooks"] if not is_ours(hook)]
         kept = [group for group in groups if group.get("hooks") or group not in mine]
         hooks[event] = [*kept, ours[event]] if event in ours else kept
         if not hooks[event]:
@@ -69,15 +82,17 @@ def set_entry(settings: Settings, table: str, name: str, value: object) -> None:
             del settings[table]
 
 
-def _is_ours(hook: Settings) -> bool:
+def is_ours(hook: Settings) -> bool:
+    """Whether a hook runs Holdover."""
     return bool(
         re.search(r"""holdover(\.cmd|\.exe)?["']? hook --host """, str(hook.get("command")))
     )
 
 
-def _parse(path: Path, text: str | None) -> Settings:
+def _parse(path: Path, text: str | None, comments: bool) -> Settings:
+    loads = jsonc.loads if comments else json.loads
     try:
-        settings = json.loads((text or "").removeprefix("\ufeff").strip() or "{}")
+        settings = loads((text or "").removeprefix("\ufeff").rstrip() or "{}")
     except json.JSONDecodeError as error:
         cause = f"{path} is not valid JSON (line {error.lineno}: {error.msg})"
         raise HoldoverError(f"{cause}; it was left alone, so mend it and try again") from None

@@ -13,6 +13,10 @@ from holdover.store.files import load_state, remove, save_state, write_atomicall
 from holdover.store.findings import Finding
 from holdover.store.ids import stable_id
 
+# The MCP tools that `install --allow-tools` lets the agent call unasked.
+READ_ONLY_TOOLS = ("recall", "show", "load_constitution", "load_skill", "assemble_context")
+HOOK_TIMEOUT = 10  # seconds; a backstop well above our own limits
+
 
 @dataclass(frozen=True)
 class Edit:

@@ -10,6 +10,10 @@ from holdover.store.errors import HoldoverError
 # Each name, and the folder whose `host` module has a `HOST`.
 HOSTS = {
     "claude-code": "claude_code",
+    "codex": "codex",
+    "gemini": "gemini",
+    "opencode": "opencode",
+    "pi": "pi",
 }
 
 

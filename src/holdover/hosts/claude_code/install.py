@@ -7,31 +7,39 @@ import shutil
 from pathlib import Path
 from typing import Any
 
-from holdover.hosts.claude_code.folders import config_folder
+from holdover.hosts.claude_code.folders import config_folder, enabled_plugins
 from holdover.hosts.claude_code.host import OCCASIONS, ClaudeCode
 from holdover.hosts.claude_code.tools import EDITORS
-from holdover.hosts.json_settings import Settings, edit_json, load_json, set_entry, set_hooks
+from holdover.hosts.json_settings import (
+    Settings,
+    edit_json,
+    hook_groups,
+    load_json,
+    set_entry,
+    set_hooks,
+)
 from holdover.hosts.launcher import Launcher
-from holdover.hosts.setup import Edit
+from holdover.hosts.payloads import prompt_payload
+from holdover.hosts.setup import HOOK_TIMEOUT, READ_ONLY_TOOLS, Edit
 from holdover.store.findings import Finding
 
 # Only calls that a rule can forbid, or that need their caller known, cost a process.
 GATED_TOOLS = "|".join(("Bash", "PowerShell", *EDITORS, "Skill", "mcp__.*holdover__.*"))
-_TIMEOUT = 10  # seconds; a backstop well above our own limits
-_READ_ONLY = ("recall", "show", "load_constitution", "load_skill", "assemble_context")
-_ALLOWED = [f"mcp__holdover__{tool}" for tool in _READ_ONLY]
+_RULES = [f"mcp__holdover__{tool}" for tool in READ_ONLY_TOOLS]
+_PLUGIN_RULES = [f"mcp__plugin_holdover_holdover__{tool}" for tool in READ_ONLY_TOOLS]
 
 
-def hook_groups(command: str) -> dict[str, Settings]:
+def hooks_for(command: str) -> dict[str, Settings]:
     """Our entry for each event."""
-    hook = {"type": "command", "command": command, "timeout": _TIMEOUT}
-    groups: dict[str, Settings] = {event: {"hooks": [hook]} for event in OCCASIONS}
-    groups["PreToolUse"] = {"matcher": GATED_TOOLS, "hooks": [hook]}
-    return groups
+    hook = {"type": "command", "command": command, "timeout": HOOK_TIMEOUT}
+    return hook_groups(OCCASIONS, hook, {"PreToolUse": GATED_TOOLS})
 
 
 class ClaudeCodeInstaller:
-    """Hooks go into `settings.json`, and the MCP server into `.claude.json`."""
+    """Hooks go into `settings.json`, and the MCP server into `.claude.json`.
+
+    Where Holdover's plugin is enabled, it provides both, and the settings get neither.
+    """
 
     def __init__(self) -> None:
         self.settings = Path(config_folder(), "settings.json")
@@ -41,21 +49,26 @@ class ClaudeCodeInstaller:
         return self.settings.parent.is_dir() or bool(shutil.which("claude"))
 
     def install(self, launcher: Launcher, *, allow_tools: bool) -> list[Edit]:
+        by_plugin = any(plugin.startswith("holdover@") for plugin in enabled_plugins())
+
         def add(settings: Settings) -> None:
-            set_hooks(settings, hook_groups(launcher.hook_command(ClaudeCode.name)))
+            set_hooks(
+                settings, {} if by_plugin else hooks_for(launcher.hook_command(ClaudeCode.name))
+            )
             if allow_tools:
                 allowed = settings.setdefault("permissions", {}).setdefault("allow", [])
-                allowed += [rule for rule in _ALLOWED if rule not in allowed]
+                rules = _PLUGIN_RULES if by_plugin else _RULES
+                allowed += [rule for rule in rules if rule not in allowed]
 
         program, *arguments = launcher.mcp_command()
         server = {"type": "stdio", "command": program, "args": arguments}
-        return [edit_json(self.settings, add), self._set_server(server)]
+        return [edit_json(self.settings, add), self._set_server(None if by_plugin else server)]
 
     def uninstall(self) -> list[Edit]:
         def take_out(settings: Settings) -> None:
             set_hooks(settings, {})
             allowed = (settings.get("permissions") or {}).get("allow") or []
-            kept = [rule for rule in allowed if rule not in _ALLOWED]
+            kept = [rule for rule in allowed if rule not in _RULES + _PLUGIN_RULES]
             if kept != allowed:
                 set_entry(settings, "permissions", "allow", kept or None)
 
@@ -71,8 +84,7 @@ class ClaudeCodeInstaller:
         return []
 
     def sample_prompt(self, session: str, folder: str, prompt: str) -> dict[str, Any]:
-        event = "UserPromptSubmit"
-        return {"hook_event_name": event, "session_id": session, "cwd": folder, "prompt": prompt}
+        return prompt_payload("UserPromptSubmit", session, folder, prompt)
 
     def _set_server(self, server: Settings | None) -> Edit:
         return edit_json(self.servers, lambda s: set_entry(s, "mcpServers", "holdover", server))

@@ -1,0 +1,81 @@
+"""Host-neutral events for the kinds of tool that every host has."""
+
+from __future__ import annotations
+
+import json
+
+from holdover.journal import events as kinds
+from holdover.journal.events import Event
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from typing import Any
+
+_FILE_HEADINGS = ("*** Add File: ", "*** Update File: ", "*** Delete File: ", "*** Move to: ")
+
+
+def first_text(arguments: dict[str, Any], *names: str) -> str:
+    """The first of these arguments that is given. Tools rename theirs from version to version."""
+    return next((str(arguments[name]) for name in names if arguments.get(name)), "")
+
+
+def plain_call(tool: str, action: str, subject: str) -> Event:
+    """A call that one text describes: a command, a path, a pattern or a name."""
+    call = Event(kinds.CALL, subject, action=action, data={"tool": tool})
+    if action == kinds.READ and subject:
+        call.data["paths"] = [subject]
+    return call
+
+
+def edit_call(tool: str, edits: list[tuple[str, str, str]]) -> Event:
+    """A call that changes files, from the path, old text and new text of each change."""
+    paths = list(dict.fromkeys(path for path, _, _ in edits if path))
+    changes = [{"path": path, "old": old, "new": new} for path, old, new in edits]
+    data = {"tool": tool, "paths": paths, "edits": changes}
+    return Event(kinds.CALL, "\n".join(paths), action=kinds.EDIT, data=data)
+
+
+def patch_call(tool: str, patch: str) -> Event:
+    """A call that applies a patch in the format of OpenAI's models."""
+    files: list[tuple[str, list[str], list[str]]] = []
+    for line in patch.replace("\r\n", "\n").split("\n"):
+        if line.lstrip().startswith(_FILE_HEADINGS):
+            files.append((line.partition(": ")[2].strip(), [], []))
+        elif files and line.startswith(("-", "+")):
+            _, old, new = files[-1]
+            (old if line[0] == "-" else new).append(line[1:])
+    return edit_call(tool, [(path, "\n".join(old), "\n".join(new)) for path, old, new in files])
+
+
+def todo_call(tool: str, todos: object, text_field: str) -> Event:
+    """A call that replaces the list of todos."""
+    listed = [
+        {"text": first_text(todo, text_field), "status": first_text(todo, "status")}
+        for todo in objects(todos)
+    ]
+    return Event(kinds.CALL, action=kinds.TODO, data={"tool": tool, "todos": listed})
+
+
+def other_call(tool: str, arguments: object, server: str = "") -> Event:
+    """A call of an MCP server's tool or, without a server, of one that we do not know."""
+    call = plain_call(tool, kinds.OTHER, json.dumps(arguments, ensure_ascii=False))
+    if server:
+        call.action, call.data["server"] = kinds.MCP, server
+    return call
+
+
+def result(key: str, output: str, *, failed: bool) -> Event:
+    """How the call with this key ended."""
+    return Event(kinds.RESULT, output, key=key, status=kinds.FAILED if failed else kinds.OK)
+
+
+def objects(value: object) -> list[dict[str, Any]]:
+    """The objects in what should be a list of them."""
+    return [item for item in value if isinstance(item, dict)] if isinstance(value, list) else []
+
+
+def text_of(content: object) -> str:
+    """The text of a message, which is a string or a list of parts."""
+    if isinstance(content, str):
+        return content
+    return "\n".join(str(part["text"]) for part in objects(content) if part.get("text"))

@@ -1,0 +1,102 @@
+"""Holdover's entries in Codex's user configuration."""
+
+from __future__ import annotations
+
+import shutil
+from pathlib import Path
+from typing import Any
+
+import tomlkit
+from tomlkit.exceptions import TOMLKitError
+
+from holdover.hosts.codex.host import OCCASIONS, Codex, config_folder
+from holdover.hosts.codex.trust import untrusted_events
+from holdover.hosts.json_settings import edit_json, hook_groups, load_json, set_hooks
+from holdover.hosts.launcher import Launcher
+from holdover.hosts.payloads import prompt_payload, table
+from holdover.hosts.setup import HOOK_TIMEOUT, READ_ONLY_TOOLS, Edit, read_settings
+from holdover.store.errors import HoldoverError
+from holdover.store.findings import Finding
+
+_GATED_TOOLS = "Bash|apply_patch|mcp__holdover__.*"
+_END_TIMEOUT = 3  # seconds; the most that Codex allows
+_TRUST = "Start Codex, type /hooks, and trust Holdover's hooks. Until then Codex skips them."
+
+
+class CodexInstaller:
+    """Hooks go into `hooks.json`, and the MCP server into `config.toml`.
+
+    Trust in a hook is the user's to give. It is tied to the hook's entry, so a change to one of
+    ours makes every user give it again.
+    """
+
+    def __init__(self) -> None:
+        self.hooks = Path(config_folder(), "hooks.json")
+        self.config = Path(config_folder(), "config.toml")
+
+    def is_present(self) -> bool:
+        return self.config.parent.is_dir() or bool(shutil.which("codex"))
+
+    def install(self, launcher: Launcher, *, allow_tools: bool) -> list[Edit]:
+        command = launcher.hook_command(Codex.name)
+        hook = {"type": "command", "command": command, "timeout": HOOK_TIMEOUT}
+        groups = hook_groups(OCCASIONS, hook, {"PreToolUse": _GATED_TOOLS})
+        groups["SessionEnd"] = {"hooks": [hook | {"timeout": _END_TIMEOUT}]}
+        program, *arguments = launcher.mcp_command()
+        server: dict[str, Any] = {"command": program, "args": arguments}
+        if allow_tools:
+            server["tools"] = {tool: {"approval_mode": "approve"} for tool in READ_ONLY_TOOLS}
+        return [edit_json(self.hooks, lambda s: set_hooks(s, groups)), self._set_server(server)]
+
+    def uninstall(self) -> list[Edit]:
+        return [edit_json(self.hooks, lambda s: set_hooks(s, {})), self._set_server(None)]
+
+    def next_steps(self) -> list[str]:
+        return [_TRUST]
+
+    def examine(self) -> list[Finding]:
+        config = self._parse(read_settings(self.config)).unwrap()
+        features = table(config, "features")
+        if features.get("hooks", features.get("codex_hooks")) is False:
+            cure = f"Remove the hooks line under [features] in {self.config}."
+            return [Finding(Codex.title, "all hooks are switched off", cure)]
+        if events := untrusted_events(self.hooks, load_json(self.hooks), config):
+            return [Finding(Codex.title, f"hooks are not trusted: {', '.join(events)}", _TRUST)]
+        return []
+
+    def sample_prompt(self, session: str, folder: str, prompt: str) -> dict[str, Any]:
+        return prompt_payload("UserPromptSubmit", session, folder, prompt)
+
+    def _set_server(self, server: dict[str, Any] | None) -> Edit:
+        before = read_settings(self.config)
+        config = self._parse(before)
+        present = config.unwrap()
+        try:
+            if server:
+                _merge(config, {"mcp_servers": {"holdover": server}})
+            elif "holdover" in present.get("mcp_servers", {}):
+                servers: Any = config["mcp_servers"]
+                del servers["holdover"]
+        except (AttributeError, TypeError, ValueError):
+            raise HoldoverError(f"{self.config} has an entry of the wrong type; mend it") from None
+        if config.unwrap() == present:
+            return Edit(self.config, before, before)
+        old, text = before or "", config.as_string()
+        text = text.replace("\r\n", "\n").replace("\n", "\r\n") if "\r\n" in old else text
+        return Edit(self.config, before, "\ufeff" * old.startswith("\ufeff") + text)
+
+    def _parse(self, text: str | None) -> tomlkit.TOMLDocument:
+        try:
+            return tomlkit.parse((text or "").removeprefix("\ufeff"))
+        except TOMLKitError as error:
+            cause = f"{self.config} is not valid TOML ({error})"
+            raise HoldoverError(f"{cause}; it was left alone, so mend it and try again") from None
+
+
+def _merge(present: Any, wanted: dict[str, Any]) -> None:
+    """Set these keys, and keep any that the user has added beside them."""
+    for key, value in wanted.items():
+        if isinstance(value, dict) and key in present:
+            _merge(present[key], value)
+        elif present.get(key) != value:
+            present[key] = value

@@ -1,0 +1,166 @@
+"""The records of a Codex rollout, as events.
+
+Speech is taken from the `event_msg` records, since Codex's own text also goes to the model in
+the user's name. Older versions have a type for each; newer ones complete an `item`.
+"""
+
+from __future__ import annotations
+
+import json
+
+from holdover.hosts import calls
+from holdover.hosts.codex import tools
+from holdover.hosts.codex.host import typed_words
+from holdover.hosts.payloads import field, table
+from holdover.journal import events as kinds
+from holdover.journal.events import Event, parse_time
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from collections.abc import Iterator
+    from typing import Any
+
+    Fields = dict[str, Any]
+
+_REMEMBERED = 30  # prompts that can be rolled back, and processes that can be waited for
+_NOTIFICATION = "<subagent_notification>"
+
+
+def read_record(record: Fields, state: Fields) -> Iterator[Event]:
+    """The events in one record. Bookkeeping and unknown types have none."""
+    body = table(record, "payload")
+    if body.get("type") == "item_completed":
+        body = body["item"]
+    reader = _READERS.get(str(body.get("type") or record.get("type")))
+    for event in reader(body, state) if reader else ():
+        event.at = parse_time(record.get("timestamp"))
+        if not event.key:
+            origin = body.get("id") or body.get("call_id") or record.get("timestamp")
+            event.key = f"{origin} {event.kind} {len(event.text)} {event.text[:200]}"
+        if event.kind in (kinds.PROMPT, kinds.TASK) and "via" not in event.data:
+            _remember_prompt(event, state)
+        yield event
+
+
+def _remember_prompt(prompt: Event, state: Fields) -> None:
+    from holdover.store.ids import stable_id
+
+    prompt.key = stable_id(prompt.key)  # the state is saved as it is, so it may hold no words
+    state["prompts"] = [*state.get("prompts", ())[-_REMEMBERED:], prompt.key]
+
+
+def _header(body: Fields, state: Fields) -> Iterator[Event]:
+    state["branch"] = field(table(body, "git"), "branch")
+    yield from ()
+
+
+def _usage(body: Fields, state: Fields) -> Iterator[Event]:
+    if usage := table(table(body, "info"), "last_token_usage"):
+        state["tokens"] = state["last_tokens"] = int(usage.get("total_tokens") or 0)
+    yield from ()
+
+
+def _prompt(body: Fields, state: Fields) -> Iterator[Event]:
+    text = typed_words(calls.text_of(body.get("message") or body.get("content")))
+    yield Event(kinds.TASK if state.get("agent") else kinds.PROMPT, text)
+
+
+def _answer(body: Fields, state: Fields) -> Iterator[Event]:
+    text = calls.text_of(body.get("message") or body.get("content") or body.get("text"))
+    yield Event(kinds.ANSWER, text, tokens=state.get("last_tokens", 0))
+
+
+def _reasoning(body: Fields, state: Fields) -> Iterator[Event]:
+    yield Event(kinds.REASONING, calls.text_of(body.get("summary") or body.get("content")))
+
+
+def _notification(body: Fields, state: Fields) -> Iterator[Event]:
+    text = calls.text_of(body.get("content")) if body.get("role") == "user" else ""
+    if text.startswith(_NOTIFICATION):
+        notice = json.JSONDecoder().raw_decode(text.removeprefix(_NOTIFICATION).lstrip())[0]
+        about = calls.first_text(notice, "agent_path", "agent_id")
+        yield Event(
+            kinds.REPORT, field(table(notice, "status"), "completed"), data={"about": about}
+        )
+
+
+def _call(body: Fields, state: Fields) -> Iterator[Event]:
+    arguments = json.loads(body["arguments"] or "{}") if "arguments" in body else body
+    if body["name"] == "write_stdin":  # what it learns belongs to the command that it waits for
+        running = state.get("running", {}).get(str(arguments.get("session_id")))
+        _note(state, "waiting", body["call_id"], running or "")
+        return
+    if "arguments" not in body:
+        arguments = {"input": body.get("input")}
+    call = tools.call_event(body["name"], arguments, field(body, "namespace"))
+    call.key, call.tokens = body["call_id"], state.get("last_tokens", 0)
+    yield call
+
+
+def _output(body: Fields, state: Fields) -> Iterator[Event]:
+    key = state.get("waiting", {}).pop(body["call_id"], "") or body["call_id"]
+    output = calls.text_of(body.get("output"))
+    if process := tools.running_process(output):
+        _note(state, "running", process, key)
+        return
+    yield tools.result_event(key, output)
+    if output.startswith('{"answers":{'):
+        for question, reply in json.loads(output)["answers"].items():
+            words = "; ".join(reply.get("answers", ()))
+            data = {"via": "answer", "regarding": question}
+            yield Event(kinds.PROMPT, words, key=f"{key} {question}", data=data)
+
+
+def _finished_call(item: Fields, state: Fields) -> Iterator[Event]:
+    """A call that the model made from a script, or never waited for, shows only here."""
+    if item.get("source") == "user_shell":
+        return
+    if item["type"] == "CommandExecution":
+        call = tools.call_event("exec_command", item)
+    elif item["type"] == "FileChange":
+        call = calls.edit_call("apply_patch", [(path, "", "") for path in item["changes"]])
+    else:
+        call = calls.other_call(item["tool"], item.get("arguments"), item["server"])
+    call.key, call.tokens = item["id"], state.get("last_tokens", 0)
+    yield call
+    output = calls.first_text(item, "aggregated_output", "stderr", "stdout", "error")
+    output = output or calls.text_of(table(item, "result").get("content"))
+    failed = bool(item.get("exit_code")) or item.get("status") != "completed"
+    ending = calls.result(call.key, output, failed=failed)
+    if item.get("status") == "declined":
+        ending.status = kinds.REFUSED
+    yield ending
+
+
+def _compaction(body: Fields, state: Fields) -> Iterator[Event]:
+    yield Event(kinds.COMPACTION, tokens=state.pop("last_tokens", 0))
+    state["tokens"] = 0
+    # Its first line is the same every time. A summary made by the server cannot be read.
+    yield Event(kinds.SUMMARY, field(body, "message").split("\n", 1)[-1])
+
+
+def _rollback(body: Fields, state: Fields) -> Iterator[Event]:
+    prompts = state.get("prompts", [])
+    kept = max(0, len(prompts) - int(body["num_turns"]))
+    for key in prompts[kept:][:1]:
+        yield Event(kinds.REWIND, key=key)
+    del prompts[kept:]
+
+
+def _note(state: Fields, name: str, key: str, value: str) -> None:
+    state[name] = dict([*state.get(name, {}).items(), (key, value)][-_REMEMBERED:])
+
+
+_READERS = {
+    "session_meta": _header,
+    "token_count": _usage,
+    **dict.fromkeys(("user_message", "UserMessage"), _prompt),
+    **dict.fromkeys(("agent_message", "AgentMessage", "Plan"), _answer),
+    "reasoning": _reasoning,
+    "message": _notification,
+    **dict.fromkeys(("function_call", "custom_tool_call"), _call),
+    **dict.fromkeys(("function_call_output", "custom_tool_call_output"), _output),
+    **dict.fromkeys(("CommandExecution", "FileChange", "McpToolCall"), _finished_call),
+    "compacted": _compaction,
+    "thread_rolled_back": _rollback,
+}

@@ -1,0 +1,149 @@
+"""Gemini CLI's hook payloads and replies.
+
+No event follows a compression. The hook before each request finds it in the transcript and puts
+the state into that one request, until the hook after a tool or at a prompt leaves a lasting copy.
+"""
+
+from __future__ import annotations
+
+import json
+import os
+
+from holdover.hosts import signals
+from holdover.hosts.base import Host, Transcript
+from holdover.hosts.gemini.speech import SNAPSHOT, typed_words
+from holdover.hosts.payloads import basic_signal, field, table
+from holdover.hosts.signals import Reply, Signal
+from holdover.journal.events import PROMPT, Event
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from collections.abc import Iterable, Mapping
+    from typing import Any
+
+    from holdover.hosts.setup import Installer
+
+OCCASIONS = {
+    "SessionStart": signals.START,
+    "BeforeAgent": signals.PROMPT,
+    "BeforeModel": signals.REQUEST,
+    "BeforeTool": signals.TOOL,
+    "AfterTool": signals.RESULT,
+    "AfterAgent": signals.STOP,
+    "SessionEnd": signals.END,
+}
+# Text at a start is joined to the first prompt, and a resume then drops that prompt.
+_CARRYING = (signals.PROMPT, signals.REQUEST, signals.RESULT)
+_TAIL = 200_000  # bytes in which the transcript's last calls are looked for
+
+
+def config_folder() -> str:
+    """The folder of the user's settings and chats."""
+    return os.path.join(os.environ.get("GEMINI_CLI_HOME") or os.path.expanduser("~"), ".gemini")
+
+
+class Gemini(Host):
+    """Google's Gemini CLI."""
+
+    name = "gemini"
+    title = "Gemini CLI"
+    announces_compaction = False
+    shell_variables = ("GEMINI_CLI",)
+
+    def parse(self, payload: dict[str, Any], environ: Mapping[str, str]) -> Signal | None:
+        if not (signal := basic_signal(payload, OCCASIONS, environ.get("GEMINI_PROJECT_DIR", ""))):
+            return None
+        signal.carries_text = signal.occasion in _CARRYING
+        if signal.occasion == signals.START:
+            signal.transcript = ""  # on a resume it names a new file that is never used
+        elif signal.occasion == signals.PROMPT:
+            signal.prompt = typed_words(field(payload, "prompt"))
+            signal.events.append(Event(PROMPT, signal.prompt))
+        elif signal.occasion == signals.REQUEST:
+            signal.lasting = False
+            return signal if _summary_message(payload) else None
+        elif signal.occasion == signals.TOOL:
+            from holdover.hosts.gemini.tools import call_event
+
+            server = field(table(payload, "mcp_context"), "server_name")
+            signal.call = call_event(field(payload, "tool_name"), payload.get("tool_input"), server)
+        elif signal.occasion == signals.RESULT:
+            return signal if _is_last_call(signal.transcript, field(payload, "tool_name")) else None
+        elif signal.occasion == signals.STOP:
+            signal.answer = field(payload, "prompt_response")
+        return signal
+
+    def reply(self, signal: Signal | None, reply: Reply) -> str:
+        output: dict[str, Any] = {"systemMessage": reply.notice} if reply.notice else {}
+        if reply.denial:
+            output |= {"decision": "deny", "reason": reply.denial}
+        if signal and reply.context:
+            specific: dict[str, Any] = {"hookEventName": signal.payload["hook_event_name"]}
+            if summary := _summary_message(signal.payload):
+                summary["content"] += f"\n\n{reply.context}"
+                specific["llm_request"] = {"messages": signal.payload["llm_request"]["messages"]}
+            else:
+                specific["additionalContext"] = reply.context
+            output["hookSpecificOutput"] = specific
+        return json.dumps(output) if output else ""
+
+    def read(self, record: dict[str, Any], state: dict[str, Any]) -> Iterable[Event]:
+        from holdover.hosts.gemini.chat import read_record
+
+        return read_record(record, state)
+
+    def read_whole(self, path: str, state: dict[str, Any]) -> Iterable[Event] | None:
+        from holdover.hosts.gemini.files import read_document
+
+        return read_document(path, state)
+
+    def may_hold_prompt(self, line: bytes) -> bool:
+        # The `$` lines tell a prompt from a copy of it.
+        return line.startswith(b'{"$') or (b'"user"' in line and b'"functionResponse"' not in line)
+
+    def describe(self, path: str) -> Transcript | None:
+        from holdover.hosts.gemini.files import describe
+
+        return describe(path)
+
+    def transcript_patterns(self) -> list[tuple[str, str]]:
+        return [(config_folder(), "tmp/*/chats/**/*.json*")]
+
+    def installer(self) -> Installer:
+        from holdover.hosts.gemini.install import GeminiInstaller
+
+        return GeminiInstaller()
+
+    def skill_folders(self, root: str) -> list[tuple[str, str]]:
+        bases, names = (root, os.path.dirname(config_folder())), (".agents", ".gemini")
+        return [(os.path.join(base, name, "skills"), "") for base in bases for name in names]
+
+    def loaded_files(self, root: str) -> list[str]:
+        files = (os.path.join(folder, "GEMINI.md") for folder in (root, config_folder()))
+        return [*filter(os.path.isfile, files)]
+
+
+def _summary_message(payload: dict[str, Any]) -> dict[str, Any] | None:
+    """The message that holds the summary, in a request of the session's own conversation.
+
+    A subagent's hooks name its parent's session, but its requests lack the session's context.
+    """
+    messages = table(payload, "llm_request").get("messages")
+    opening = messages[:2] if isinstance(messages, list) else []
+    texts = [field(message, "content") if isinstance(message, dict) else "" for message in opening]
+    if not texts or not texts[0].startswith("<session_context>"):
+        return None
+    return next((m for m, text in zip(opening, texts, strict=True) if SNAPSHOT in text), None)
+
+
+def _is_last_call(transcript: str, tool: str) -> bool:
+    """Whether the session itself called this tool last, and not one of its subagents."""
+    if not os.path.isfile(transcript):
+        return False
+    with open(transcript, "rb") as file:
+        file.seek(max(0, os.fstat(file.fileno()).st_size - _TAIL))
+        _, found, last_calls = file.read().rpartition(b'"toolCalls":')
+    return bool(found) and f'"name":"{tool}"'.encode(errors="replace") in last_calls
+
+
+HOST = Gemini()

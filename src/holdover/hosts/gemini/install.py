@@ -1,0 +1,87 @@
+"""Holdover's entries in Gemini CLI's user settings."""
+
+from __future__ import annotations
+
+import shutil
+from pathlib import Path
+from typing import Any
+
+from holdover.hosts.gemini.host import OCCASIONS, Gemini, config_folder
+from holdover.hosts.json_settings import (
+    Settings,
+    edit_json,
+    hook_groups,
+    load_json,
+    set_entry,
+    set_hooks,
+)
+from holdover.hosts.launcher import Launcher
+from holdover.hosts.payloads import prompt_payload, table
+from holdover.hosts.setup import HOOK_TIMEOUT, READ_ONLY_TOOLS, Edit, read_settings
+from holdover.store.findings import Finding
+
+_GATED_TOOLS = "^(run_shell_command|replace|write_file|activate_skill|mcp_holdover_.*)$"
+_POLICY_RULE = (
+    '[[rule]]\nmcpName = "holdover"\ntoolName = "{}"\ndecision = "allow"\npriority = 100\n'
+)
+
+
+class GeminiInstaller:
+    """Hooks and the MCP server go into `settings.json`, and allowed tools into a policy file."""
+
+    def __init__(self) -> None:
+        self.settings = Path(config_folder(), "settings.json")
+        self.policy = Path(config_folder(), "policies", "holdover.toml")
+
+    def is_present(self) -> bool:
+        return self.settings.parent.is_dir() or bool(shutil.which("gemini"))
+
+    def install(self, launcher: Launcher, *, allow_tools: bool) -> list[Edit]:
+        command = launcher.hook_command(Gemini.name)
+        hook = {"name": "holdover", "type": "command", "command": command}
+        groups = hook_groups(
+            OCCASIONS, hook | {"timeout": HOOK_TIMEOUT * 1000}, {"BeforeTool": _GATED_TOOLS}
+        )
+        program, *arguments = launcher.mcp_command()
+        edits = [self._edit(groups, {"command": program, "args": arguments})]
+        if allow_tools:
+            rules = "\n".join(map(_POLICY_RULE.format, READ_ONLY_TOOLS))
+            edits.append(Edit(self.policy, read_settings(self.policy), rules))
+        return edits
+
+    def uninstall(self) -> list[Edit]:
+        return [self._edit({}, None), Edit(self.policy, read_settings(self.policy), None)]
+
+    def next_steps(self) -> list[str]:
+        return ["Start a new Gemini CLI session; running ones keep their old hooks."]
+
+    def examine(self) -> list[Finding]:
+        switches = table(load_json(self.settings, comments=True), "hooksConfig")
+        if switches.get("enabled") is False:
+            return [
+                Finding(
+                    Gemini.title,
+                    "all hooks are switched off",
+                    f"Remove hooksConfig.enabled from {self.settings}.",
+                )
+            ]
+        if "holdover" in (switches.get("disabled") or ()):
+            return [
+                Finding(
+                    Gemini.title,
+                    "Holdover's hooks are switched off",
+                    "Type /hooks enable holdover in Gemini CLI.",
+                )
+            ]
+        return []
+
+    def sample_prompt(self, session: str, folder: str, prompt: str) -> dict[str, Any]:
+        return prompt_payload("BeforeAgent", session, folder, prompt)
+
+    def _edit(self, groups: dict[str, Settings], server: Settings | None) -> Edit:
+        def change(settings: Settings) -> None:
+            set_hooks(settings, groups)
+            present = table(table(settings, "mcpServers"), "holdover")
+            set_entry(settings, "mcpServers", "holdover", server and present | server)
+
+        return edit_json(self.settings, change, comments=True)

@@ -1,0 +1,47 @@
+"""Gemini CLI's tools, as host-neutral calls."""
+
+from __future__ import annotations
+
+from holdover.hosts import calls
+from holdover.journal import events as kinds
+from holdover.journal.events import Event
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from typing import Any
+
+# Each tool's action, and the arguments that may say what it acts on.
+_PLAIN = {
+    "run_shell_command": (kinds.SHELL, "command"),
+    "read_file": (kinds.READ, "file_path", "absolute_path"),
+    "glob": (kinds.SEARCH, "pattern"),
+    "grep_search": (kinds.SEARCH, "pattern"),
+    "search_file_content": (kinds.SEARCH, "pattern"),
+    "web_fetch": (kinds.FETCH, "url", "prompt"),
+    "google_web_search": (kinds.FETCH, "query"),
+    "activate_skill": (kinds.SKILL, "name"),
+    "invoke_agent": (kinds.DELEGATE, "prompt"),
+    "codebase_investigator": (kinds.DELEGATE, "objective"),
+}
+
+
+def call_event(tool: str, arguments: object, server: str = "") -> Event:
+    """The event for one use of a tool."""
+    given: dict[str, Any] = arguments if isinstance(arguments, dict) else {}
+    if tool in _PLAIN:
+        action, *names = _PLAIN[tool]
+        call = calls.plain_call(tool, action, calls.first_text(given, *names))
+        if given.get("is_background"):
+            call.data["background"] = True
+        return call
+    if tool in ("replace", "write_file"):
+        path, old = calls.first_text(given, "file_path"), calls.first_text(given, "old_string")
+        return calls.edit_call(
+            tool, [(path, old, calls.first_text(given, "new_string", "content"))]
+        )
+    if tool == "write_todos":
+        return calls.todo_call(tool, given.get("todos"), "description")
+    if tool.startswith("mcp_"):
+        server = server or tool.split("_")[1]
+        return calls.other_call(tool.removeprefix(f"mcp_{server}_"), given, server)
+    return calls.other_call(tool, given)

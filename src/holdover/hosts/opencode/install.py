@@ -1,0 +1,59 @@
+"""Holdover's plugin for OpenCode."""
+
+from __future__ import annotations
+
+import json
+import os
+import shutil
+from pathlib import Path
+from typing import Any
+
+from holdover.hosts.launcher import Launcher
+from holdover.hosts.opencode.host import BUS_OCCASIONS, OpenCode, config_folder
+from holdover.hosts.payloads import prompt_payload
+from holdover.hosts.setup import HOOK_TIMEOUT, Edit, read_settings
+from holdover.store.errors import HoldoverError
+from holdover.store.findings import Finding
+
+_GATED_TOOLS = "^(bash|edit|write|multiedit|apply_patch|patch|skill|holdover_.*)$"
+_MARK = "Written by `holdover install`"
+
+
+class OpenCodeInstaller:
+    """One file of our own, which also adds the MCP server. OpenCode allows its tools unasked."""
+
+    def __init__(self) -> None:
+        self.plugin = Path(config_folder(), "plugins", "holdover.js")
+
+    def is_present(self) -> bool:
+        return os.path.isdir(config_folder()) or bool(shutil.which("opencode"))
+
+    def install(self, launcher: Launcher, *, allow_tools: bool) -> list[Edit]:
+        before = read_settings(self.plugin)
+        if before and _MARK not in before:
+            raise HoldoverError(f"{self.plugin} is not Holdover's; rename it and try again")
+        settings = {
+            "hook": [str(launcher.program), "hook", "--host", OpenCode.name],
+            "mcp": launcher.mcp_command(),
+            "events": list(BUS_OCCASIONS),
+            "gated": _GATED_TOOLS,
+            "timeout": HOOK_TIMEOUT * 1000,
+        }
+        template = Path(__file__).with_name("plugin.js").read_text(encoding="utf-8")
+        return [Edit(self.plugin, before, template.replace("SETTINGS", json.dumps(settings)))]
+
+    def uninstall(self) -> list[Edit]:
+        before = read_settings(self.plugin)
+        return [Edit(self.plugin, before, None)] if before and _MARK in before else []
+
+    def next_steps(self) -> list[str]:
+        return ["Restart OpenCode; it loads plugins when it starts."]
+
+    def examine(self) -> list[Finding]:
+        if os.environ.get("OPENCODE_PURE", "").lower() in ("1", "true"):
+            return [Finding(OpenCode.title, "plugins are switched off", "Unset OPENCODE_PURE.")]
+        return []
+
+    def sample_prompt(self, session: str, folder: str, prompt: str) -> dict[str, Any]:
+        parts = [{"type": "text", "text": prompt}]
+        return prompt_payload("chat.message", session, folder, prompt) | {"parts": parts}

@@ -1,0 +1,50 @@
+"""OpenCode's tools, as host-neutral calls."""
+
+from __future__ import annotations
+
+from holdover.hosts import calls
+from holdover.journal import events as kinds
+from holdover.journal.events import Event
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from typing import Any
+
+# Each tool's action, and the argument that says what it acts on.
+_PLAIN = {
+    "bash": (kinds.SHELL, "command"),
+    "read": (kinds.READ, "filePath"),
+    "glob": (kinds.SEARCH, "pattern"),
+    "grep": (kinds.SEARCH, "pattern"),
+    "webfetch": (kinds.FETCH, "url"),
+    "websearch": (kinds.FETCH, "query"),
+    "skill": (kinds.SKILL, "name"),
+    "task": (kinds.DELEGATE, "description"),
+}
+_BUILT_IN = ("plan_enter", "plan_exit")  # any other name with a `_` begins with an MCP server's
+
+
+def call_event(tool: str, arguments: dict[str, Any]) -> Event:
+    """The event for one use of a tool."""
+    if tool in _PLAIN:
+        action, subject = _PLAIN[tool]
+        return calls.plain_call(tool, action, calls.first_text(arguments, subject))
+    if tool in ("edit", "write", "multiedit"):
+        path = calls.first_text(arguments, "filePath")
+        edits = [
+            (
+                path,
+                calls.first_text(edit, "oldString"),
+                calls.first_text(edit, "newString", "content"),
+            )
+            for edit in calls.objects(arguments.get("edits")) or [arguments]
+        ]
+        return calls.edit_call(tool, edits)
+    if tool in ("apply_patch", "patch"):
+        return calls.patch_call(tool, calls.first_text(arguments, "patchText"))
+    if tool == "todowrite":
+        return calls.todo_call(tool, arguments.get("todos"), "content")
+    server, _, name = tool.partition("_")
+    if name and tool not in _BUILT_IN:
+        return calls.other_call(name, arguments, server)
+    return calls.other_call(tool, arguments)

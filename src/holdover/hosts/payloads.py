@@ -1,0 +1,55 @@
+"""The shape of hook payloads and replies that several hosts share."""
+
+from __future__ import annotations
+
+import json
+
+from holdover.hosts.signals import Reply, Signal
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from typing import Any
+
+
+def field(payload: dict[str, Any], name: str) -> str:
+    """A text in a payload; '' if it is missing or of another type."""
+    value = payload.get(name)
+    return value if isinstance(value, str) else ""
+
+
+def table(payload: dict[str, Any], name: str) -> dict[str, Any]:
+    """An object in a payload; empty if it is missing or of another type."""
+    value = payload.get(name)
+    return value if isinstance(value, dict) else {}
+
+
+def basic_signal(
+    payload: dict[str, Any], occasions: dict[str, str], root: str = ""
+) -> Signal | None:
+    """A signal with the fields that all events have, or None for an event of no interest."""
+    if not field(payload, "hook_event_name") or not field(payload, "session_id"):
+        raise ValueError("the payload has no hook_event_name or session_id")
+    if not (occasion := occasions.get(payload["hook_event_name"])):
+        return None
+    signal = Signal(occasion, payload["session_id"], root or field(payload, "cwd") or ".", payload)
+    signal.cwd = field(payload, "cwd") or signal.folder
+    signal.transcript = field(payload, "transcript_path")
+    signal.reason = field(payload, "source") or field(payload, "reason")
+    return signal
+
+
+def nested_reply(signal: Signal | None, reply: Reply) -> str:
+    """A reply as Claude Code and Codex read it. Codex discards one with any unknown key."""
+    output: dict[str, Any] = {"systemMessage": reply.notice} if reply.notice else {}
+    specific = {"additionalContext": reply.context} if reply.context else {}
+    if reply.denial:
+        specific |= {"permissionDecision": "deny", "permissionDecisionReason": reply.denial}
+    if signal and specific:
+        event = signal.payload["hook_event_name"]
+        output["hookSpecificOutput"] = {"hookEventName": event, **specific}
+    return json.dumps(output) if output else ""
+
+
+def prompt_payload(event: str, session: str, folder: str, prompt: str) -> dict[str, Any]:
+    """The least that a host sends for a prompt."""
+    return {"hook_event_name": event, "session_id": session, "cwd": folder, "prompt": prompt}

@@ -1,0 +1,1 @@
+"""pi, and OpenClaw, which is built on it."""
