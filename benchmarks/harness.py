@@ -26,8 +26,7 @@ def installed_sandbox() -> Iterator[Sandbox]:
 
 def hook_command(sandbox: Sandbox) -> str:
     """The command line that the host would hand to its shell."""
-    settings = json.loads((sandbox.home / ".claude" / "settings.json").read_bytes())
-    return str(settings["hooks"]["Stop"][0]["hooks"][0]["command"])
+    return str(sandbox.installed_hook())
 
 
 def payload(session: Session, event: str, **fields: object) -> str:

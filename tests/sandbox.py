@@ -5,6 +5,7 @@ import os
 import subprocess
 import sys
 import uuid
+from contextlib import contextmanager
 from datetime import UTC, datetime
 from pathlib import Path
 
@@ -74,6 +75,23 @@ class Sandbox:
         """Everything in Holdover's home, for proving that a text is nowhere in it."""
         return b"".join(path.read_bytes() for path in self.data.rglob("*") if path.is_file())
 
+    @contextmanager
+    def read_only_home(self):
+        """Yields the words to put before a command so that the permissions bind root too."""
+        modes = {path: path.stat().st_mode for path in [self.data, *self.data.rglob("*")]}
+        for path, mode in modes.items():
+            path.chmod(mode & ~0o222)
+        try:
+            yield ["setpriv", "--bounding-set=-dac_override"] if os.geteuid() == 0 else []
+        finally:
+            for path, mode in modes.items():
+                path.chmod(mode)
+
+    def installed_hook(self):
+        """The command line that `install` gave Claude Code."""
+        settings = json.loads((self.home / ".claude" / "settings.json").read_bytes())
+        return settings["hooks"]["SubagentStart"][-1]["hooks"][0]["command"]
+
     def session(self, session_id=None, **options):
         return Session(self, session_id or str(uuid.uuid4()), **options)
 
@@ -100,15 +118,14 @@ class Session:
         self.env = {"CLAUDE_PROJECT_DIR": str(self.folder)} | (env or {})
         slug = "".join(c if c.isalnum() else "-" for c in str(self.folder))
         self.transcript = sandbox.home / ".claude" / "projects" / slug / f"{session_id}.jsonl"
+        self.command = [sys.executable, "-m", "holdover", "hook", "--host", "claude-code"]
         self.path, self.agent, self.last = self.transcript, {}, None
 
     def hook(self, event, **fields):
         payload = {"session_id": self.id, "transcript_path": str(self.transcript), **self.agent}
         payload |= {"cwd": str(self.folder), "hook_event_name": event, **fields}
         errors = self.sandbox.log().count("\terror\t")
-        done = self.sandbox.run(
-            "hook", "--host", "claude-code", stdin=json.dumps(payload), env=self.env
-        )
+        done = self.sandbox.execute(self.command, stdin=json.dumps(payload), env=self.env)
         assert self.faulty or self.sandbox.log().count("\terror\t") == errors, self.sandbox.log()
         return HookReply(done.stdout)
 

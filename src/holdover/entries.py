@@ -5,6 +5,7 @@ from __future__ import annotations
 import time
 from typing import Any
 
+from holdover.search.feedback import note_opened
 from holdover.steps import run_steps
 from holdover.store.errors import HoldoverError
 from holdover.store.projects import all_projects
@@ -26,6 +27,7 @@ def find_entry(workspace: Workspace, prefix: str) -> dict[str, Any]:
     if len(found) > 1:
         ids = ", ".join(entry["id"] for entry in found[:5])
         raise HoldoverError(f"Several ids start with {prefix} ({ids}); give more of it")
+    note_opened(workspace, found[0]["id"])
     return found[0]
 
 

@@ -1,0 +1,68 @@
+import sys
+
+
+def faults(sandbox):
+    report = sandbox.json("doctor", check=False)
+    return {one["detail"]: one["cure"] for one in report["findings"] if one["cure"]}
+
+
+def test_doctor_runs_the_installed_hook_and_gives_a_cure_for_each_fault(sandbox):
+    assert "holdover install" in faults(sandbox)["not installed in any agent"]
+    sandbox.run("install", "--host", "claude-code")
+    assert "ran and recorded a prompt" in sandbox.run("doctor").stdout
+    (sandbox.data / "bin" / "holdover").write_text("#!/bin/sh\n", encoding="utf-8")
+    (sandbox.data / "memory.db").write_bytes(b"rubbish" * 999)
+    found = faults(sandbox)
+    assert "holdover install" in found["the installed hook does not run"]
+    assert "--repair" in found["file is not a database"]
+
+
+def test_status_shows_the_tokens_injected_and_the_hooks_times(sandbox):
+    session = sandbox.session()
+    session.prompt("Paint the shed.")
+    session.compact()
+    status = sandbox.json("status")
+    assert status["injected"]["restore"] == {
+        "times": 1,
+        "tokens": sandbox.json("restore")["tokens"],
+    }
+    assert status["hook_times"]["prompt"]["runs"] == 1
+    assert "calls no model" in sandbox.run("status").stdout
+
+
+def test_a_session_leaves_the_repository_untouched(sandbox):
+    session = sandbox.session()
+    session.start()
+    session.prompt("Always paint sheds green.")
+    session.edit("shed.py")
+    session.stop()
+    session.compact()
+    session.end()
+    assert sandbox.git("status", "--porcelain", "--ignored") == ""
+
+
+def test_the_demo_restores_what_its_summary_lost_and_touches_no_home(sandbox):
+    rows = [line for line in sandbox.run("demo").stdout.splitlines() if "│ lost " in line]
+    assert len(rows) == 8
+    assert all("│ yes" in row for row in rows)
+    assert not sandbox.data.exists()
+
+
+def test_restoring_a_file_stores_nothing_and_a_wrong_file_is_named(sandbox):
+    session = sandbox.session()
+    session.user("Paint the shed.")
+    assert "Paint the shed." in sandbox.run("restore", session.transcript).stdout
+    assert b"Paint" not in sandbox.stored_bytes()
+    done = sandbox.run("restore", sandbox.write("notes.txt", "hello"), check=False)
+    assert "notes.txt is no transcript" in done.stderr
+
+
+def test_show_works_with_a_read_only_home(sandbox):
+    session = sandbox.session()
+    session.prompt("Paint the shed.")
+    message = session.compact().context.partition("[")[2][:7]
+    for _ in ("with the hooks' write-ahead log", "and without"):
+        with sandbox.read_only_home() as prefix:
+            shown = sandbox.execute([*prefix, sys.executable, "-m", "holdover", "show", message])
+        assert "Paint the shed." in shown.stdout
+        sandbox.run("status")

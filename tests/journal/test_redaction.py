@@ -1,0 +1,81 @@
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from holdover.journal.excerpts import excerpt
+from holdover.journal.redaction import redact
+
+RANDOM = "Zq8Xv2Lm9Pw4Rt7Yk3Nb6Hc1Jd5Fg0Sa2Ue8"
+# Assembled here, so that no scanner takes this file for a leak.
+SECRETS = [
+    *(prefix + RANDOM for prefix in ("sk-ant-api03-", "ghp" + "_", "github_pat" + "_", "glpat-")),
+    *(prefix + RANDOM for prefix in ("xoxb" + "-", "sk_live" + "_", "AI" + "za", "npm" + "_")),
+    f"eyJhbGciOiJIUzI1.eyJzdWIiOiIxMjM0.{RANDOM}",
+    f"postgres://app:{RANDOM}@db.example.com/shop",
+    f"redis://:p@{RANDOM}@cache.example.com",
+    f"Authorization: Bearer {RANDOM}",
+    f"Authorization: Basic {RANDOM}==",
+    f"export AWS_SECRET_ACCESS_KEY={RANDOM}",
+    f'{{"apiKey": "{RANDOM}"}}',
+    f'{{\\"password\\": \\"{RANDOM}\\"}}',
+    f"my password is {RANDOM}",
+    f"deploy --token {RANDOM}",
+    f"curl -u dev:{RANDOM} https://example.com",
+    f"https://example.com/?access_token={RANDOM}&page=2",
+    f"-----BEGIN RSA PRIVATE KEY-----\n{RANDOM}\n-----END RSA PRIVATE KEY-----",
+    f"-----BEGIN OPENSSH PRIVATE KEY-----\n{RANDOM}\n",
+]
+
+
+@pytest.mark.parametrize("secret", SECRETS)
+def test_a_secret_is_removed_and_its_surroundings_stay(secret):
+    cleaned = redact(f"Use this: {secret} (thanks)")
+    assert RANDOM[:12] not in cleaned
+    assert cleaned.startswith("Use this: ")
+    assert cleaned.endswith("(thanks)")
+    assert redact(cleaned) == cleaned
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "commit 9fceb02d0ae598e95dc970b74767f19372d61af8",
+        "id 27857ded-b4d1-49d3-84e2-03802be6a58a",
+        "token = next_token(stream)",
+        "password: str",
+        "max_tokens=4096, the token is invalid",
+        "API_KEY=$API_KEY",
+        "https://example.com:8080/a@b and git@example.com:org/repo",
+        "run task-management-for-everyone-2026",
+        "the password field is too short",
+    ],
+)
+def test_ordinary_text_stays(text):
+    assert redact(text) == text
+
+
+@given(st.sampled_from(SECRETS), st.integers(0, 3000), st.integers(0, 3000))
+def test_an_excerpt_never_keeps_part_of_a_secret(secret, before, after):
+    kept = excerpt("é " * before + f"\n{secret}\n" + "; " * after)
+    assert len(kept.encode()) <= 2_000
+    assert not any(RANDOM[start : start + 6] in kept for start in range(30))
+
+
+@given(st.text(st.characters(exclude_categories=())))
+def test_any_text_can_be_stored_after_redaction(text):
+    assert b"\0" not in redact(text).encode()
+
+
+def test_secrets_reach_no_file_in_the_home(sandbox):
+    session = sandbox.session()
+    session.prompt("Deploy with " + " and ".join(SECRETS))
+    session.shell(f"echo {SECRETS[1]}", "\n".join(SECRETS))
+    session.shell("cat .env", "COLOUR=unguessable-mauve")
+    session.shell("echo 'COLOUR=unguessable-mauve' >> .env.local")
+    session.call("Grep", {"pattern": "COLOUR"}, "app/.env:3:COLOUR=unguessable-mauve")
+    session.edit(".env", new="COLOUR=unguessable-mauve")
+    session.stop(f"I used {SECRETS[0]}")
+    assert "Deploy with" in session.compact().context
+    sandbox.run("hook", "--host", SECRETS[1])
+    assert RANDOM.encode() not in sandbox.stored_bytes()
+    assert b"mauve" not in sandbox.stored_bytes()
