@@ -5,12 +5,12 @@ They spare a hook from importing YAML and pydantic, and they work when the datab
 
 from __future__ import annotations
 
-import json
 import os
 import time
-import zlib
 
 from holdover.formats.faults import ERROR, Fault, FormatError, has_error
+from holdover.store.files import load_state, save_state
+from holdover.store.ids import stable_id
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -117,29 +117,22 @@ def is_settled(stamp: list[int]) -> bool:
 
 def copy_name(kind: str, key: str) -> str:
     """A file name for the copy of whatever the key, such as a path, stands for."""
-    return f"{kind}-{zlib.crc32(os.fsencode(key)):08x}"
+    return f"{kind}-{stable_id(os.fsencode(key))}"
 
 
 def read_copy(home: str, name: str) -> dict[str, Any] | None:
     """What `write_copy` saved under a name; None if it is missing or damaged."""
-    try:
-        with open(os.path.join(home, "compiled", f"{name}.json"), "rb") as stream:
-            copy = json.loads(stream.read())
-    except (OSError, ValueError):
-        return None
+    copy = load_state(_copy_path(home, name))
     return copy if isinstance(copy, dict) else None
 
 
 def write_copy(home: str, name: str, copy: dict[str, Any]) -> None:
-    """Save a copy in one step. In a read-only or full home, the next caller compiles again."""
-    folder = os.path.join(home, "compiled")
-    draft = os.path.join(folder, f"{name}.{os.urandom(4).hex()}.tmp")
+    """Save a copy in one step."""
     try:
-        for private in (home, folder):
-            os.makedirs(private, mode=0o700, exist_ok=True)
-        with open(os.open(draft, os.O_WRONLY | os.O_CREAT, 0o600), "w", encoding="ascii") as stream:
-            stream.write(json.dumps(copy, separators=(",", ":")))
-        os.replace(draft, os.path.join(folder, f"{name}.json"))
-    except OSError:
-        if os.path.exists(draft):
-            os.remove(draft)
+        save_state(_copy_path(home, name), copy)
+    except OSError:  # a read-only or full home: the next caller compiles again
+        pass
+
+
+def _copy_path(home: str, name: str) -> str:
+    return os.path.join(home, "compiled", f"{name}.json")

@@ -13,7 +13,8 @@ from holdover.formats.faults import ERROR, WARNING, Fault
 from holdover.formats.yaml_repairs import repairs
 from holdover.formats.yaml_tree import TreeBuilder, UnknownAliasError
 
-_UNPRINTABLE = re.compile("[\0-\x08\x0b-\x1f\x7f-\x9f\u2028\u2029\ud800-\udfff\ufeff\ufffe\uffff]")
+# What YAML refuses or takes for a line break, and the no-break space that pasting leaves.
+_AS_SPACE = re.compile("[\0-\x08\x0b-\x1f\x7f-\xa0\u2028\u2029\ud800-\udfff\ufeff\ufffe\uffff]")
 # Each guess means parsing the text again; this many characters take about two seconds.
 _REPARSED_CHARACTERS = 500_000
 _MAX_FAULTS = 60
@@ -36,10 +37,18 @@ def parse_yaml(
     """
     reader = _Reader(file, first_line, allowance)
     merged = Document(file)
-    for document in reader.read(_UNPRINTABLE.sub(" ", text).split("\n")):
+    for document in reader.read(_without_fence(_AS_SPACE.sub(" ", text).split("\n"))):
         _absorb(merged, document)
     merged.faults = sorted(merged.faults + reader.faults, key=lambda fault: fault.line)
     return merged
+
+
+def _without_fence(lines: list[str]) -> list[str]:
+    """YAML that is copied from a chat often brings its code fence along."""
+    filled = [index for index, line in enumerate(lines) if line.strip()]
+    ends = {*filled[:1], *filled[-1:]}
+    is_fenced = all(lines[index].startswith("```") for index in ends)
+    return ["" if is_fenced and index in ends else line for index, line in enumerate(lines)]
 
 
 def _absorb(merged: Document, document: Document) -> None:

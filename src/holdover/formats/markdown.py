@@ -32,7 +32,8 @@ class Section:
 
 def parse_sections(text: str, first_line: int = 1) -> list[Section]:
     """The sections in order. The first, of level 0 and untitled, is what precedes any heading."""
-    tokens = MarkdownIt("commonmark").enable("table").disable("inline").parse(text)
+    parser = MarkdownIt("commonmark").enable("table").disable("inline")
+    tokens = parser.parse(text.replace("\xa0", " "))  # a no-break space would unmake a heading
     lines = text.split("\n")
     sections = [Section("", 0, first_line)]
     above: list[Section] = []

@@ -6,6 +6,7 @@ from holdover.cartridges.constitution.attempts import Attempt
 from holdover.cartridges.constitution.compiling import compile_constitution
 from holdover.cartridges.constitution.enforcement import breach
 from holdover.cartridges.constitution.entries import Entry
+from holdover.cartridges.constitution.paths import targets
 from holdover.formats.patterns import PatternRunner
 from holdover.hosts.claude_code.tools import call_event
 
@@ -45,6 +46,7 @@ def test_forbidden_text_in_a_command(breaks, forbidden, bad, good):
         ({"only_paths": "src/"}, "src/../a.py", "docs/../src/a.py"),
         ({"only_paths": ["**", "~/notes/"]}, "../other/a.py", "~/notes/a.md"),
         ({"forbid_paths": ["dist/", "!*.md"]}, "dist/a.js", "dist/README.md"),
+        ({"forbid_paths": "web\\dist\\"}, "web/dist/a.js", "dist/a.js"),
         ({"forbid_paths": "/a.lock"}, "a.lock", "sub/a.lock"),
     ],
 )
@@ -58,6 +60,14 @@ def test_a_link_does_not_lead_round_a_law(breaks, tmp_path):
     (tmp_path / "dist").mkdir()
     (tmp_path / "out").symlink_to(tmp_path / "dist")
     assert breaks({"forbid_paths": "dist/"}, "Write", file_path="out/a.js", content="x")
+
+
+@pytest.mark.parametrize("place", ["trees/one", "../beside"])
+def test_a_worktree_is_held_to_the_same_paths(sandbox, place):
+    sandbox.git("worktree", "add", "-q", "--detach", place)
+    root = str(sandbox.project)
+    (target,) = targets(f"{place}/src/new/a.py", root, root)
+    assert (target.is_inside, target.name) == (True, "src/new/a.py")
 
 
 def test_the_shell_is_held_to_paths_but_may_use_scratch_files(breaks):

@@ -30,6 +30,9 @@ def read(text):
         ('["Co-Authored-By:"]', "\n        - Co-Authored-By:"),
         ('["Co-Authored-By:"]', '"Co-Authored-By:"'),
         ("    check:", "    rationale:\n    check:"),
+        ("    strength: hard", "\xa0\xa0\xa0\xa0strength:\xa0hard"),
+        ('"Co-Authored-By:"', "“Co-Authored-By:”"),
+        (CLEAN, f"```yaml\n{CLEAN}```\n"),
         ("laws:", "---\nversion:\n---\nlaws:"),
     ],
 )

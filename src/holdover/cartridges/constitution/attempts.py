@@ -52,7 +52,8 @@ class Attempt:
         changes = []
         if self._call.action == EDIT:
             changes = [(e["path"], e["new"], e["old"]) for e in self._call.data.get("edits", ())]
-            changes += [(path, "", "") for path in self._call.paths]
+            edited = {path for path, _, _ in changes}
+            changes += [(path, "", "") for path in self._call.paths if path not in edited]
         elif any(hint in self.command for hint in _WRITING_HINTS):
             from holdover.cartridges.constitution.shell_writes import shell_writes
 

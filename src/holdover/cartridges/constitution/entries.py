@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-import zlib
+from holdover.store.ids import stable_id
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -50,8 +50,7 @@ class Entry:
     @property
     def key(self) -> str:
         """Its id for the packer, which changes with its wording so that an edit is delivered."""
-        wording = f"{self.section} {self.rule}".encode(errors="replace")
-        return f"{LAW if self.law else 'guide:'}{self.id}@{zlib.crc32(wording):08x}"
+        return f"{LAW if self.law else 'guide:'}{self.id}@{stable_id(self.section, self.rule)}"
 
     @property
     def paths(self) -> list[str]:
@@ -121,5 +120,5 @@ def _age(source: Source) -> tuple[list[int], str]:
 
 def edition(sources: list[Source]) -> str:
     """An id for what the constitutions say now."""
-    keys = " ".join(entry.key for source in sources for entry in source.entries)
-    return f"constitution@{zlib.crc32(keys.encode(errors='replace')):08x}"
+    rules = (entry.id + entry.section + entry.rule for one in sources for entry in one.entries)
+    return f"constitution@{stable_id(*rules)}"

@@ -5,6 +5,7 @@ from __future__ import annotations
 import os
 
 from holdover.formats.globs import glob_matches
+from holdover.store.repository import Checkout
 
 
 def is_glob(entry: str) -> bool:
@@ -43,6 +44,8 @@ class Target:
 def targets(path: str, cwd: str, root: str) -> list[Target]:
     """The file that is really reached, and the name it was reached by if a link is between."""
     named = os.path.abspath(os.path.join(cwd, os.path.expanduser(path)))
-    real = Target(os.path.realpath(named), os.path.realpath(root))
-    link = Target(named, root)
+    reached, checkout = os.path.realpath(named), Checkout(os.path.dirname(named))
+    if checkout.root != root and checkout.place == Checkout(root).place:
+        root = checkout.root  # another worktree of this repository, as subagents often have
+    real, link = Target(reached, root), Target(named, root)
     return [real, link] if link.is_inside and link.name != real.name else [real]

@@ -18,7 +18,10 @@ def _as_text(value: Any) -> Any:
             return f"{key}: {'' if rest is None else rest}".strip()
     if isinstance(value, bool | int | float):
         return str(value)
-    return value.strip() if isinstance(value, str) else value
+    if not isinstance(value, str):
+        return value
+    quoted = re.fullmatch("[“‘]([^“”‘’]*)[”’]", value.strip())  # as a word processor quotes
+    return quoted[1] if quoted else value.strip()
 
 
 def _as_list(value: Any) -> Any:
@@ -46,7 +49,8 @@ def _runnable(pattern: str) -> str:
 Text = Annotated[str, BeforeValidator(_as_text)]
 Filled = Annotated[str, Field(min_length=1), BeforeValidator(_as_text)]
 Texts = Annotated[list[Text], BeforeValidator(_as_list, json_schema_input_type=list[str] | str)]
-Globs = Annotated[list[Filled], BeforeValidator(_as_globs, json_schema_input_type=list[str] | str)]
+Glob = Annotated[Filled, AfterValidator(lambda glob: glob.replace("\\", "/"))]
+Globs = Annotated[list[Glob], BeforeValidator(_as_globs, json_schema_input_type=list[str] | str)]
 
 
 class _Part(BaseModel):
