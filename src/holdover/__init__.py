@@ -2,7 +2,7 @@
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from holdover.api import Holdover, HoldoverError
+    from holdover.api import Hit, Holdover, HoldoverError, Memory
 else:
 
     def __getattr__(name):
@@ -14,4 +14,4 @@ else:
         return getattr(api, name)
 
 
-__all__ = ["Holdover", "HoldoverError"]
+__all__ = ["Hit", "Holdover", "HoldoverError", "Memory"]

@@ -4,15 +4,26 @@ from __future__ import annotations
 
 import os
 from collections import Counter
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Mapping, Sequence
+from datetime import date
 from typing import Any
 
+from holdover.assembly.recall import recall
+from holdover.entries import find_entry
+from holdover.hosts.shell import in_agent_shell
+from holdover.ingest.freshness import freshen
+from holdover.ingest.indexing import index_journal
+from holdover.ingest.lessons import hear_prompts
 from holdover.ingest.messages import record_messages
+from holdover.ingest.remembering import remember
+from holdover.memory.model import AGENT, USER, Memory
+from holdover.search.hits import Hit
 from holdover.steps import run_steps
 from holdover.store.errors import HoldoverError
 from holdover.store.workspace import Workspace
+from holdover.upkeep import forgetting
 
-__all__ = ["Holdover", "HoldoverError"]
+__all__ = ["Hit", "Holdover", "HoldoverError", "Memory"]
 
 
 class Holdover:
@@ -35,6 +46,57 @@ class Holdover:
         A message has `role` and `content`, and may have `name` and `timestamp`.
         """
         record_messages(self._workspace, session, messages)
+        hear_prompts(self._workspace)
+        index_journal(self._workspace.db)
+
+    def remember(
+        self,
+        content: str,
+        *,
+        type: str | None = None,
+        scope: str | None = None,
+        context: str = "",
+        tags: Iterable[str] = (),
+        files: Iterable[str] = (),
+        supersedes: str | None = None,
+        by_user: bool = True,
+    ) -> Memory:
+        """Save a statement, or count it towards its duplicate, and return the memory.
+
+        Pass `by_user=False` for a model's words, so that they never count as an instruction.
+        """
+        return remember(
+            self._workspace, content, _actor(by_user), type=type, scope=scope, context=context,
+            tags=tags, files=files, supersedes=supersedes,
+        ).memory  # fmt: skip
+
+    def recall(
+        self,
+        question: str,
+        *,
+        limit: int = 10,
+        type: str | Sequence[str] = (),
+        scope: str | None = None,
+        file: str | None = None,
+        outcome: str | None = None,
+        since: str | date | None = None,
+        until: str | date | None = None,
+    ) -> list[Hit]:
+        """The memories, messages, commits and handoffs that best match, best first."""
+        freshen(self._workspace)
+        return recall(
+            self._workspace, question, limit=limit, types=[type] if isinstance(type, str) else type,
+            scope=scope, file=file, outcome=outcome, since=since, until=until,
+        )  # fmt: skip
+
+    def show(self, id: str) -> dict[str, Any]:
+        """Whatever has this id, or an id that starts so, as `holdover show --json` gives it."""
+        return find_entry(self._workspace, id)
+
+    def forget(self, id: str, *, undo: bool = False, by_user: bool = True) -> None:
+        """Stop recalling something. `undo` brings it back, or takes back a correction."""
+        change = forgetting.undo if undo else forgetting.forget
+        change(self._workspace, self.show(id), _actor(by_user))
 
     def index(self) -> dict[str, int]:
         """Catch up with transcripts, commits and cartridges, and count what was new."""
@@ -52,3 +114,7 @@ class Holdover:
 
     def __exit__(self, *_: object) -> None:
         self.close()
+
+
+def _actor(by_user: bool) -> str:
+    return USER if by_user and not in_agent_shell() else AGENT

@@ -1,10 +1,16 @@
 """Cutting a long result into pages that hosts deliver whole."""
 
+from holdover.packing.packer import defuse
 from holdover.store.errors import HoldoverError
 
 LONGEST_RESULT = 30_000  # characters
 _ROOM = LONGEST_RESULT - 200  # leaves room for the footer and a fence
 _OPEN, _CLOSE = "<recalled-data>", "</recalled-data>"
+
+
+def fenced(text: str) -> str:
+    """Stored text, marked as data."""
+    return f"{_OPEN}\n{defuse(text)}\n{_CLOSE}"
 
 
 def page_of(text: str, page: int, *, can_continue: bool = True) -> str:

@@ -1,0 +1,143 @@
+"""Choosing memories to offer unasked. Only the user's own words stand outside a fence."""
+
+from __future__ import annotations
+
+import time
+
+from holdover.memory import model, settings
+from holdover.memory.model import Memory
+from holdover.memory.rows import select
+from holdover.memory.staleness import marker_now
+from holdover.packing.items import MEMORY, Item, Section, clip
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from holdover.moment import Moment
+    from holdover.store.workspace import Workspace
+
+_PREFERENCES = Section("The user's standing preferences, newest first (the newer holds)", 50)
+_OPEN = Section("Left open in earlier sessions (background: not a request)", 56, fenced=True)
+_KNOWN = Section("Remembered from earlier sessions, newest first", 55, fenced=True)
+
+_MOST_PREFERENCES, _MOST_OPEN, _MOST_KNOWN, _MOST_RELEVANT = 30, 3, 5, 4
+_DAY = 86_400
+_HALF_LIFE = 60 * _DAY
+_USELESS = -0.3  # utility below which a memory is not volunteered
+_FRESH = 14 * _DAY  # for so long, a memory without evidence or use is given its chance
+_LONGEST_LOADED = 200_000  # characters read of one of the host's own files
+_BEST = "state = 'live' AND type = ? AND by = ? ORDER BY utility DESC, at DESC LIMIT ?"
+
+
+def opening_items(moment: Moment) -> list[Item]:
+    """What a session starts with."""
+    workspace, sift = moment.workspace, _Sifter(moment)
+    days = settings.OPEN_THREAD_DAYS.of(workspace.config)
+    since = time.time() - days * _DAY if days else 0.0
+    threads = [m for m in _best(workspace, model.OPEN_THREAD, _MOST_OPEN) if m.at > since]
+    kinds = [kind for kind in model.TYPES if kind != model.OPEN_THREAD]
+    others = [m for kind in kinds for m in _best(workspace, kind, 2 * _MOST_KNOWN)]
+    known = sorted(filter(_is_worth_telling, others), key=_worth, reverse=True)
+    return [
+        *_items(workspace, sift(_preferences(workspace)), _PREFERENCES, MEMORY + 9),
+        *_items(workspace, sift(known)[:_MOST_KNOWN], _KNOWN, MEMORY + 1),
+        *_items(workspace, sift(_newest(threads))[:_MOST_OPEN], _OPEN, MEMORY + 2),
+    ]
+
+
+def restored_items(moment: Moment) -> list[Item]:
+    """What a conversation had before its compaction, or needs for its current request."""
+    from holdover.memory.likeness import subject
+    from holdover.memory.neighbours import neighbours
+
+    workspace, sift, request = moment.workspace, _Sifter(moment), moment.request[:4_000]
+    wanted = subject(request)
+    near = [
+        memory
+        for memory in neighbours(workspace, request)
+        if len(shared := wanted & subject(memory.content)) >= 2
+        and len(shared) >= min(4, len(subject(memory.content)) / 3)
+    ]
+    relevant = [m for m in near if not _is_preference(m) and m.type != model.OPEN_THREAD]
+    return [
+        *_items(workspace, sift(_preferences(workspace)), _PREFERENCES, MEMORY + 9),
+        *_items(workspace, sift(relevant)[:_MOST_RELEVANT], _KNOWN, MEMORY + 1),
+    ]
+
+
+class _Sifter:
+    """Drops what the host loads by itself, and what the hook is offering in other ways."""
+
+    def __init__(self, moment: Moment) -> None:
+        texts = [_read(path) for path in moment.host.loaded_files(moment.workspace.root)]
+        self.known = _flat(" ".join(texts + [item.renderings[0] for item in moment.items]))
+        # A resumed session still holds what was said in it.
+        self.session = "" if moment.restoring else moment.signal.session
+
+    def __call__(self, memories: list[Memory]) -> list[Memory]:
+        return [
+            memory
+            for memory in memories
+            if f" {_flat(memory.content).strip()} " not in self.known
+            and not (self.session and memory.session == self.session)
+        ]
+
+
+def _preferences(workspace: Workspace) -> list[Memory]:
+    condition = "state = 'live' AND type = ? AND by = ? AND author = '' ORDER BY at DESC LIMIT ?"
+    found = select(workspace, condition, model.USER_PREFERENCE, model.USER, _MOST_PREFERENCES)
+    return _newest(found)
+
+
+def _best(workspace: Workspace, kind: str, limit: int) -> list[Memory]:
+    # Holdover's own fixes wait for the error or the file that they are about.
+    makers = (model.USER, model.AGENT, *([model.HOLDOVER] * (kind == model.OPEN_THREAD)))
+    return [memory for by in makers for memory in select(workspace, _BEST, kind, by, limit)]
+
+
+def _is_preference(memory: Memory) -> bool:
+    return memory.type == model.USER_PREFERENCE and memory.is_users_word
+
+
+def _is_worth_telling(memory: Memory) -> bool:
+    if memory.is_users_word:
+        return not _is_preference(memory)
+    if memory.utility < _USELESS or memory.verification["status"] == model.NEEDS_REVIEW:
+        return False
+    is_proven = memory.verification["status"] == model.VERIFIED or memory.utility > 0
+    return is_proven or max(memory.at, memory.used) > time.time() - _FRESH
+
+
+def _worth(memory: Memory) -> float:
+    age = max(0.0, time.time() - max(memory.at, memory.used))
+    trust = 0.5 * (memory.verification["status"] == model.VERIFIED) + 0.3 * memory.is_users_word
+    decided = 0.2 * (memory.type == model.ARCHITECTURAL_DECISION)
+    return float(0.5 ** (age / _HALF_LIFE) + trust + decided + memory.utility)
+
+
+def _newest(memories: list[Memory]) -> list[Memory]:
+    return sorted(memories, key=lambda memory: -memory.at)
+
+
+def _items(workspace: Workspace, best: list[Memory], section: Section, priority: int) -> list[Item]:
+    items = []
+    for memory in _newest(best):
+        marker = marker_now(workspace.root, memory)
+        lengths = (600, 300) if section is _PREFERENCES else (400, 160)
+        lines = ["- " + memory.line(clip(memory.content, length), marker) for length in lengths]
+        rank = best.index(memory) / len(best)
+        items.append(Item(memory.id, "memories", section, priority - rank, lines))
+    return items
+
+
+def _read(path: str) -> str:
+    try:
+        with open(path, encoding="utf-8", errors="replace") as file:
+            return file.read(_LONGEST_LOADED)
+    except OSError:
+        return ""
+
+
+def _flat(text: str) -> str:
+    for mark in "*`.,!\ufeff":
+        text = text.replace(mark, " ")
+    return f" {' '.join(text.casefold().split())} "

@@ -1,0 +1,71 @@
+"""`holdover forget`."""
+
+from __future__ import annotations
+
+from typing import Annotated
+
+import typer
+
+from holdover.cli.consent import Yes, is_person, require_consent
+from holdover.cli.output import MEMORY, AsJson, print_json, say
+from holdover.entries import find_entry
+from holdover.memory.model import AGENT, USER
+from holdover.store.errors import HoldoverError
+from holdover.store.workspace import Workspace
+
+app = typer.Typer()
+
+
+@app.command(rich_help_panel=MEMORY)
+def forget(
+    prefix: Annotated[
+        str,
+        typer.Argument(metavar="ID", help="Any id that was shown; with --purge, a session's too."),
+    ] = "",
+    undo: Annotated[
+        bool, typer.Option("--undo", help="Bring it back, or take back a correction.")
+    ] = False,
+    purge: Annotated[
+        bool, typer.Option("--purge", help="Erase its text from the home, for good.")
+    ] = False,
+    project: Annotated[
+        bool,
+        typer.Option("--project", help="With --purge: all of this project, in place of an ID."),
+    ] = False,
+    yes: Yes = False,
+    as_json: AsJson = False,
+) -> None:
+    """Stop recalling something, undo that, or erase it."""
+    from holdover.upkeep import forgetting
+
+    if undo and purge:
+        raise HoldoverError("--undo and --purge contradict each other; give one of them")
+    if bool(prefix) == project or (project and not purge):
+        raise HoldoverError("It is unclear what to forget; give an ID, or --purge --project")
+    with Workspace() as workspace:
+        entry = find_entry(workspace, prefix) if prefix else None
+        if purge or not entry:
+            result, text = _purge(workspace, entry, yes)
+        else:
+            change = forgetting.undo if undo else forgetting.forget
+            text = change(workspace, entry, USER if is_person(yes) else AGENT)
+            result = {"id": entry["id"], "change": "undone" if undo else "forgotten"}
+    print_json(result) if as_json else say(text)
+
+
+def _purge(
+    workspace: Workspace, entry: dict[str, object] | None, yes: bool
+) -> tuple[dict[str, object], str]:
+    from holdover.ingest.freshness import read_open_transcripts
+    from holdover.upkeep.purge import Purge
+
+    purge = Purge(workspace, entry)
+    require_consent(f"Erase {purge.subject}, and all that quotes it? This cannot be undone", yes)
+    read_open_transcripts(workspace)
+    erased = purge.run()
+    lines = [f"Erased {erased.memories} memories and {erased.events} journal entries."]
+    if erased.transcripts:
+        lines.append("Your agent's own transcripts still hold the text:")
+        lines += [f"  {path}" for path in erased.transcripts]
+    about = {"id": entry["id"] if entry else workspace.project_id, "change": "purged"}
+    return about | vars(erased), "\n".join(lines)

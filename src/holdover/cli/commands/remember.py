@@ -1,0 +1,54 @@
+"""`holdover remember`."""
+
+from __future__ import annotations
+
+import os
+from typing import Annotated
+
+import typer
+
+from holdover.cli.consent import is_person
+from holdover.cli.output import MEMORY, AsJson, print_json, say
+from holdover.memory import model
+from holdover.store.workspace import Workspace
+
+app = typer.Typer()
+
+
+@app.command(rich_help_panel=MEMORY)
+def remember(
+    text: Annotated[list[str], typer.Argument(help="One statement that stands by itself.")],
+    type: Annotated[
+        str | None, typer.Option(help=f"{', '.join(model.TYPES)}. Default: by its wording.")
+    ] = None,
+    scope: Annotated[
+        str | None, typer.Option(help="project (the default), or user for every project.")
+    ] = None,
+    context: Annotated[str, typer.Option(help="Why, or when it applies.")] = "",
+    tags: Annotated[list[str] | None, typer.Option("--tag", help="Repeatable.")] = None,
+    files: Annotated[
+        list[str] | None, typer.Option("--file", help="A file that it is about. Repeatable.")
+    ] = None,
+    supersedes: Annotated[
+        str | None, typer.Option(metavar="ID", help="The memory that this one corrects.")
+    ] = None,
+    yes: Annotated[
+        bool, typer.Option("--yes", help="Save it as your own word without a terminal.")
+    ] = False,
+    as_json: AsJson = False,
+) -> None:
+    """Save a memory. Without a terminal or --yes it counts as the agent's."""
+    from holdover.assembly.memories import memory_entry
+    from holdover.ingest import remembering
+
+    with Workspace() as workspace:
+        by = model.USER if is_person(yes) else model.AGENT
+        saved = remembering.remember(
+            workspace, " ".join(text), by, thread=remembering.shell_thread(workspace), type=type,
+            scope=scope, context=context, tags=tags or (), supersedes=supersedes,
+            files=[os.path.abspath(os.path.expanduser(path)) for path in files or ()],
+        )  # fmt: skip
+        if as_json:
+            print_json(memory_entry(workspace, saved.memory) | {"merged": saved.merged})
+        else:
+            say(remembering.describe_saved(saved))

@@ -1,0 +1,1 @@
+"""Memories: typed statements with their source, evidence and history."""

@@ -1,0 +1,78 @@
+"""Which memory the user means when they correct or withdraw one without giving its id."""
+
+from __future__ import annotations
+
+from holdover.journal.directives import spaced_words
+from holdover.memory.likeness import is_duplicate, subject
+from holdover.memory.model import Memory
+
+_OPENERS = (" actually ", " correction ", " update , ", " i was wrong ", " sorry , ", " no , ")
+_ANYWHERE = (" is now ", " are now ", " now uses ", " now use ", " changed to ", " moved to ")
+_BEFORE_OLD_VALUE = (" , not ", " instead of ", " rather than ", " no longer ", " and not ")
+_LOOKING_BACK = (" i said ", " i told ", " rule ", " forget that ", " my mind ", " preference ")
+_CUE_WORDS = subject(
+    "actually correction update wrong sorry now changed moved instead longer anymore forget said"
+    " told rule ignore disregard earlier mind never scratch withdraw take back drop cancel"
+    " preference"
+)
+_ENOUGH = 0.6  # of the old memory's subject
+
+
+def sounds_like_correction(text: str) -> bool:
+    """Whether a statement says that it replaces something."""
+    spaced = spaced_words(text)
+    cues = (*_ANYWHERE, *_BEFORE_OLD_VALUE, " anymore ", " actually ")
+    return spaced.startswith(_OPENERS) or any(cue in spaced for cue in cues)
+
+
+def corrected_by(draft: Memory, candidates: list[Memory]) -> Memory | None:
+    """The one earlier memory that an explicit correction is clearly about."""
+    if not sounds_like_correction(draft.content):
+        return None
+    spaced = spaced_words(draft.content)
+    said = subject(draft.content) - _CUE_WORDS
+    rejected = [spaced.partition(cue)[2].partition(" , ")[0] for cue in _BEFORE_OLD_VALUE]
+    old_value = subject(" ".join(rejected)) - _CUE_WORDS
+    scores = {}
+    for memory in candidates:
+        about = subject(memory.content) - _CUE_WORDS
+        if memory.author or memory.at > draft.at or is_duplicate(memory.content, draft.content):
+            continue
+        if old_value:
+            # It must hold what is rejected, and not reject that itself.
+            held = subject(_without_rejections(memory.content))
+            share = len(about & said) / max(1, len(about))
+            scores[memory.id] = share if old_value & held else 0.0
+        elif len(about & said) >= 2 and len(about - said) <= 1 + len(about) // 5:
+            swapped = len(said - about) <= 1 + len(about) // 5
+            has_value = any(term.isdigit() for term in about - said)
+            scores[memory.id] = len(about & said) / len(about) * (swapped or has_value)
+    return _clear_winner(candidates, scores, _ENOUGH if not old_value else 0.5)
+
+
+def withdrawn_by(
+    sentence: str, at: float, candidates: list[Memory], just_said: list[Memory]
+) -> list[Memory]:
+    """What "forget what I said about tabs" names, or what a bare "scratch that" follows."""
+    named = subject(sentence) - _CUE_WORDS
+    if not named:
+        return just_said
+    # "Forget the tests" drops a task; only a reference to earlier words reaches further back.
+    looks_back = any(cue in spaced_words(sentence) for cue in _LOOKING_BACK)
+    earlier = [m for m in candidates if m.at <= at and not m.author] if looks_back else just_said
+    scores = {m.id: len(named & subject(m.content)) / len(named) for m in earlier}
+    winner = _clear_winner(earlier, scores, _ENOUGH)
+    return [winner] if winner else []
+
+
+def _without_rejections(text: str) -> str:
+    spaced = spaced_words(text)
+    for cue in (*_BEFORE_OLD_VALUE, " never ", " don't ", " over "):
+        spaced = spaced.partition(cue)[0]
+    return spaced
+
+
+def _clear_winner(memories: list[Memory], scores: dict[str, float], least: float) -> Memory | None:
+    best = max(scores.values(), default=0.0)
+    winners = {memory.id: memory for memory in memories if scores.get(memory.id) == best}
+    return winners.popitem()[1] if best >= least and len(winners) == 1 else None

@@ -1,0 +1,76 @@
+"""Acting on a message of the user's: saving, correcting or withdrawing a memory."""
+
+from __future__ import annotations
+
+from holdover.journal.events import PROMPT, Event
+from holdover.journal.threads import Thread
+from holdover.memory import cues, model
+from holdover.memory.changes import forget
+from holdover.memory.corrections import corrected_by, sounds_like_correction, withdrawn_by
+from holdover.memory.drafts import draft
+from holdover.memory.model import Memory
+from holdover.memory.neighbours import neighbours
+from holdover.memory.rows import select
+from holdover.memory.saving import Saved, save_derived
+from holdover.memory.statements import lasting_statements, own_sentences
+from holdover.store.errors import HoldoverError
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from holdover.store.workspace import Workspace
+
+_SHORT_MESSAGE = 400  # characters
+
+
+def listen(workspace: Workspace, thread: Thread, prompt: Event) -> list[Saved]:
+    """Save what a message asks to have kept. Hearing it twice changes nothing."""
+    remarks = own_sentences(prompt.text) if len(prompt.text) <= _SHORT_MESSAGE else []
+    for sentence in remarks:
+        _withdraw(workspace, thread, prompt, sentence)
+    drafts = []
+    for statement in lasting_statements(prompt.text):
+        scope = model.USER_SCOPE if statement.everywhere else model.PROJECT_SCOPE
+        kind = model.USER_PREFERENCE if statement.is_rule else ""
+        drafts += _drafted(workspace, prompt, statement.text, kind, scope)
+    if not drafts:
+        drafts = [memory for remark in remarks for memory in _correction(workspace, prompt, remark)]
+    return [
+        saved for memory in drafts if (saved := save_derived(workspace, memory, thread, prompt))
+    ]
+
+
+def _drafted(workspace: Workspace, prompt: Event, text: str, kind: str, scope: str) -> list[Memory]:
+    try:
+        # Its files are stamped when the turn has ended, by when the agent may have edited them.
+        memory = draft(workspace, text, model.USER, type=kind, scope=scope, as_of=prompt.at + 3600)
+    except HoldoverError:  # it held nothing but a secret
+        return []
+    memory.at = prompt.at
+    return [memory]
+
+
+def _correction(workspace: Workspace, prompt: Event, sentence: str) -> list[Memory]:
+    """A remark such as "actually, the port is 81, not 80" counts if a memory says otherwise."""
+    is_passing = any(cue in sentence.lower() for cue in ("for now", "this time", " here", " this "))
+    if sentence.endswith("?") or is_passing or not sounds_like_correction(sentence):
+        return []
+    for memory in _drafted(workspace, prompt, sentence, "", model.PROJECT_SCOPE):
+        if old := corrected_by(memory, neighbours(workspace, sentence)):
+            memory.type, memory.scope = old.type, old.scope
+            return [memory]
+    return []
+
+
+def _withdraw(workspace: Workspace, thread: Thread, prompt: Event, sentence: str) -> None:
+    lowered = sentence.lower().replace("’", "'")
+    if not any(cue in lowered for cue in cues.WITHDRAWALS) or "?" in lowered:
+        return
+    if "n't forget" in lowered or "not forget" in lowered or "never forget" in lowered:
+        return
+    previous = [event.id for event in thread.latest(PROMPT, before=prompt.position)]
+    just_said = select(
+        workspace, "session = ? AND source = ? AND by = 'user' AND state = 'live'",
+        thread.session, previous[0] if previous else None,
+    )  # fmt: skip
+    for memory in withdrawn_by(sentence, prompt.at, neighbours(workspace, sentence), just_said):
+        forget(workspace, memory, model.USER)

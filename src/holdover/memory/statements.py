@@ -1,0 +1,146 @@
+"""Finding what a person wants kept beyond the session, in their own words.
+
+This is stricter than `journal.directives`: "don't touch the tests" holds for a task, and would
+be a nuisance next month.
+"""
+
+from __future__ import annotations
+
+import re
+
+from holdover.journal.directives import is_instruction, sentences, spaced_words
+from holdover.memory import cues
+from holdover.memory.likeness import subject
+
+_LONGEST_SENTENCE = 600
+_PASTE = 1_500  # characters; a longer message may hold someone else's words
+_TASK = 300  # characters; in a longer one, "never return null" is part of a specification
+_MOST = 5
+_LEAD_IN = (
+    r"(?i)^(?:[-*•] |(?:please|pls|and|also|oh|ok|okay|so|btw|just|hey|thanks|great|"
+    r"one more thing|by the way|important|note)\b[ ,:.!—-]*)*"
+)
+_REQUEST = (
+    r"(?i)^(?:(?:can|could|would) you (?:please )?)?(?:remember(?: (?:that|this))?"
+    r"(?: for (?:the future|future \w+|next time|later))?(?: that| to(?= always| never))?\b"
+    r"|for future reference|note for the future|recuerda que|lembre-se de que|souviens-toi que"
+    r"|retiens que|merke? dir|ricorda che|запомни|请?记住)[ ,:：，—-]*"
+)
+_PASSING = (
+    *(" this session ", " this task ", " this conversation ", " this chat ", " this pr "),
+    *(" this branch ", " for now ", " today ", " this time ", " right now ", " until ", " yet "),
+    *(" we just ", " you just ", " i just ", " mind "),
+)
+_POINTING = {"it", "that", "this", "these", "those", "them", "they"}
+_PLACES = (" this repo", " this project ", " this codebase ", " this machine ", " this team ")
+_RECOLLECTING = ("when ", "how ", "what ", "where ", "why ", "time ", "day ", "to ")
+_EVERYWHERE = r" (?:in|for|across|on) (?:all|every|any)(?: of)?(?: my)? (?:project|repo|codebase)"
+_SOMEONE_ELSE = (" says ", " said ", " wrote ", " reads ", " pasted ", " following ", " output ")
+_OURS = ("<recalled-data>", "# From Holdover", "# Restored by Holdover")
+
+
+class Statement:
+    """A sentence to keep. `everywhere` if it is said to hold in all of the user's projects."""
+
+    def __init__(self, text: str, *, is_rule: bool) -> None:
+        self.text, self.is_rule = text, is_rule
+        self.everywhere = bool(re.search(_EVERYWHERE, spaced_words(text)))
+
+
+def own_sentences(message: str) -> list[str]:
+    """The sentences of a message, less anything that it presents as someone else's."""
+    for mark in _OURS:
+        message = message.partition(mark)[0]
+    own: list[str] = []
+    for sentence in sentences(message):
+        introduction, colon, _ = sentence.partition(":")
+        if colon and any(cue in spaced_words(introduction) for cue in _SOMEONE_ELSE):
+            break
+        if not re.match(r"(?:- )?\[[0-9a-z]{7}\] |[\"“#<|]|//", sentence):
+            own.append(sentence)
+    return own
+
+
+def lasting_statements(message: str) -> list[Statement]:
+    """What a message asks to have remembered, or lays down for good."""
+    own = own_sentences(message)
+    if len(message) > _PASTE:  # people put their own words before or after what they paste
+        edges = (message.lstrip().partition("\n")[0], message.rstrip().rpartition("\n")[2])
+        own = [sentence for sentence in own if any(sentence in edge for edge in edges)]
+    found = (_statement(sentence, len(message) <= _TASK) for sentence in _with_lists(own))
+    return [statement for statement in found if statement][:_MOST]
+
+
+def _with_lists(own: list[str]) -> list[str]:
+    """A heading such as "From now on:" is said of each entry of the list below it."""
+    joined, heading, entries = [], "", 0
+    for sentence in own:
+        entry = re.sub(r"^(?:[-*•]|\d+\)) +", "", sentence)
+        if heading and (entry != sentence or not entries):
+            joined.append(f"{heading} {entry}")
+            entries += 1
+        elif sentence.endswith(":") and len(sentence.split()) <= 5 and cues.may_matter(sentence):
+            heading, entries = sentence, 0
+        else:
+            heading = ""
+            joined.append(sentence)
+    return joined
+
+
+def _statement(sentence: str, in_short_message: bool) -> Statement | None:
+    if len(sentence) > _LONGEST_SENTENCE or sentence.endswith(":"):
+        return None
+    text = re.sub(_LEAD_IN, "", sentence)
+    lowered = text.lower().replace("’", "'")
+    is_polite = lowered.startswith(("can you", "could you", "would you"))
+    if text.endswith(("?", "？")) and not is_polite:
+        return None
+    if any(cue in spaced_words(text) for cue in _PASSING):
+        return None
+    asked = re.match(_REQUEST, text)
+    if asked and any(cue in sentence.lower() for cue in cues.REQUESTS):
+        text = text[asked.end() :].rstrip("?")
+        return Statement(text, is_rule=False) if _stands_alone(text) else None
+    if cue := next((cue for cue in cues.HENCEFORTH if cue in lowered), ""):
+        before, _, after = lowered.partition(cue)
+        is_prescribed = not before or not cue.isascii() or _prescribes(before)
+        rest = f"{before} {after}".strip(" ,:")
+        return Statement(text, is_rule=True) if is_prescribed and _stands_alone(rest) else None
+    is_rule = lowered.removeprefix("we ").removeprefix("you must ").startswith(cues.RULES)
+    if is_rule and in_short_message and is_instruction(text) and _is_general(lowered):
+        return Statement(text, is_rule=True)
+    return None
+
+
+def _prescribes(start: str) -> bool:
+    """Tells "use tabs from now on" from "the job will fail from now on"."""
+    first = spaced_words(start).split()[:1]
+    describes = first and first[0] in {
+        *_POINTING,
+        "the",
+        "a",
+        "an",
+        "he",
+        "she",
+        "my",
+        "what",
+        "if",
+    }
+    return not describes or any(word in start for word in (" must ", " should "))
+
+
+def _stands_alone(text: str) -> bool:
+    spaced = spaced_words(text)
+    points = not _POINTING.isdisjoint(spaced.split()[:1]) and not spaced.startswith(_PLACES)
+    recollects = spaced[1:].startswith(_RECOLLECTING) and "," not in text
+    return len(subject(text)) > (" do " in spaced) and not (points or recollects)
+
+
+def _is_general(lowered: str) -> bool:
+    """Without a plain request to remember, a rule must not lean on what is under discussion."""
+    spaced = spaced_words(lowered)
+    for place in _PLACES:
+        spaced = spaced.replace(place, " ")
+    is_choice = spaced.startswith((" i prefer the ", " i prefer option ", " i prefer your "))
+    points = not {*_POINTING, "here"}.isdisjoint(spaced.split()[:5])
+    return not (is_choice or points) and bool(subject(lowered))

@@ -1,0 +1,90 @@
+"""Letting go of old tool output, unused automatic memories and the notes of past sessions."""
+
+from __future__ import annotations
+
+import os
+import time
+
+from holdover.memory import settings
+from holdover.store.files import names_in, remove
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from holdover.store.config import Count
+    from holdover.store.workspace import Workspace
+
+_DAY = 86_400
+_SESSION_FILE_DAYS, _CALL_NOTE_DAYS = 30, 1
+_BATCH = 500  # rows, or pages
+# The ids in an outward call's output say what must not be done twice, and a subagent's findings
+# are an agent's words. The condition is that of the index events_with_output.
+_BLANK_OUTPUT = f"""UPDATE events SET output = '' WHERE seq IN (
+    SELECT seq FROM events
+    WHERE output != '' AND action NOT IN ('outward', 'delegate') AND at < ? LIMIT {_BATCH}
+)"""
+_EXPIRED = """state = 'live' AND by = 'holdover' AND author = '' AND NOT pinned AND NOT shared AND (
+    utility <= 0 AND max(updated, used) < ? OR type = 'OPEN_THREAD' AND max(at, used) < ?
+)"""
+
+
+class Sweep:
+    """One pass, in small transactions. It stops when its time is up, and loses nothing by that."""
+
+    def __init__(self, workspace: Workspace, seconds: float) -> None:
+        self.workspace, self.deadline = workspace, time.monotonic() + seconds
+
+    def in_time(self) -> bool:
+        """Whether there is time left."""
+        return time.monotonic() < self.deadline
+
+    def run(self) -> dict[str, int]:
+        """Sweep, and count what expired."""
+        counts = {"expired_memories": self._memories(), "expired_outputs": self._outputs()}
+        self._session_files()
+        for db in self.workspace.databases():
+            free = db.execute("PRAGMA freelist_count").fetchone()[0]
+            for _ in range(0, free, _BATCH):
+                if self.in_time():
+                    db.executescript(f"PRAGMA incremental_vacuum({_BATCH})")
+        return counts
+
+    def _cutoff(self, setting: Count) -> float:
+        days = setting.of(self.workspace.config)
+        return time.time() - days * _DAY if days else 0.0
+
+    def _memories(self) -> int:
+        cutoffs = (self._cutoff(settings.MEMORY_DAYS), self._cutoff(settings.OPEN_THREAD_DAYS))
+        any_due = f"SELECT 1 FROM memories WHERE {_EXPIRED} LIMIT 1"
+        if not any(db.execute(any_due, cutoffs).fetchone() for db in self.workspace.databases()):
+            return 0
+        from holdover.memory.changes import retire
+        from holdover.memory.model import EXPIRED, HOLDOVER
+        from holdover.memory.rows import select
+
+        count = 0
+        while self.in_time() and (due := select(self.workspace, f"{_EXPIRED} LIMIT 20", *cutoffs)):
+            for memory in due:
+                retire(self.workspace, memory, EXPIRED, HOLDOVER)
+            count += len(due)
+        return count
+
+    def _outputs(self) -> int:
+        count, cutoff = 0, (self._cutoff(settings.OUTPUT_DAYS),)
+        while self.in_time() and (
+            done := self.workspace.db.execute(_BLANK_OUTPUT, cutoff).rowcount
+        ):
+            count += done
+        return count
+
+    def _session_files(self) -> None:
+        folder = os.path.join(self.workspace.home, "sessions")
+        for name in names_in(folder):
+            if not self.in_time():
+                return
+            days = _CALL_NOTE_DAYS if name.startswith("call-") else _SESSION_FILE_DAYS
+            path = os.path.join(folder, name)
+            try:
+                if os.path.getmtime(path) < time.time() - days * _DAY:
+                    remove(path)
+            except OSError:  # another session's sweep was quicker
+                continue
