@@ -2,7 +2,7 @@
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from holdover.api import Hit, Holdover, HoldoverError, Memory
+    from holdover.api import Context, Hit, Holdover, HoldoverError, Memory
 else:
 
     def __getattr__(name):
@@ -14,4 +14,4 @@ else:
         return getattr(api, name)
 
 
-__all__ = ["Hit", "Holdover", "HoldoverError", "Memory"]
+__all__ = ["Context", "Hit", "Holdover", "HoldoverError", "Memory"]

@@ -8,6 +8,8 @@ from collections.abc import Iterable, Mapping, Sequence
 from datetime import date
 from typing import Any
 
+from holdover.assembly.context import assemble
+from holdover.assembly.packs import Context
 from holdover.assembly.recall import recall
 from holdover.entries import find_entry
 from holdover.hosts.shell import in_agent_shell
@@ -23,7 +25,7 @@ from holdover.store.errors import HoldoverError
 from holdover.store.workspace import Workspace
 from holdover.upkeep import forgetting
 
-__all__ = ["Hit", "Holdover", "HoldoverError", "Memory"]
+__all__ = ["Context", "Hit", "Holdover", "HoldoverError", "Memory"]
 
 
 class Holdover:
@@ -88,6 +90,13 @@ class Holdover:
             self._workspace, question, limit=limit, types=[type] if isinstance(type, str) else type,
             scope=scope, file=file, outcome=outcome, since=since, until=until,
         )  # fmt: skip
+
+    def assemble(
+        self, task: str, *, budget: int = 30_000, project_id: str | None = None
+    ) -> Context:
+        """The laws, skills and memories that a task needs, within a budget of tokens."""
+        freshen(self._workspace)
+        return assemble(self._workspace, task, budget=budget, project_id=project_id)
 
     def show(self, id: str) -> dict[str, Any]:
         """Whatever has this id, or an id that starts so, as `holdover show --json` gives it."""
