@@ -24,6 +24,7 @@ class Moment:
         self.notices: list[str] = []
         self.denials: list[str] = []
         self.request = signal.prompt  # what the agent is working on; a restore sets it too
+        self.occasions = [signal.occasion]  # with any whose text was put off until now
         self.restoring = False
         self.more_in_footer = ""  # how to fetch what was dropped, which has no id in the text
 

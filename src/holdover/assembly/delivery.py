@@ -6,17 +6,22 @@ from holdover.assembly import settings
 from holdover.hosts import signals
 from holdover.hosts.shell import holdover_command
 from holdover.journal.injections import record_injection
+from holdover.packing.items import INSTRUCTION, Item
 from holdover.packing.packer import HOOK_BYTES, Packed, pack
+from holdover.packing.tokens import count_tokens
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from holdover.moment import Moment
 
 _BUDGETS = {
+    signals.RESTORE: settings.RESTORE_BUDGET,
+    signals.PROMPT: settings.PROMPT_BUDGET,
     signals.START: settings.START_BUDGET,
     signals.SUBAGENT: settings.START_BUDGET,
     signals.TOOL: settings.TOOL_BUDGET,
 }
+_FRAME = 100  # tokens of heading and footer around an item, at most
 _HEADER = "# From Holdover, this project's memory"
 _RESTORE_HEADER = (
     "# Restored by Holdover after compaction\n"
@@ -26,12 +31,12 @@ _RESTORE_HEADER = (
 
 def pack_offers(moment: Moment, in_context: set[str]) -> Packed:
     """Fit what the steps offered, less what the model has already, into the hook's budget."""
-    items = {item.id: item for item in reversed(moment.items) if item.id not in in_context}
-    budget = _BUDGETS.get(moment.signal.occasion, settings.PROMPT_BUDGET)
+    firsts = {item.id: item for item in reversed(moment.items) if item.id not in in_context}
+    items = [item for item in moment.items if firsts.get(item.id) is item]
     command = holdover_command(moment.workspace.home)
     return pack(
-        [item for item in moment.items if items.get(item.id) is item],
-        (settings.RESTORE_BUDGET if moment.restoring else budget).of(moment.workspace.config),
+        items,
+        _budget(moment, items),
         most_bytes=HOOK_BYTES,
         header=_RESTORE_HEADER if moment.restoring else _HEADER,
         how_to_fetch=f"`{command} show ID` prints any [ID] whole." + moment.more_in_footer,
@@ -43,3 +48,16 @@ def record_delivery(moment: Moment, packed: Packed) -> None:
     occasion = signals.RESTORE if moment.restoring else moment.signal.occasion
     items = [(p.item.id, p.item.kind, p.tokens) for p in packed.included]
     record_injection(moment.thread, occasion, packed.text, packed.tokens, items)
+
+
+def _budget(moment: Moment, items: list[Item]) -> int:
+    """The sum for all the occasions that this hook serves."""
+    config, occasions = moment.workspace.config, {moment.signal.occasion, *moment.occasions}
+    occasions |= {signals.RESTORE} if moment.restoring else set()
+    keys = [_BUDGETS[one] for one in occasions if one in _BUDGETS] or [settings.PROMPT_BUDGET]
+    budget, users_own = (sum(key.of(one) for key in keys) for one in (config, config.users_own()))
+    if budget >= users_own:
+        return budget
+    # A repository may lower a budget, but not so as to squeeze out the user's laws and words.
+    vital = [item.renderings[0] for item in items if item.priority >= INSTRUCTION]
+    return max(budget, min(users_own, sum(count_tokens(text) + _FRAME for text in vital)))

@@ -35,7 +35,9 @@ def open_failures(thread: Thread) -> list[Failure]:
         elif status == kinds.FAILED and action != kinds.CHECK and attempt not in worked:
             row = thread.db.execute("SELECT * FROM events WHERE seq = ?", (seq,)).fetchone()
             call = Event.from_row(row)
-            if message := telling_line(call):  # a search that finds nothing fails without a word
+            # A search that finds nothing fails without a word.
+            silent = "" if "grep" in call.text or "rg " in call.text else "no output"
+            if message := telling_line(call) or silent:
                 failures.setdefault(message, Failure(call, message, 0)).count += 1
                 fresh |= {message} if age < _STILL_FRESH else set()
     return [f for f in reversed(failures.values()) if f.count > 1 or f.message in fresh]

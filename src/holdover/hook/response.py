@@ -57,11 +57,10 @@ class Response:
         return Reply(context, "\n".join(moment.notices), denial.decode(errors="ignore"))
 
     def _run_steps(self, moment: Moment) -> None:
-        occasions = [self.signal.occasion]
         if self.signal.occasion != signals.TOOL:
             self._capture(moment)
-            occasions = self._occasions(moment)
-        for occasion in occasions:
+            moment.occasions = self._occasions(moment)
+        for occasion in moment.occasions:
             moment.restoring |= occasion == signals.RESTORE
             for module in modules_for(occasion):
                 if moment.time_left() <= 0:

@@ -70,6 +70,8 @@ class _Reader:
             position = self.thread.position
             for event in events:
                 self.recorder.add(event, position := position + 1)
+                if time.monotonic() > self.deadline:
+                    break
             self.compactions = self.recorder.compactions
             self._save(position + 1)
         return True

@@ -27,6 +27,12 @@ class Config:
         self.user = self._load(self.user_path, home)
         self.repository = self._load(self.repository_path, home, within=root)
 
+    def users_own(self) -> Config:
+        """The same configuration without the repository's part."""
+        own = Config.__new__(Config)
+        vars(own).update(vars(self), repository={})
+        return own
+
     def _load(self, path: str, home: str, within: str = "") -> dict[str, Any]:
         if not os.path.isfile(path):
             return {}

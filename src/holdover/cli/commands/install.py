@@ -20,7 +20,8 @@ from holdover.store.workspace import Workspace, default_home
 app = typer.Typer()
 
 HostName = Annotated[
-    str | None, typer.Option("--host", help="One host. Default: every host found.")
+    str | None,
+    typer.Option("--host", help="claude-code, codex, gemini or opencode. Default: all found."),
 ]
 DryRun = Annotated[bool, typer.Option("--dry-run", help="Show the changes and make none.")]
 

@@ -27,8 +27,6 @@ _OCCASIONS = {"queued": "while you worked", "refusal": "refusing a tool call"}
 def user_items(state: WorkingState, *, host_keeps_prompts: bool = False) -> list[Item]:
     """The items made of the user's words."""
     items = _request(state, host_keeps_prompts)
-    if host_keeps_prompts:  # it still loses what was said outside prompts
-        return items + _history(state, [m for m in state.prompts if m.data.get("via")], set())
     standing = state.standing_instructions
     items += [
         Item(
@@ -39,6 +37,8 @@ def user_items(state: WorkingState, *, host_keeps_prompts: bool = False) -> list
         for number, one in enumerate(standing)
     ]  # fmt: skip
     said = {one.message.id for one in standing if one.text == one.message.text}
+    if host_keeps_prompts:  # it still loses what was said outside prompts
+        return items + _history(state, [m for m in state.prompts if m.data.get("via")], said)
     if (goal := state.goal) and goal.id not in {message.id for message in state.request}:
         said.add(goal.id)
         texts = [_quote(goal, length, _withdrawal(state, goal)) for length in (2000, 800, 300)]
@@ -53,12 +53,12 @@ def _request(state: WorkingState, host_keeps_prompts: bool) -> list[Item]:
     items = []
     for message in state.request:
         referent = state.referent(message)
-        if host_keeps_prompts and not referent and not message.data.get("via"):
-            continue
-        texts = [_quote(message, length) for length in (9000, 4000, 1500, 300, 80)]
+        is_kept = host_keeps_prompts and not message.data.get("via")
+        lengths = (300, 80) if is_kept else (9000, 4000, 1500, 300, 80)
+        texts = [_quote(message, length) for length in lengths]
         growth = [REQUEST, REQUEST, STATE + 22, STATE + 9]
         item = Item(message.id, "messages", section, REQUEST, texts, growth=growth)
-        items.append(item.of(message.text, 9000))
+        items.append(item.of(message.text, lengths[0]))
         if referent:
             lead = f"It replies to your words [{short(referent.id)}]:\n"
             texts = [lead + _quoted(_ending(referent.text, length)) for length in (2000, 900, 300)]

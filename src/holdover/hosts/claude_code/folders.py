@@ -10,7 +10,6 @@ from holdover.store.files import names_in
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from collections.abc import Iterator
     from typing import Any
 
 
@@ -29,21 +28,6 @@ def describe(path: str) -> Transcript | None:
             agent = record.get("agentId", "") if record.get("isSidechain") else ""
             return Transcript(path, str(session), str(record.get("cwd", "")), str(agent))
     return None
-
-
-def transcripts() -> Iterator[Transcript]:
-    """Every transcript, a parent before its forks so that it counts as the original."""
-    from pathlib import Path
-
-    projects = Path(config_folder(), "projects")
-    paths = [*projects.glob("*/*.jsonl"), *projects.glob("*/*/subagents/agent-*.jsonl")]
-    for path in sorted(filter(Path.is_file, paths), key=lambda path: path.stat().st_mtime):
-        try:
-            transcript = describe(str(path))
-        except OSError:
-            continue
-        if transcript:
-            yield transcript
 
 
 def skill_folders(root: str) -> list[tuple[str, str]]:

@@ -2,11 +2,11 @@
 
 from __future__ import annotations
 
-import json
 import os
 
 from holdover.hosts import signals
 from holdover.hosts.base import Host, Transcript
+from holdover.hosts.payloads import basic_signal, field, nested_reply, table
 from holdover.hosts.signals import Reply, Signal
 from holdover.journal.events import ANSWER, PROMPT, Event
 
@@ -41,52 +41,33 @@ class ClaudeCode(Host):
     session_variable = "CLAUDE_CODE_SESSION_ID"
 
     def parse(self, payload: dict[str, Any], environ: Mapping[str, str]) -> Signal | None:
-        def field(name: str) -> str:
-            value = payload.get(name)
-            return value if isinstance(value, str) else ""
-
-        if not field("hook_event_name") or not field("session_id"):
-            raise ValueError("the payload has no hook_event_name or session_id")
-        occasion = OCCASIONS.get(field("hook_event_name"))
-        is_summariser = occasion == signals.REPORT and not field("agent_type")
-        if not occasion or is_summariser:
-            return None
-        if field("source") == "compact":
-            occasion = signals.RESTORE
-        folder = environ.get("CLAUDE_PROJECT_DIR") or field("cwd") or "."
-        signal = Signal(occasion, field("session_id"), folder, payload)
-        signal.agent, signal.cwd = field("agent_id"), field("cwd") or folder
-        signal.transcript = _transcript(field("transcript_path"), signal.agent)
-        signal.transcript = field("agent_transcript_path") or signal.transcript
-        signal.process = environ.get("CLAUDE_PID", "")
-        signal.reason = field("source") or field("reason")
-        signal.carries_text = occasion not in _MUTE
-        if isinstance(window := payload.get("context_window"), dict):
-            signal.context_size = int(window.get("context_window_size") or 0)
-        if occasion == signals.PROMPT:
+        signal = basic_signal(payload, OCCASIONS, environ.get("CLAUDE_PROJECT_DIR", ""))
+        if not signal or (signal.occasion == signals.REPORT and not field(payload, "agent_type")):
+            return None  # the summariser ends like a subagent, but has no type
+        if field(payload, "source") == "compact":
+            signal.occasion = signals.RESTORE
+        signal.agent, signal.process = field(payload, "agent_id"), environ.get("CLAUDE_PID", "")
+        own_transcript = _transcript(signal.transcript, signal.agent)
+        signal.transcript = field(payload, "agent_transcript_path") or own_transcript
+        signal.carries_text = signal.occasion not in _MUTE
+        signal.context_size = int(table(payload, "context_window").get("context_window_size") or 0)
+        if signal.occasion == signals.PROMPT:
             from holdover.hosts.claude_code.speech import typed_words
 
-            signal.prompt = typed_words(field("prompt"))
+            signal.prompt = typed_words(field(payload, "prompt"))
             signal.events.append(Event(PROMPT, signal.prompt))
-        elif occasion == signals.TOOL:
+        elif signal.occasion == signals.TOOL:
             from holdover.hosts.claude_code.tools import call_event
 
-            arguments = payload.get("tool_input")
-            signal.call = call_event(field("tool_name"), arguments, field("tool_use_id"))
-        elif occasion in (signals.STOP, signals.REPORT):
-            signal.answer = field("last_assistant_message")
+            tool, key = field(payload, "tool_name"), field(payload, "tool_use_id")
+            signal.call = call_event(tool, payload.get("tool_input"), key)
+        elif signal.occasion in (signals.STOP, signals.REPORT):
+            signal.answer = field(payload, "last_assistant_message")
             signal.events.append(Event(ANSWER, signal.answer))
         return signal
 
     def reply(self, signal: Signal | None, reply: Reply) -> str:
-        output: dict[str, Any] = {"systemMessage": reply.notice} if reply.notice else {}
-        specific = {"additionalContext": reply.context} if reply.context else {}
-        if reply.denial:
-            specific |= {"permissionDecision": "deny", "permissionDecisionReason": reply.denial}
-        if signal and specific:
-            event = signal.payload["hook_event_name"]
-            output["hookSpecificOutput"] = {"hookEventName": event, **specific}
-        return json.dumps(output) if output else ""
+        return nested_reply(signal, reply)
 
     def read(self, record: dict[str, Any], state: dict[str, Any]) -> Iterable[Event]:
         from holdover.hosts.claude_code.transcript import read_record
@@ -103,10 +84,11 @@ class ClaudeCode(Host):
 
         return describe(path)
 
-    def transcripts(self) -> Iterable[Transcript]:
-        from holdover.hosts.claude_code.folders import transcripts
+    def transcript_patterns(self) -> list[tuple[str, str]]:
+        from holdover.hosts.claude_code.folders import config_folder
 
-        return transcripts()
+        projects = os.path.join(config_folder(), "projects")
+        return [(projects, "*/*.jsonl"), (projects, "*/*/subagents/agent-*.jsonl")]
 
     def installer(self) -> Installer:
         from holdover.hosts.claude_code.install import ClaudeCodeInstaller

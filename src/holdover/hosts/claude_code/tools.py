@@ -2,8 +2,8 @@
 
 from __future__ import annotations
 
-import json
-
+from holdover.hosts import calls
+from holdover.hosts.calls import first_text
 from holdover.journal import events as kinds
 from holdover.journal.events import Event
 
@@ -26,56 +26,35 @@ _PLAIN = {
     "ExitPlanMode": (kinds.PLAN, "plan"),
 }
 EDITORS = ("Edit", "Write", "MultiEdit", "NotebookEdit")
+_NEW = ("new_string", "content", "new_source")
+_TASK = {"id": "taskId", "text": "subject", "status": "status"}
 
 
 def call_event(tool: str, arguments: object, key: str) -> Event:
     """The event for one use of a tool."""
-    given: dict[str, Any] = arguments if isinstance(arguments, dict) else {}
-    call = Event(kinds.CALL, key=key, action=kinds.OTHER, data={"tool": tool})
-    if tool in _PLAIN:
-        call.action, subject = _PLAIN[tool]
-        call.text = str(given.get(subject) or "")
-        if path := given.get("file_path") or given.get("path"):
-            call.data["paths"] = [str(path)]
-        if given.get("run_in_background"):
-            call.data["background"] = True
-    elif tool in EDITORS:
-        _describe_edit(call, given)
-    elif tool in ("TodoWrite", "TaskCreate", "TaskUpdate"):
-        _describe_todos(call, given)
-    else:
-        call.text = json.dumps(given, ensure_ascii=False)
-        if tool.startswith("mcp__"):
-            call.action = kinds.MCP
-            call.data["server"], _, call.data["tool"] = tool[5:].partition("__")
+    call = _describe(tool, arguments if isinstance(arguments, dict) else {})
+    call.key = key
     return call
 
 
-def _describe_edit(call: Event, given: dict[str, Any]) -> None:
-    path = str(given.get("file_path") or given.get("notebook_path") or "")
-    call.action, call.text, call.data["paths"] = kinds.EDIT, path, [path]
-    parts = given["edits"] if isinstance(given.get("edits"), list) else [given]
-    call.data["edits"] = [
-        {
-            "path": path,
-            "old": str(part.get("old_string") or ""),
-            "new": str(
-                part.get("new_string") or part.get("content") or part.get("new_source") or ""
-            ),
-        }
-        for part in parts
-        if isinstance(part, dict)
-    ]
-
-
-def _describe_todos(call: Event, given: dict[str, Any]) -> None:
-    call.action = kinds.TODO
-    if isinstance(todos := given.get("todos"), list):
-        call.data["todos"] = [
-            {"text": str(todo.get("content", "")), "status": str(todo.get("status", ""))}
-            for todo in todos
-            if isinstance(todo, dict)
-        ]
-        return
-    task = {"id": given.get("taskId"), "text": given.get("subject"), "status": given.get("status")}
-    call.data["task"] = {name: str(value) for name, value in task.items() if value}
+def _describe(tool: str, given: dict[str, Any]) -> Event:
+    if tool in _PLAIN:
+        action, subject = _PLAIN[tool]
+        call = calls.plain_call(tool, action, first_text(given, subject))
+        if path := first_text(given, "path"):
+            call.data["paths"] = [path]
+        if given.get("run_in_background"):
+            call.data["background"] = True
+        return call
+    if tool in EDITORS:
+        path = first_text(given, "file_path", "notebook_path")
+        parts = calls.objects(given.get("edits")) or [given]
+        edits = [(path, first_text(part, "old_string"), first_text(part, *_NEW)) for part in parts]
+        return calls.edit_call(tool, edits)
+    if tool == "TodoWrite":
+        return calls.todo_call(tool, given.get("todos"), "content")
+    if tool in ("TaskCreate", "TaskUpdate"):
+        task = {name: str(given[theirs]) for name, theirs in _TASK.items() if given.get(theirs)}
+        return Event(kinds.CALL, action=kinds.TODO, data={"tool": tool, "task": task})
+    server, _, name = tool[5:].partition("__") if tool.startswith("mcp__") else ("", "", tool)
+    return calls.other_call(name, given, server)
