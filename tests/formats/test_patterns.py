@@ -21,7 +21,16 @@ def test_needles_are_text_that_every_match_needs(pattern, needles):
     assert needles_of(pattern) == needles
 
 
-@pytest.mark.parametrize("pattern", ["(open", "((a{999}){999}){999}", r"\p{L}{99999999}"])
+@pytest.mark.parametrize(
+    "pattern",
+    [
+        "(open",
+        "((a{999}){999}){999}",
+        r"\p{L}{99999999}",
+        "(?x)a{9 9 9 9 9 9}",
+        "(" * 30 + "a" + ")+" * 30,
+    ],
+)
 def test_a_pattern_that_cannot_be_run_safely_is_refused(pattern):
     with pytest.raises(ValueError, match="; "):
         needles_of(pattern)

@@ -13,8 +13,8 @@ from holdover.formats.patterns import fold
 _MAX_LENGTH = 2000
 # `regex` unrolls counted repeats while compiling, which no time-out covers.
 _MAX_UNROLLED = 10_000
-# Fuzzy matching and POSIX classes, which `re` would take for literal text.
-_BEYOND_RE = re.compile(r"(?<!\\)\{[^}]*[eids]|\[:")
+# Fuzzy matching, spaced counts and POSIX classes, which `re` would take for literal text.
+_BEYOND_RE = re.compile(r"(?<!\\)\{[^}]*[eids\s]|\[:")
 
 
 def needles_of(pattern: str) -> list[str]:
@@ -25,9 +25,8 @@ def needles_of(pattern: str) -> list[str]:
     if len(pattern) > _MAX_LENGTH:
         raise ValueError(f"the pattern is longer than {_MAX_LENGTH} characters; split it")
     tree = _parse(pattern)
-    counts = (int(count) or 1 for count in re.findall(r"\{\s*(\d+)", pattern))
-    if (math.prod(counts) if tree is None else _unrolled(tree)) > _MAX_UNROLLED:
-        raise ValueError("the pattern's repeat counts are too large; use `+` or `*`")
+    if (_unrolled_at_worst(pattern) if tree is None else _unrolled(tree)) > _MAX_UNROLLED:
+        raise ValueError("the pattern's repeats are too large or too deeply nested; use `*`")
     _check_syntax(pattern)
     return [] if tree is None else sorted(set(_required(tree)))
 
@@ -56,9 +55,16 @@ def _unrolled(node: Any) -> int:
     if not isinstance(node, _parser.SubPattern):
         return sum(map(_unrolled, node)) if isinstance(node, tuple | list) else 0
     return sum(
-        (max(value[0], 1) if operation.name.endswith("_REPEAT") else 1) * (_unrolled(value) or 1)
+        (value[0] + 1 if operation.name.endswith("_REPEAT") else 1) * (_unrolled(value) or 1)
         for operation, value in node
     )
+
+
+def _unrolled_at_worst(pattern: str) -> int:
+    """Without a parse tree, every repeat is taken to be inside every other."""
+    counts = (re.sub(r"\D", "", inside) for inside in re.findall(r"\{([^,}]*)", pattern))
+    nested = min(pattern.count("("), pattern.count("+"))
+    return math.prod(int(count or 0) + 1 for count in counts) << nested
 
 
 def _required(sequence: Any) -> list[str]:

@@ -11,6 +11,8 @@ _ENTRY = re.compile(r"(?P<lead> *(?:- +)*)(?P<key>[\w$][\w.$/-]*:(?: +|$))?(?P<v
 _BLOCK_HEADER = re.compile(r"[|>][+-]?[0-9]?")
 _ENTRIES_TRIED = 5
 
+_AS_TEXT = "this value is not valid YAML and was read as plain text"
+TEXT_AFTER_END = "this value does not end with the quote or bracket that closes it"
 RUNS_ON = "this value is not valid YAML, and the lines below it were read as part of it"
 
 
@@ -34,10 +36,8 @@ def repairs(lines: list[str], failed: int) -> Iterator[Repair]:
             yield Repair(mended, index, "a key has no colon", "add one")
     entries = [index for index in range(failed, -1, -1) if _is_entry(lines[index])]
     for index in entries[:_ENTRIES_TRIED]:
-        if quoted := _quoted(lines, index):
-            cause = "this value is not valid YAML and was read as plain text"
-            is_joined = "".join(quoted[index + 1 :]).split() != "".join(lines[index + 1 :]).split()
-            yield Repair(quoted, index, RUNS_ON if is_joined else cause, "put it in single quotes")
+        if repair := _quoted(lines, index):
+            yield repair
 
 
 def _parts(line: str) -> tuple[str, str, str]:
@@ -61,7 +61,7 @@ def _lacks_colon(lines: list[str], index: int) -> bool:
     return bool(is_word) and _is_entry(below) and _indent(below) > _indent(lines[index])
 
 
-def _quoted(lines: list[str], index: int) -> list[str] | None:
+def _quoted(lines: list[str], index: int) -> Repair | None:
     lead, key, value = _parts(lines[index])
     is_block = bool(_BLOCK_HEADER.fullmatch(value))
     end = index + 1
@@ -71,9 +71,11 @@ def _quoted(lines: list[str], index: int) -> list[str] | None:
     text = ("\n" if value.startswith("|") else " ").join(filter(None, pieces))
     if not text:
         return None
-    mended = f"{lead}{key.strip()} " if key else lead
-    mended += json.dumps(_meaning(text), ensure_ascii=False)
-    return [*lines[:index], mended, *[""] * (end - index - 1), *lines[end:]]
+    meaning = _meaning(text)
+    cause = TEXT_AFTER_END if meaning == text and text[0] in "[{'\"" else _AS_TEXT
+    mended = (f"{lead}{key.strip()} " if key else lead) + json.dumps(meaning, ensure_ascii=False)
+    quoted = [*lines[:index], mended, *[""] * (end - index - 1), *lines[end:]]
+    return Repair(quoted, index, RUNS_ON if any(pieces[1:]) else cause, "put it in single quotes")
 
 
 def _continues(line: str, indent: int, is_block: bool) -> bool:

@@ -13,7 +13,7 @@ from holdover.formats.document import Document, Place
 from holdover.formats.faults import ERROR, Fault
 from holdover.formats.loose_yaml import parse_yaml
 from holdover.formats.validation import validate
-from holdover.formats.yaml_repairs import RUNS_ON
+from holdover.formats.yaml_repairs import RUNS_ON, TEXT_AFTER_END
 from holdover.formats.yaml_tree import REPEATED
 
 _CHECK_KEYS = ["check", *Check.model_fields]
@@ -28,9 +28,7 @@ def read_constitution(
     if not isinstance(document.data, dict) or "laws" not in map(str.lower, document.data):
         document.fail((), "there is no `laws` key", "add `laws:`, with nothing after it for none")
         return None, document.faults
-    for fault in document.faults:
-        if fault.cause == RUNS_ON or fault.cause.endswith(REPEATED):
-            fault.severity = ERROR
+    _refuse_risky_guesses(document)
     fields = tidy_keys(document.data)
     laws = _laws(fields.pop("laws", []), document, allowance)
     constitution = _without_laws(fields, document)
@@ -38,6 +36,14 @@ def read_constitution(
     _review_keys(constitution, document, (), "is only shown as a note in the full rendering")
     _review_comments(text, document)
     return constitution, sorted(document.faults, key=lambda fault: fault.line)
+
+
+def _refuse_risky_guesses(document: Document) -> None:
+    in_checks = {line for place, line in document.lines.items() if "check" in place}
+    for fault in document.faults:
+        alters_check = fault.cause == TEXT_AFTER_END and fault.line in in_checks
+        if alters_check or fault.cause == RUNS_ON or fault.cause.endswith(REPEATED):
+            fault.severity = ERROR
 
 
 def _without_laws(fields: dict[str, Any], document: Document) -> Constitution:
