@@ -7,10 +7,12 @@ import re
 import sqlite3
 import time
 from collections.abc import Sequence
+from dataclasses import replace
 from datetime import date, datetime, timedelta
 from functools import partial
 
 from holdover.journal.log import log
+from holdover.memory.staleness import current_marker
 from holdover.search.documents import find_documents, project_path
 from holdover.search.feedback import note_question
 from holdover.search.filters import PROJECT, USER, Filters
@@ -51,7 +53,10 @@ def recall(
     )  # fmt: skip
     hits = search(workspace, question, filters, min(limit, 100_000), _fusion(workspace))
     note_question(workspace, question, [hit.id for hit in hits])
-    return hits
+    return [
+        replace(hit, marker=current_marker(workspace, hit.id, hit.marker)) if hit.marker else hit
+        for hit in hits
+    ]
 
 
 def describe_hit(hit: Hit) -> str:

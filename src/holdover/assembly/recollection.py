@@ -7,28 +7,28 @@ from holdover.search import settings
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    import sqlite3
-    from collections.abc import Sequence
-
     from holdover.moment import Moment
     from holdover.packing.items import Item
     from holdover.search.clues import Clues
     from holdover.search.episodes import Episode, Sieve
     from holdover.store.workspace import Workspace
 
-_THRESHOLD = 4.5
+_THRESHOLD = 4.3
+_FOR_A_FOLLOW_UP = 1.5  # later prompts lean on their own conversation, and seldom need another
 _CROWDING = 0.5  # how much of the also-rans' score the best must have on top of the threshold
-_NEAR_THE_BEST = 0.6  # the share of the best score that makes another worth telling too
-_MOST = 3
-_ROOM, _ROOM_FOR_OTHERS, _ROOM_AT_EDIT = 2_000, 500, 900  # characters
+_NEAR_IF_OLDER, _NEAR_IF_NEWER = 0.7, 0.45  # shares of the best score
+_ROOM, _ROOM_AT_EDIT = 2_300, 900  # characters
+_SHARES = (0.7, 0.45, 0.25)  # of the room, for the most that are told at once
 
 
 def at_prompt(moment: Moment) -> None:
     """Offer what the prompt is surely about."""
-    if moment.signal.prompt and settings.AT_PROMPT.of(moment.workspace.config):
+    prompt, workspace = moment.signal.prompt, moment.workspace
+    if prompt and settings.AT_PROMPT.of(workspace.config):
         from holdover.search.unheard import Unheard
 
-        moment.offer(*recollect(moment.workspace, moment.signal.prompt, Unheard(moment.thread)))
+        follows_up = len(moment.thread.latest(PROMPT, 2)) > 1
+        moment.offer(*recollect(workspace, prompt, Unheard(moment.thread), follows_up=follows_up))
 
 
 def at_tool(moment: Moment) -> None:
@@ -49,10 +49,12 @@ def at_tool(moment: Moment) -> None:
         request = " ".join(prompt.text for prompt in moment.thread.latest(PROMPT))
         clues, sieve = Clues(request), Unheard(moment.thread)
         if episodes := worth_offering(workspace.db, tied, clues, sieve):
-            moment.offer(*_items([workspace.db], episodes, clues, sieve, _ROOM_AT_EDIT))
+            moment.offer(*_items(workspace, episodes, clues, sieve, _ROOM_AT_EDIT))
 
 
-def recollect(workspace: Workspace, text: str, sieve: Sieve | None = None) -> list[Item]:
+def recollect(
+    workspace: Workspace, text: str, sieve: Sieve | None = None, *, follows_up: bool = False
+) -> list[Item]:
     """What clears the threshold for a text, with any amendments, newest first."""
     from holdover.search.clues import Clues
 
@@ -61,32 +63,34 @@ def recollect(workspace: Workspace, text: str, sieve: Sieve | None = None) -> li
         return []
     from holdover.search.episodes import crowd_score, find_episodes
 
-    databases, sieve = workspace.databases(), sieve or (lambda _, rows: rows)
-    found = find_episodes(databases, clues, sieve)
-    least = _THRESHOLD + _CROWDING * crowd_score(found)
-    least = max([least, *(_NEAR_THE_BEST * episode.score for episode in found)])
-    sure = [episode for episode in found if episode.score >= least]
-    return _items(databases, sure, clues, sieve, _ROOM) if sure else []
+    sieve = sieve or (lambda _, rows: rows)
+    found = find_episodes(workspace.databases(), clues, sieve)
+    least = _THRESHOLD + _CROWDING * crowd_score(found) + _FOR_A_FOLLOW_UP * follows_up
+    if not found or found[0].score < least:
+        return []
+    sure = [found[0], *(e for e in found[1:] if e.score >= max(least, _to_join(found[0], e)))]
+    return _items(workspace, sure, clues, sieve, _ROOM)
+
+
+def _to_join(best: Episode, other: Episode) -> float:
+    """What another episode must score to be told too. A newer one may be the last word."""
+    return best.score * (_NEAR_IF_NEWER if other.at > best.at else _NEAR_IF_OLDER)
 
 
 def _items(
-    databases: Sequence[sqlite3.Connection],
-    episodes: list[Episode],
-    clues: Clues,
-    sieve: Sieve,
-    room: int,
+    workspace: Workspace, episodes: list[Episode], clues: Clues, sieve: Sieve, room: int
 ) -> list[Item]:
     """The first episode is the best. The last word on its matter gets the most room."""
-    from holdover.assembly.quoting import episode_item
+    from holdover.assembly.quoting import Quoter
     from holdover.search.amendments import amendments
 
-    later = amendments(databases, episodes[0], sieve)
+    later = amendments(workspace.databases(), episodes[0], sieve)
     others = [episode for episode in episodes[1:] if not any(map(episode.overlaps, later))]
-    ranked = [*later[:1], episodes[0], *later[1:], *others][:_MOST]
-    sought = {clue.term for clue in clues.telling}
-    rooms = [room] if len(ranked) == 1 else [room * 3 // 4, room // 2, _ROOM_FOR_OTHERS]
-    items = [
-        (episode.at, episode_item(episode, sought, sieve, rooms[rank], rank))
-        for rank, episode in enumerate(ranked)
-    ]
-    return [item for _, item in sorted(items, key=lambda entry: -entry[0])]
+    ranked = [*later[:1], episodes[0], *later[1:], *others]
+    shares = _SHARES if len(ranked) > 1 else (1.0,)
+    quoter = Quoter(workspace, clues, sieve)
+    items: dict[str, tuple[float, Item]] = {}
+    for rank, (episode, share) in enumerate(zip(ranked, shares, strict=False)):
+        item = quoter.item(episode, int(room * share), rank)
+        items.setdefault(item.id, (episode.at, item))  # two episodes can end in one conclusion
+    return [item for _, item in sorted(items.values(), key=lambda entry: -entry[0])]

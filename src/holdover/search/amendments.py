@@ -20,14 +20,15 @@ if TYPE_CHECKING:
     from holdover.search.episodes import Sieve
 
 _KEY_TERMS = 14
-_SAME_MATTER = 5.0
+_SAME_MATTER = 4.0
+_SURELY_SAME = 9.0  # then it is the last word, whether or not it says that something changes
 _MOST = 2
 
 
 def amendments(
     databases: Sequence[sqlite3.Connection], decision: Episode, sieve: Sieve
 ) -> list[Episode]:
-    """The newest few episodes that are on the same matter and say that something changes."""
+    """The newest few episodes that take the matter up again."""
     known = {row["id"] for row in decision.rows}
 
     def later(db: sqlite3.Connection, rows: list[sqlite3.Row]) -> list[sqlite3.Row]:
@@ -36,7 +37,7 @@ def amendments(
     found = [
         episode
         for episode in find_episodes(databases, Clues.of_terms(_key_terms(decision)), later)
-        if episode.score >= _SAME_MATTER and _revises(episode)
+        if episode.score >= _SURELY_SAME or (episode.score >= _SAME_MATTER and _revises(episode))
     ]
     return sorted(found, key=lambda episode: -episode.at)[:_MOST]
 

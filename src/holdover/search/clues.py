@@ -10,9 +10,11 @@ _MOST_TELLING = 32
 _USUAL_TELLING = 15
 
 # The chance that a text on the prompt's matter has a term because it is on that matter.
-_EVERYDAY_ECHO, _WORD_ECHO, _NAME_ECHO = 0.1, 0.5, 0.6
+_EVERYDAY_ECHO, _WORD_ECHO, _NAME_ECHO = 0.15, 0.5, 0.6
 # Terms that come together say little more than one of them does.
 _PART_OF_NAME, _OVERLAPPING_PAIR, _REPEATED = 0.3, 0.6, 1.3
+_NUMBER = 0.4  # mostly a sample value, a count or a line
+_NAME = 1.3
 _EVERYDAY_RATE = 2e-3
 
 
@@ -32,6 +34,8 @@ class Clues:
     def __init__(self, text: str) -> None:
         if len(text) > _HEAD + _TAIL:
             text = f"{text[:_HEAD]} {text[-_TAIL:]}"
+        if "://" in text:  # all but the end of a link is the same in unrelated ones
+            text = " ".join(w.rpartition("/")[2] if "://" in w else w for w in text.split())
         self.by_term: dict[str, Clue] = {}
         self.pairs: set[tuple[str, str]] = set()
         previous = ""
@@ -39,7 +43,10 @@ class Clues:
             if is_unspaced(found[0][0]):
                 self._add_minor(found, _OVERLAPPING_PAIR)
                 continue
-            self._add_word(found[0], is_name=len(found) > 1)
+            if found[0].isdigit():
+                self._add_minor(found, _NUMBER)
+            else:
+                self._add_word(found[0], is_name=len(found) > 1 or _is_coined(found[0]))
             self._add_minor(found[1:], _PART_OF_NAME)
             if previous and previous != found[0]:
                 self.pairs.add((previous, found[0]))
@@ -59,7 +66,7 @@ class Clues:
         if known and known.weight >= 1:
             known.weight = _REPEATED
         else:
-            self.by_term[term] = Clue(term, 1.0, is_name=is_name)
+            self.by_term[term] = Clue(term, _NAME if is_name else 1.0, is_name=is_name)
 
     def _add_minor(self, found: list[str], weight: float) -> None:
         for term in found:
@@ -76,3 +83,8 @@ class Clues:
         for clue in self.by_term.values():
             clue.echo *= dilution
         return telling[:_MOST_TELLING]
+
+
+def _is_coined(term: str) -> bool:
+    """Whether it mixes letters and digits, as `base64url` or a commit's hash does."""
+    return len(term) > 5 and term.isascii() and not term.isalpha()

@@ -18,7 +18,9 @@ if TYPE_CHECKING:
     from holdover.search.clues import Clues
 
 _SHORTEST = 80  # terms added to every length: a short text is not that much surer a match
-_MOST_REPEATS = 4
+_MOST_REPEATS = 5
+_IN_PASSING = 0.85
+_MOST_FROM_EVERYDAY = 2.0  # they come in company, so many say little more than a few
 _IN_OPENING = 1.35  # a subject line, or the question that began a conversation
 _SIDE_BY_SIDE = 2.0
 _FIRM = 2.0
@@ -33,19 +35,26 @@ def evidence(clues: Clues, rows: list[sqlite3.Row]) -> float:
     present = [term for term in text.split() if term in clues.by_term]
     opening = set((rows[0]["heading"] or rows[0]["body"]).split())
     length = sum(row["length"] for row in rows)
-    total, surprise = 0.0, {}
+    total, ordinary, surprise = 0.0, 0.0, {}
     for term, clue in clues.by_term.items():
-        if term not in present:
-            total += clue.weight * log(1 - clue.echo)
-            continue
-        absent = exp(-min(30.0, clue.rate * (length + _SHORTEST)))
-        stress = min(present.count(term), _MOST_REPEATS) * (_IN_OPENING if term in opening else 1)
-        total += clue.weight * log(1 + clue.echo * stress * absent / (1 - absent))
-        surprise[term] = absent * clue.telling
+        if count := present.count(term):
+            absent = exp(-min(30.0, clue.rate * (length + _SHORTEST)))
+            stress = _stress(count, length) * (_IN_OPENING if term in opening else 1)
+            gain = clue.weight * log(1 + clue.echo * stress * absent / (1 - absent))
+            surprise[term] = absent * clue.telling
+        else:
+            gain = min(1.0, clue.weight) * log(1 - clue.echo)
+        total, ordinary = (total + gain, ordinary) if clue.telling else (total, ordinary + gain)
+    total += min(ordinary, _MOST_FROM_EVERYDAY)
     for first, second in clues.pairs:
         if first in surprise and second in surprise and f" {first} {second} " in text:
             total += _SIDE_BY_SIDE * (surprise[first] + surprise[second]) / 2
     return total + _worth_saying(rows, length) if any(surprise.values()) else float("-inf")
+
+
+def _stress(count: int, length: int) -> float:
+    """A text that is about something keeps naming it; in a long one, once is in passing."""
+    return min(count, _MOST_REPEATS) - _IN_PASSING * length / (length + _SHORTEST)
 
 
 def _worth_saying(rows: list[sqlite3.Row], length: int) -> float:

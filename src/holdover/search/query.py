@@ -11,14 +11,16 @@ from holdover.search.filters import PROJECT, USER, Filters
 from holdover.search.hits import Hit, hit_for
 from holdover.search.questions import Question
 from holdover.search.ranking import lexical_scores
+from holdover.search.terms import terms
 from holdover.store.workspace import Workspace
 
 Scores = dict[tuple[str, int], float]  # by scope and document number
 Fusion = Callable[[dict[str, sqlite3.Connection], Question, Filters, Scores], Scores]
 
 _EXCERPT = 300
-_REREAD = 50
-_VERBATIM = 1.5
+_REREAD = 100
+_VERBATIM = _NAMED_SPEAKER = 1.5
+_UTILITY = 0.2
 
 
 def search(
@@ -44,7 +46,7 @@ def search(
         scores = fuse(scopes, question, filters, scores)
     best = sorted(scores, key=lambda key: (-scores[key], -key[1]))[: limit + _REREAD]
     found = [
-        (scores[scope, document.number] * _verbatim(document, text), scope, document)
+        (scores[scope, document.number] * _favour(document, question), scope, document)
         for scope, db in scopes.items()
         for document in load_documents(db, [number for where, number in best if where == scope])
     ]
@@ -70,5 +72,11 @@ def _literal_matches(
     return {row[0]: 1.0 for row in rows}
 
 
-def _verbatim(document: Document, text: str) -> float:
-    return _VERBATIM if text.casefold() in document.text.casefold() else 1.0
+def _favour(document: Document, question: Question) -> float:
+    """A factor on the score, whether that came from words or from meaning."""
+    factor = 1 + _UTILITY * document.utility
+    if question.text.casefold() in document.text.casefold():
+        factor *= _VERBATIM
+    if not question.speakers.isdisjoint(terms(document.speaker)):
+        factor *= _NAMED_SPEAKER
+    return factor

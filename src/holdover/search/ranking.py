@@ -17,13 +17,11 @@ _MOST_POSTINGS = 200_000
 _LENGTH_PENALTY = 0.5
 # What a match is worth to the documents that come this many places after it. A reply seldom
 # repeats the words of the question that it answers.
-_SPREAD = {0: 1.0, 1: 0.3, 2: 0.3, -1: 0.2, -2: 0.05}
-_TO_A_REPLY = 0.75
-_WHOLE_GROUP = 0.25
-_NAMED_SPEAKER = 0.5
+_SPREAD = {0: 1.0, 1: 0.3, 2: 0.35, -1: 0.25, -2: 0.1}
+_TO_A_REPLY = 1.0
+_WHOLE_GROUP = 0.2
 _NAMED_PERIOD = 8.0
 _SUBSTANCE = 0.1
-_UTILITY = 0.2
 
 
 def lexical_scores(
@@ -75,7 +73,7 @@ def _rows(
 ) -> dict[int, sqlite3.Row]:
     condition, values = filters.as_sql()
     rows = db.execute(
-        "SELECT number, at, length, asks, utility, heading, body, voice, asked FROM documents"
+        "SELECT number, at, length, asks, heading, body, asked FROM documents"
         f" WHERE number IN (SELECT value FROM json_each(:numbers)) AND {condition}",
         values | {"numbers": json.dumps(list(numbers))},
     )
@@ -119,7 +117,5 @@ def _saturate(count: float) -> float:
 def _adjust(score: float, row: sqlite3.Row, question: Question) -> float:
     if question.period:
         score += _NAMED_PERIOD * question.period.closeness(row["at"])
-    if not question.speakers.isdisjoint(row["voice"].split()):
-        score *= 1 + _NAMED_SPEAKER
     substance = min(3.0, (row["length"] + 3) / (question.usual_length + 3)) ** _SUBSTANCE
-    return float(score * substance * (1 + _UTILITY * row["utility"]))
+    return float(score * substance)

@@ -21,7 +21,6 @@ _NEAREST = 100
 _RELATED = 0.2  # the cosine above the usual one that makes a hit without any word in common
 _BEST_LEXICAL = 6.0  # the best lexical match counts as this many standard deviations
 _MEANING = 0.7
-_TO_A_REPLY = 0.3
 # What a small store is assumed to be like, and for how many documents the assumption counts.
 _USUAL_COSINE, _USUAL_SPREAD, _ASSUMED = 0.05, 0.1, 20
 
@@ -71,7 +70,7 @@ def fuse(
         wanted = np.isin(numbers, [number for where, number in scores if where == scope])
         for number, cosine in zip(numbers[wanted].tolist(), cosines[wanted].tolist(), strict=True):
             scores[scope, number] += _MEANING * (cosine - usual) / spread
-    return scores
+    return {key: max(0.0, score) for key, score in scores.items()}
 
 
 def _holds(db: sqlite3.Connection, model: Encoder) -> bool:
