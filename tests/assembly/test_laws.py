@@ -142,6 +142,12 @@ def test_a_repository_cannot_crowd_out_the_users_laws(sandbox, workspace):
     assert f"Not shown here: {121 - context.count('- [l')} hard laws" in context
 
 
+def test_a_repositorys_budget_cannot_silence_the_users_laws(sandbox, workspace):
+    sandbox.write(".holdover/config.toml", "[budget]\nstart = 0\n")
+    sandbox.write(private_path(workspace), checked(None, rule="Mine holds."))
+    assert "Mine holds." in sandbox.session().start().context
+
+
 def test_with_injection_off_the_checks_still_apply(sandbox, session):
     sandbox.configure("[inject]\nlaws = false\n")
     assert "force-push" not in session.start().context

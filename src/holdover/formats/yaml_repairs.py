@@ -91,7 +91,7 @@ def _meaning(text: str) -> str | list[str]:
 
 
 def _flow_entries(text: str) -> list[str] | None:
-    """The entries of `[a, b]`, closed or not; None when text follows the closing bracket."""
+    """The entries of `[a, b]`, closed or not; None when it is unclear where it ends."""
     entries, depth = [""], 0
     for position, character in enumerate(text[1:], 2):
         depth += (character in "[{(") - (character in "]})")
@@ -101,7 +101,7 @@ def _flow_entries(text: str) -> list[str] | None:
             entries.append("")
         else:
             entries[-1] += character
-    return entries
+    return None if "]" in text else entries
 
 
 def _unquoted(text: str) -> str:

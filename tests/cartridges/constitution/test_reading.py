@@ -55,6 +55,7 @@ def test_a_loosely_written_file_means_the_same(clean, loose):
         ('["Co-Authored-By:"]', '[""]', 7, "is empty"),
         ('["Co-Authored-By:"]\n', '["Co-Authored-By:"]\n}{ stray\n', 7, "not valid YAML"),
         ('["Co-Authored-By:"]', '["Co-Authored-By:"],', 7, "does not end with"),
+        ('["Co-Authored-By:"]', '["eval("],', 7, "does not end with"),
         ("    check:", "    id: forgot-the-dash\n    check:", 6, "given twice"),
         ("laws:", "law:", 1, "no `laws` key"),
         (CLEAN, "laws: [unclosed\n", 1, "laws[0]"),
