@@ -5,6 +5,7 @@ import pytest
 from hypothesis import example, given
 from hypothesis import strategies as st
 
+from holdover import Holdover
 from holdover.assembly.context import assemble
 from holdover.journal.threads import find_thread
 from holdover.packing.tokens import count_tokens
@@ -57,6 +58,15 @@ def test_no_budget_is_exceeded_and_no_hard_law_goes_unmentioned(workspace, sessi
     dropped = [item for item in context.items if (item.kind, item.fate) == ("hard laws", "dropped")]
     assert not dropped or not context.text or f"{len(dropped)} hard laws" in context.text
     assert not dropped or budget < 250
+
+
+def test_the_python_class_assembles_what_it_was_told_to_remember(sandbox):
+    with Holdover(sandbox.project) as memory:
+        memory.remember("Deposits are refunded within seven days")
+        memory.remember("The logo is teal")
+        text = memory.assemble("Speed up deposit refunds", budget=500).text
+    assert text.count("within seven days") == 1
+    assert "teal" not in text
 
 
 def test_only_a_known_caller_gets_a_request_as_its_own(workspace, session):

@@ -59,7 +59,12 @@ def _charge(source: Source, law: Entry, cause: str) -> str:
     strength = "hard" if law.is_hard else "soft"
     why = f"\nWhy: {clip(law.law['why'], 600)}" if law.law["why"] else ""
     breaks = f"It breaks the {strength} law [{law.id}] of {source.owner} constitution"
-    return f"{breaks}: {cause}.\nLaw: {clip(law.rule, 1200)}{why}"
+    charge = f"{breaks}: {cause}.\nLaw: {clip(law.rule, 1200)}{why}"
+    if "<" not in charge:
+        return charge
+    from holdover.packing.packer import defuse
+
+    return defuse(charge)
 
 
 def _report_slow_pattern(moment: Moment, source: Source, pattern: str) -> None:
