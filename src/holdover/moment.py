@@ -7,6 +7,8 @@ from functools import cached_property
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
+    from collections.abc import Callable
+
     from holdover.hosts.base import Host
     from holdover.hosts.signals import Signal
     from holdover.journal.threads import Thread
@@ -25,6 +27,7 @@ class Moment:
         self.denials: list[str] = []
         self.request = signal.prompt  # what the agent is working on; a restore sets it too
         self.occasions = [signal.occasion]  # with any whose text was put off until now
+        self.on_extension: Callable[[float], None] = lambda seconds: None
         self.restoring = False
         self.more_in_footer = ""  # how to fetch what was dropped, which has no id in the text
 
@@ -47,6 +50,13 @@ class Moment:
     def time_left(self) -> float:
         """Seconds until the steps must have finished."""
         return self.deadline - time.monotonic()
+
+    def extend(self, seconds: float) -> None:
+        """Allow this long from now, for rare work that no later hook could do any quicker."""
+        self.deadline = max(self.deadline, time.monotonic() + seconds)
+        if self.workspace.deadline is not None:
+            self.workspace.deadline = self.deadline
+        self.on_extension(self.time_left())
 
     def offer(self, *items: Item) -> None:
         """Offer text for the model. It is packed, and left out if it is in the context already."""

@@ -43,6 +43,7 @@ class Response:
         if _is_switched_off(workspace, signal):
             return Reply()
         self.moment = moment = Moment(workspace, self.host, signal, seconds)
+        moment.on_extension = alarm.ring_in
         if workspace.config.faults:
             self._report(moment, HoldoverError(workspace.config.faults[0]))
         try:

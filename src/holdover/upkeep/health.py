@@ -89,7 +89,9 @@ def _hosts(home: str) -> Iterator[Finding]:
         cure = f"Run `holdover install --host {host.name}`."
         try:
             if not changes(installer.uninstall()):
-                yield Finding(host.title, "found, and Holdover is not installed in it")
+                installed |= installer.has_plugin()
+                how = "as a plugin" if installer.has_plugin() else "no"
+                yield Finding(host.title, f"found; Holdover installed: {how}")
                 continue
             installed = True
             if changes(installer.install(Launcher(home), allow_tools=False)):
