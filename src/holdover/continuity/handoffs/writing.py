@@ -30,18 +30,14 @@ def as_yaml(fields: dict[str, Any]) -> str:
     return stream.getvalue()
 
 
-def file_name(fields: dict[str, Any]) -> str:
-    """A name that sorts by date, says the topic, and ends with the handoff's short id."""
+def path_for(fields: dict[str, Any], folder: str, *, is_ledger: bool = False) -> str:
+    """A handoff's file in a folder: the one it has, or one named by date, topic and id."""
+    ending = short(fields["id"]) + (".md" if is_ledger else ".yaml")
     words = re.findall(r"[^\W_]+", (fields.get("topic") or fields["task_summary"]).lower())
     day = re.sub(r"[^\d-]", "", fields.get("timestamp", "")[:10])
-    return "_".join(filter(None, [day, "-".join(words[:6])[:50], _ending(fields["id"])]))
-
-
-def write_handoff(fields: dict[str, Any], folder: str) -> str:
-    """Write the file, in place of an earlier one for the same handoff, and return its path."""
-    path = existing_file(folder, fields["id"]) or os.path.join(folder, file_name(fields))
-    write_file(path, as_yaml(fields), within=folder)
-    return path
+    name = "-".join(filter(None, ["CONTINUITY" if is_ledger else day, "-".join(words[:6])[:50]]))
+    existing = (known for known in names_in(folder) if known.endswith(ending))
+    return os.path.join(folder, next(existing, f"{name}_{ending}"))
 
 
 def write_file(path: str, text: str, *, within: str) -> None:
@@ -52,20 +48,13 @@ def write_file(path: str, text: str, *, within: str) -> None:
     write_atomically(path, text, 0o644)
 
 
-def existing_file(folder: str, handoff_id: str) -> str:
-    """The file in a folder that Holdover wrote for a handoff, or ''."""
-    names = (name for name in names_in(folder) if name.endswith(_ending(handoff_id)))
-    return next((os.path.join(folder, name) for name in names), "")
-
-
 def remove_own_file(workspace: Workspace, handoff_id: str) -> None:
-    """Delete the copy that `migrate` put into the home. A repository's files are left alone."""
-    if path := existing_file(os.path.join(workspace.project_folder, "handoffs"), handoff_id):
-        remove(path)
-
-
-def _ending(handoff_id: str) -> str:
-    return f"{short(handoff_id)}.yaml"
+    """Delete a handoff's copies in the home. A repository's files are left alone."""
+    for kind in ("handoffs", "ledgers"):
+        folder = os.path.join(workspace.project_folder, kind)
+        for name in names_in(folder):
+            if os.path.splitext(name)[0].endswith(f"_{short(handoff_id)}"):
+                remove(os.path.join(folder, name))
 
 
 def _styled(value: Any) -> Any:

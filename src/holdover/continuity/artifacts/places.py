@@ -1,0 +1,69 @@
+"""Where tools put handoffs, ledgers, plans and notes."""
+
+from __future__ import annotations
+
+import os
+
+from holdover.continuity.settings import FOLDERS
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from collections.abc import Iterator
+
+    from holdover.store.workspace import Workspace
+
+_TREES = (
+    *("docs/handoffs", "docs/plans", "docs/superpowers/plans", "thoughts", ".ring/ledgers"),
+    *(".ring/handoffs", ".holdover/handoffs", ".holdover/ledgers"),
+)
+# These hold other things too, source code among them, so only files with telling names count.
+_MIXED = ("", "docs", ".agents", ".claude", ".loki")
+_NOTE_FOLDERS = ("memory", "memory/hourly", ".claude/memory", ".agents/memory", ".agents/core/memory")
+_USER_TREES = ("handoffs", "ledgers", "plans")
+_ENDINGS = (".md", ".markdown", ".yaml", ".yml")
+_MOST_ENTRIES = 5_000  # looked at in one tree
+_DEEPEST = 6
+
+
+def standard_files(workspace: Workspace) -> dict[str, str | None]:
+    """Each file that may be an artifact, and the repository that it must not link out of."""
+    root, files = workspace.root, {}
+    for folder in (*_MIXED, *_NOTE_FOLDERS):
+        for entry in _entries(os.path.join(root, *folder.split("/"))):
+            if _is_telling(entry.name.lower(), may_be_dated=folder in _NOTE_FOLDERS):
+                files[entry.path] = root
+    for tree in _TREES:
+        files |= dict.fromkeys(files_below(os.path.join(root, *tree.split("/"))), root)
+    homes = (os.path.expanduser(os.path.join("~", ".ring")), workspace.home, workspace.project_folder)
+    own = [os.path.join(home, tree) for home in homes for tree in _USER_TREES]
+    own += [os.path.join(root, os.path.expanduser(path)) for path in FOLDERS.of(workspace.config)]
+    return {path: None for folder in own for path in files_below(folder)} | files
+
+
+def files_below(folder: str) -> Iterator[str]:
+    """The Markdown and YAML files in a tree, up to a limit, and not through links to folders."""
+    pending, seen = [(folder, 0)], 0
+    while pending and seen < _MOST_ENTRIES:
+        folder, depth = pending.pop()
+        for entry in _entries(folder):
+            seen += 1
+            if entry.is_dir(follow_symlinks=False):
+                # `searchable` holds hard links to the rest of a thoughts folder.
+                if depth < _DEEPEST and entry.name not in (".git", "node_modules", "searchable"):
+                    pending.append((entry.path, depth + 1))
+            elif entry.name.lower().endswith(_ENDINGS):
+                yield entry.path
+
+
+def _is_telling(name: str, may_be_dated: bool) -> bool:
+    is_dated = may_be_dated and name[:10].replace("-", "").isdecimal()
+    is_named = name.startswith("continuity") or name in ("memory.md", "handoff.md")
+    return name.endswith(".md") and (is_dated or is_named)
+
+
+def _entries(folder: str) -> list[os.DirEntry[str]]:
+    try:
+        with os.scandir(folder) as entries:
+            return sorted(entries, key=lambda entry: entry.name)
+    except (OSError, ValueError):
+        return []

@@ -1,0 +1,76 @@
+"""Handoffs that an agent or a person writes, improves or shares."""
+
+from __future__ import annotations
+
+import os
+import time
+from typing import Any
+
+from holdover.continuity.artifacts.ledgers import as_ledger
+from holdover.continuity.handoffs.heads import commit_at
+from holdover.continuity.handoffs.records import Record, id_for, iso_time, load_record
+from holdover.continuity.handoffs.schema import Handoff
+from holdover.continuity.handoffs.sessions import handoff_of
+from holdover.continuity.handoffs.storing import store
+from holdover.continuity.handoffs.writing import as_yaml, path_for, write_file
+from holdover.formats.document import Document
+from holdover.formats.files import MAX_BYTES
+from holdover.formats.validation import validate
+from holdover.journal.threads import Thread
+from holdover.store.errors import HoldoverError
+from holdover.store.ids import new_id
+from holdover.store.workspace import Workspace
+
+
+def save(workspace: Workspace, thread: Thread | None, given: dict[str, Any]) -> Record:
+    """Improve a session's handoff with the fields that are not None; without one, make a new one."""
+    given = {name: value for name, value in given.items() if value is not None}
+    known, now = handoff_of(thread) if thread else None, time.time()
+    if known and not given:
+        return known
+    if not known and "task_summary" not in given:
+        raise HoldoverError("There is no recorded work to derive a handoff from; give a summary")
+    checkout = workspace.checkout
+    place = {"timestamp": iso_time(now), "branch": checkout.branch}
+    place["commit"] = commit_at(checkout, now)[:12]
+    if known:
+        saved = known.still_saved | given
+    else:
+        saved = {"session_id": thread.session if thread else ""} | given
+        saved |= {} if thread else place
+    if given.get("current_state") == "complete":
+        saved.setdefault("next_steps", [])
+    _check({"task_summary": "-", "current_state": "implementing"} | saved)
+    record = store(
+        workspace.db, id_for(thread.session) if thread else new_id(), saved=saved, saved_at=now,
+        session=thread.session if thread else "", root=workspace.root, at=known.at if known else now,
+    )  # fmt: skip
+    if thread:
+        record = handoff_of(thread, afresh=True)
+    if not record or not load_record(workspace.db, record.id):
+        raise HoldoverError("This session's handoff was forgotten; see `holdover forget --undo`")
+    return record
+
+
+def share(workspace: Workspace, record: Record) -> str:
+    """Put a handoff into the repository, mark it as shared, and return the file's path."""
+    path = path_for(record.fields, os.path.join(workspace.root, ".holdover", "handoffs"))
+    write_file(path, as_yaml(record.fields), within=workspace.root)
+    store(workspace.db, record.id, shared=1)
+    return path
+
+
+def write_ledger(workspace: Workspace, record: Record, *, shared: bool) -> str:
+    """Write a handoff as a ledger, in the home or the repository, and return the file's path."""
+    base = os.path.join(workspace.root, ".holdover") if shared else workspace.project_folder
+    path = path_for(record.fields, os.path.join(base, "ledgers"), is_ledger=True)
+    write_file(path, as_ledger(record.fields), within=workspace.root if shared else base)
+    return path
+
+
+def _check(fields: dict[str, Any]) -> None:
+    document = Document("handoff")
+    if not validate(Handoff, fields, document):
+        raise HoldoverError(f"{document.faults[0].cause}; {document.faults[0].cure}")
+    if len(str(fields).encode()) > MAX_BYTES // 2:
+        raise HoldoverError("The handoff would pass the limit of 1 MB for its file; shorten it")

@@ -1,0 +1,48 @@
+"""What messages are about."""
+
+from __future__ import annotations
+
+from holdover.packing.items import clip
+from holdover.search.everyday import is_everyday
+from holdover.search.terms import terms, words
+
+_SCANNED = 600  # characters of a message
+_LONG_ENOUGH = 60
+
+
+def subject_terms(text: str) -> set[str]:
+    """The terms that set a text's subject apart from any other."""
+    return {term for term in terms(text) if not is_everyday(term)}
+
+
+def is_substantial(message: str) -> bool:
+    """Whether a message can be understood without the one before it."""
+    from holdover.continuity.handoffs.going_on import asks_to_go_on
+
+    if len(message) > _LONG_ENOUGH:
+        return True
+    is_sentence = len(message.split()) > 2 or not message.isascii()
+    return is_sentence and bool(subject_terms(message)) and not asks_to_go_on(message)
+
+
+def headline(text: str, length: int = 60) -> str:
+    """A text's first heading, if it opens with one, or else its first words."""
+    lines = [line.strip() for line in text[:_SCANNED].splitlines() if line.strip()]
+    headings = [line.lstrip("# ") for line in lines[:2] if line.startswith("# ")]
+    return clip(headings[0] if headings else " ".join(lines).partition(". ")[0], length)
+
+
+def keywords(texts: list[str], most: int) -> list[str]:
+    """The uncommon words that turn up in the most of these texts, and in at least two."""
+    counts: dict[str, int] = {}
+    spelling: dict[str, str] = {}
+    for text in texts:
+        seen = set()
+        for word in words(text.rpartition("/")[2] if " " not in text else text[:_SCANNED]):
+            if 3 < len(word) < 20 and word.isalpha() and len(found := subject_terms(word)) == 1:
+                seen |= found
+                spelling.setdefault(*found, word.lower())
+        for term in seen:
+            counts[term] = counts.get(term, 0) + 1
+    ranked = sorted(counts, key=lambda term: (-counts[term], term))
+    return [spelling[term] for term in ranked[:most] if counts[term] > 1]
