@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from holdover.continuity.topics import subject_terms
 from holdover.journal import events as kinds
 from holdover.journal.directives import sentences
 from holdover.packing.items import clip
@@ -16,9 +17,9 @@ _SETTLING = (
 )
 _CUES = {
     kinds.ANSWER: (*_SETTLING, "root cause is", "root cause was"),
-    kinds.PROMPT: (*_SETTLING, "let's use", "let's go with", "let's keep", "we'll use", " instead"),
+    kinds.PROMPT: (*_SETTLING, "let's use", "let's go with", "let's keep", "we'll use"),
 }
-_SHORTEST = 20
+_CUE_TERMS = subject_terms(" ".join(_CUES[kinds.ANSWER] + _CUES[kinds.PROMPT]))
 _PASTE = 1_500  # characters
 
 
@@ -36,7 +37,8 @@ def _decision(event: Event) -> str:
     if not cues or (is_user and len(lowered) > _PASTE):
         return ""
     for sentence in sentences(event.text.replace("**", "")):
-        is_statement = len(sentence) > _SHORTEST and sentence[-1] not in "?:|"
+        # "Let's go with option 1" says nothing by itself.
+        is_statement = sentence[-1] not in "?:|" and subject_terms(sentence) - _CUE_TERMS
         if is_statement and any(cue in sentence.lower() for cue in cues):
             return "User: " * is_user + sentence.lstrip("-*# ")
     return ""

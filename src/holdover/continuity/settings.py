@@ -3,7 +3,9 @@
 from holdover.store.config import Count, Share, Switch, Texts
 
 HANDOFFS = Switch("inject.handoffs", True, "Offer and resume an earlier session's work.")
-REMINDER = Switch("inject.handoff_reminder", True, "Suggest `save_handoff` when all todos are done.")
+REMINDER = Switch(
+    "inject.handoff_reminder", True, "Suggest `save_handoff` when all todos are done."
+)
 LEDGER = Switch("inject.ledger", True, "Restore the active ledger after a compaction.")
 MEMORY_FILES = Switch("inject.memory_files", True, "Add a MEMORY.md that the host does not load.")
 DIGESTS = Switch("inject.digests", True, "Add the last 24 hours' digests to briefs and restores.")

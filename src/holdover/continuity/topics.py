@@ -41,7 +41,7 @@ def keywords(texts: list[str], most: int) -> list[str]:
         for word in words(text.rpartition("/")[2] if " " not in text else text[:_SCANNED]):
             if 3 < len(word) < 20 and word.isalpha() and len(found := subject_terms(word)) == 1:
                 seen |= found
-                spelling.setdefault(*found, word.lower())
+                spelling.setdefault(min(found), word.lower())
         for term in seen:
             counts[term] = counts.get(term, 0) + 1
     ranked = sorted(counts, key=lambda term: (-counts[term], term))

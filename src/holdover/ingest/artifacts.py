@@ -47,7 +47,7 @@ def at_doctor(workspace: Workspace) -> list[Finding]:
     from holdover.store.findings import Finding
 
     rows = workspace.db.execute("SELECT faults FROM artifacts WHERE faults != '[]' LIMIT 5")
-    return [Finding("warning", *json.loads(row[0])[0].rsplit("; ", 1)) for row in rows]
+    return [Finding("Artifacts", json.loads(row[0])[0]) for row in rows]
 
 
 def refresh(workspace: Workspace, seconds: float = 10.0, hosts: Iterable[Host] = ()) -> int:

@@ -156,4 +156,8 @@ def _thread_meant(workspace: Workspace, session: str, *, is_own: bool) -> Thread
 
 
 def _as_json(record: Record) -> dict[str, object]:
-    return record.fields | {"source": record.author, "file": record.file, "shared": bool(record.shared)}
+    return record.fields | {
+        "source": record.author,
+        "file": record.file,
+        "shared": bool(record.shared),
+    }

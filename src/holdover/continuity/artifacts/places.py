@@ -18,7 +18,13 @@ _TREES = (
 )
 # These hold other things too, source code among them, so only files with telling names count.
 _MIXED = ("", "docs", ".agents", ".claude", ".loki")
-_NOTE_FOLDERS = ("memory", "memory/hourly", ".claude/memory", ".agents/memory", ".agents/core/memory")
+_NOTE_FOLDERS = (
+    "memory",
+    "memory/hourly",
+    ".claude/memory",
+    ".agents/memory",
+    ".agents/core/memory",
+)
 _USER_TREES = ("handoffs", "ledgers", "plans")
 _ENDINGS = (".md", ".markdown", ".yaml", ".yml")
 _MOST_ENTRIES = 5_000  # looked at in one tree
@@ -34,7 +40,11 @@ def standard_files(workspace: Workspace) -> dict[str, str | None]:
                 files[entry.path] = root
     for tree in _TREES:
         files |= dict.fromkeys(files_below(os.path.join(root, *tree.split("/"))), root)
-    homes = (os.path.expanduser(os.path.join("~", ".ring")), workspace.home, workspace.project_folder)
+    homes = (
+        os.path.expanduser(os.path.join("~", ".ring")),
+        workspace.home,
+        workspace.project_folder,
+    )
     own = [os.path.join(home, tree) for home in homes for tree in _USER_TREES]
     own += [os.path.join(root, os.path.expanduser(path)) for path in FOLDERS.of(workspace.config)]
     return {path: None for folder in own for path in files_below(folder)} | files

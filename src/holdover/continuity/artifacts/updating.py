@@ -51,7 +51,7 @@ def update(
 
 
 def drop(db: sqlite3.Connection, name: str, keep: list[str] | None = None) -> None:
-    """Forget a file and its documents, but for those to keep and those that another file has too."""
+    """Forget a file and its documents, but for those to keep. A copy of it is read again."""
     with Transaction(db):
         row = db.execute("SELECT documents FROM artifacts WHERE name = ?", (name,)).fetchone()
         db.execute("DELETE FROM artifacts WHERE name = ?", (name,))

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import time
 
+from holdover.continuity.topics import headline
 from holdover.packing.items import BACKGROUND, INSTRUCTION, REQUEST, STATE, Item, Section, clip
 from holdover.store.ids import short
 
@@ -36,9 +37,10 @@ _PARTS = {
 def background_item(record: Record) -> Item:
     """Enough to know that there is earlier work, and too little to be drawn into it."""
     topic = clip(record.topic, 90).replace("”", '"')
+    latest = headline(record.fields.get("last_request", ""), 80).replace("”", '"')
     lines = (
         f"Earlier work, as background only: “{topic}” ({_standing(record)}).",
-        f"Its handoff is [{short(record.id)}].",
+        f"Last asked: “{latest}”. " * bool(latest) + f"Its handoff is [{short(record.id)}].",
         "If the user means to go on with it, call `resume_handoff`; otherwise leave it alone.",
     )
     return Item(f"{record.id} offer", "handoffs", _EARLIER, BACKGROUND + 35, ["\n".join(lines)])
@@ -47,7 +49,10 @@ def background_item(record: Record) -> Item:
 def earlier_item(record: Record) -> Item:
     """For a session that took the handoff up some time ago."""
     lines = [f"[{short(record.id)}] {clip(record.fields['task_summary'], 300)}"]
-    for name, label in (("next_steps", "Open then, maybe done since"), ("key_decisions", "Decided")):
+    for name, label in (
+        ("next_steps", "Open then, maybe done since"),
+        ("key_decisions", "Decided"),
+    ):
         lines += [_part(label, record.fields[name], 600)] if name in record.fields else []
     texts = ["\n".join(lines[:count]) for count in (3, 2, 1)]
     return Item(record.id, "handoffs", _RESUMED, STATE + 15, texts, growth=[STATE + 12, STATE + 3])
@@ -62,7 +67,9 @@ def handoff_items(record: Record, *, without: tuple[str, ...] = ()) -> list[Item
         if name in record.fields and name not in without:
             texts = [_part(label, record.fields[name], size) for size in (8000, 1200, 400)]
             item_id, growth = f"{record.id}#{name}", [STATE + rank - 8]
-            items.append(Item(item_id, "handoff parts", HANDOFF, STATE + rank, texts, growth=growth))
+            items.append(
+                Item(item_id, "handoff parts", HANDOFF, STATE + rank, texts, growth=growth)
+            )
     return items
 
 

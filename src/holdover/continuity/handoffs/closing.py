@@ -10,7 +10,8 @@ _ENDING = 500  # characters
 _AHEAD = (
     r"(?i)(?:the |my |suggested |recommended )?(?:next(?: steps?| up)?|remaining(?: \w+)?|to[ -]?do"
     r"|still (?:to do|open|needed)|left to do|what(?:'s| is) left|what remains|follow[ -]ups?"
-    r"|próximos? pasos?|próximos? passos?|prochaines? étapes?|nächster? schritte?|далее|下一步|次の\w+)"
+    r"|próximos? pasos?|próximos? passos?|prochaines? étapes?|nächster? schritte?"
+    r"|далее|下一步|次の\w+)"
 )
 _PROMISE = r"(?i)(?:\b(?:next,? (?:i|we)\b|next step (?:is|would)|still needs?\b)|^next[:,])"
 _ITEM = r"\s*(?:[-*•]|\d+[.)])\s+(?:\[ \] )?(.+)"
@@ -25,13 +26,13 @@ def announced_steps(answer: str) -> list[str]:
             steps = [rest.strip()] if rest.strip() else _listed(lines[number + 1 :])
             if steps and not steps[0].lower().startswith(("none", "nothing")):
                 return steps
-    ending = sentences(plain(answer[-_ENDING:]))
+    ending = sentences(plain(answer)[-_ENDING:])
     return [s for s in ending if not s.endswith("?") and re.search(_PROMISE, s)][:2]
 
 
 def closing_question(answer: str) -> str:
     """The question that the answer ends on, if it does."""
-    ending = sentences(plain(answer[-_ENDING:]))[-3:]
+    ending = sentences(plain(answer)[-_ENDING:])[-3:]
     return next((s for s in reversed(ending) if s.endswith(("?", "？"))), "")
 
 
@@ -39,6 +40,13 @@ def plain(markdown: str) -> str:
     """Without code blocks, tables and emphasis, which cost tokens and say little out of place."""
     prose = "\n".join(markdown.split("```")[::2]).replace("**", "")
     return "\n".join(line for line in prose.splitlines() if not line.startswith(("|", "---")))
+
+
+def gist(answer: str) -> str:
+    """An answer's prose, and then what its tables say."""
+    rows = [line for line in answer.splitlines() if line.startswith("|") and "---" not in line]
+    cells = "; ".join(row.strip("| ").replace(" | ", ", ") for row in rows[1:])
+    return f"{re.sub('(?m)^#+ ', '', plain(answer))} {cells}".strip()
 
 
 def _listed(lines: list[str]) -> list[str]:

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from holdover.continuity import marks
 from holdover.continuity.decisions import decisions_in
-from holdover.continuity.handoffs.closing import plain
+from holdover.continuity.handoffs.closing import gist
 from holdover.continuity.handoffs.progress import Progress
 from holdover.continuity.handoffs.records import id_for, iso_time, load_record
 from holdover.continuity.handoffs.sizing import fit
@@ -32,11 +32,11 @@ def derive(state: WorkingState, at: float, branch: str, commit: str) -> Fields:
         "id": id_for(thread.session),
         "session_id": thread.session,
         "timestamp": iso_time(at),
-        "topic": headline(state.plan.text if state.plan else standing_words(state, goal)),
+        "topic": headline(state.plan.text if state.plan else _without_rules(state, goal)),
         "tags": keywords([*asked, *state.edited_files], 3),
         "task_summary": standing_words(state, goal) or "(not recorded)",
         "last_request": _last_request(state, goal),
-        "last_answer": plain(answers[-1].text) if answers else "",
+        "last_answer": gist(answers[-1].text) if answers else "",
         "current_state": progress.current_state(),
         "outcome": progress.outcome(),
         "instructions": [one.text.lstrip("-* ") for one in state.standing_instructions],
@@ -51,8 +51,9 @@ def derive(state: WorkingState, at: float, branch: str, commit: str) -> Fields:
         "verification": progress.verification(),
     }
     if not fields["next_steps"] and fields["current_state"] != "complete":
-        waiting = "Act on the user's answer to the open question"
-        fields["next_steps"] = [waiting if progress.question else "Go on from the last answer"]
+        fields["next_steps"] = [progress.default_step()]
+    if fields["topic"] == fields["task_summary"]:
+        del fields["topic"]
     return fit(fields)
 
 
@@ -68,10 +69,14 @@ def latest_task(state: WorkingState) -> Event | None:
 
 
 def _asks_for_work(state: WorkingState, message: Event) -> bool:
-    text = message.text
-    for instruction in state.instructions if message.action == kinds.DIRECTIVE else ():
+    return is_substantial(_without_rules(state, message)) and message.data.get("via") != "answer"
+
+
+def _without_rules(state: WorkingState, message: Event | None) -> str:
+    text = message.text if message else ""
+    for instruction in state.instructions:
         text = text.replace(instruction.text, "")
-    return is_substantial(text) and message.data.get("via") != "answer"
+    return text.strip()
 
 
 def standing_words(state: WorkingState, message: Event | None) -> str:
@@ -90,8 +95,9 @@ def _last_request(state: WorkingState, goal: Event | None) -> str:
         return ""
     rules = {instruction.text for instruction in state.instructions}
     later = [m for m in state.prompts if m.position > task.position and m.text not in rules]
-    said = [] if goal and task.id == goal.id else [clip(standing_words(state, task), 200)]
-    return " Then: ".join(said + [clip(message.text, 60) for message in later[-1:]])
+    said = [] if goal and task.id == goal.id else [_without_rules(state, task)]
+    said += [clip(message.text, 60) for message in later[-1:] if len(message.text) > 3]
+    return " Then: ".join(said)
 
 
 def _done(state: WorkingState) -> list[str]:

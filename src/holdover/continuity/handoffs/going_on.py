@@ -16,7 +16,8 @@ _CLAUSE_ENDS = r"[.,;:!?\n。，！？、；¿¡—]+(?:\s|$|(?<=[^\x00-\x7f]))|
 _UNMISTAKABLE = (
     r"\b(?:we|you|i) (?:had |last )?left (?:off|it|things)\b|\bwhere (?:were|was) (?:we|i)\b"
     r"|\b(?:from|up) where (?:we|you|i) (?:stopped|were|got)|\bdonde (?:lo dej|nos qued)"
-    r"|\bde onde par|\bou (?:on|nous) en (?:etait|etions)|\bwo (?:wir|du) (?:\w+ )?(?:aufgehort|waren)"
+    r"|\bde onde par|\bou (?:on|nous) en (?:etait|etions)"
+    r"|\bwo (?:wir|du) (?:\w+ )?(?:aufgehort|waren)"
     r"|\bwo waren wir|\bdove eravamo|\bwaar we (?:gebleven|waren)|(?:где|чем) (?:мы )?остановил"
 )
 _CUES = (
@@ -30,11 +31,13 @@ _FOREIGN_CUES = (
     r"\b(?:continu(?:[aáo]|e[mz]|er\b)|sigu?[aeiu]|segui|prosig|prosegu|prossig|prossegu|retom"
     r"|adelante|avanti|riprend|repren|poursui|la suite|weiter(?:mach|arbeit|geht|\b)|fortfahr"
     r"|fortsetz|fahre? (?:\w+ )?fort|verder|doorgaan|ga door|forts[aæe]tt?|jatk|kontynu|dalej"
-    r"|pokrac|folytas|folytat|nastav|devam|lanjut|terusk|tiep tuc|lam tiep|endelea|magpatuloy|ituloy"
+    r"|pokrac|folytas|folytat|nastav|devam|lanjut|terusk|tiep tuc|lam tiep|endelea|ituloy"
     r"|продолж|продовж|продълж|дальше|далі|συνεχι|המשך|תמשיך|נמשיך|تابع|استمر|اكمل|واصل|ادامه)"
-    r"|जार[ीि]?\b|आग[े]?\b"
+    r"|जारी|आगे बढ"
 )
-_UNSPACED_CUES = r"继续|繼續|接着|接著|往下|続け|続き|続行|つづ|再開|계속|이어서|이어 |ทำต่อ|ต่อเลย|ต่อไป|ต่อจาก"
+_UNSPACED_CUES = (
+    r"继续|繼續|接着|接著|往下|続け|続き|続行|つづ|再開|계속|이어서|이어 |ทำต่อ|ต่อเลย|ต่อไป|ต่อจาก"
+)
 # What may stand beside a cue without naming a subject of its own.
 _FILLER = frozenset(
     """a again ahead all alright already am an and are as at back be been before began can could

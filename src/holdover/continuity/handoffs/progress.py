@@ -5,6 +5,7 @@ from __future__ import annotations
 from holdover.continuity.handoffs.closing import announced_steps, closing_question
 from holdover.journal import checks
 from holdover.journal import events as kinds
+from holdover.journal.commands import checks_in
 from holdover.packing.items import clip
 
 TYPE_CHECKING = False
@@ -12,9 +13,11 @@ if TYPE_CHECKING:
     from holdover.continuity.handoffs.records import Fields
     from holdover.continuity.state import WorkingState
     from holdover.continuity.todos import Todo
+    from holdover.journal.events import Event
 
 _NEARLY_ALL = 0.8
 _HALF = 0.5
+_FORGOTTEN = 3  # requests
 _A_QUICK_LOOK = 3  # calls
 
 
@@ -23,10 +26,12 @@ class Progress:
 
     def __init__(self, state: WorkingState) -> None:
         self.state, thread = state, state.thread
-        self.check = state.last_check
+        self.check = _telling_check(state)
         self.verdict = checks.verdict(self.check) if self.check else checks.UNKNOWN
         self.failing = self.verdict == checks.FAILED
-        self.last_edit = max((call.position for call in thread.actions(kinds.EDIT, 1)), default=None)
+        self.last_edit = max(
+            (call.position for call in thread.actions(kinds.EDIT, 1)), default=None
+        )
         self.todos = self._current_todos()
         self.open = [todo for todo in self.todos if todo.is_open]
         self.answer = thread.latest(kinds.ANSWER)[0].text if state.is_answered else ""
@@ -66,7 +71,9 @@ class Progress:
         if not self.check or self.verdict == checks.UNKNOWN:
             return {"status": "unverified"}
         is_stale = self.state.edited_since_check
-        status = "needs_review" if self.failing else "partially_verified" if is_stale else "verified"
+        status = (
+            "needs_review" if self.failing else "partially_verified" if is_stale else "verified"
+        )
         description = clip(_command(self.check.text), 70) + " (before the last edits)" * is_stale
         evidence = {"type": f"test_{self.verdict}", "description": description}
         return {"status": status, "evidence": [evidence]}
@@ -84,13 +91,30 @@ class Progress:
 
     def next_steps(self) -> list[str]:
         """Open todos, else what the agent said comes next, and what the evidence calls for."""
-        steps = [todo.text for todo in self.open] or list(self.announced)
+        steps = self.open_todos() or list(self.announced)
         if not self.state.is_answered and not self.open:
             steps.append("Finish the last request; the session stopped in the middle of it")
-        if self.check and (self.failing or (self.state.edited_since_check and not self._is_shipped())):
+        if self.check and (
+            self.failing or (self.state.edited_since_check and not self._is_shipped())
+        ):
             aim = "Make this pass" if self.failing else "Check the last edits"
             steps.append(f"{aim}: {_command(self.check.text)}")
         return steps
+
+    def open_todos(self) -> list[str]:
+        """Agents forget their lists, so one that has long gone untouched says so."""
+        touched = max((c.position for c in self.state.thread.actions(kinds.TODO, 1)), default=0)
+        since = sum(prompt.position > touched for prompt in self.state.prompts)
+        note = f" (listed {since} requests ago; may be done)" if since > _FORGOTTEN else ""
+        return [todo.text + note for todo in self.open]
+
+    def default_step(self) -> str:
+        """For unfinished work that names no step."""
+        if self.question:
+            return "Act on the user's answer to the open question"
+        if self.state.edited_files and not self._is_shipped():
+            return "Review the edits, which this session did not commit"
+        return "Go on from the last answer"
 
     def _current_todos(self) -> list[Todo]:
         """A finished list says nothing about work that was asked for after it."""
@@ -117,9 +141,27 @@ class Progress:
         return not (self.question or self.state.plan) and len(calls) <= _A_QUICK_LOOK
 
 
+def _telling_check(state: WorkingState) -> Event | None:
+    """The last check; but a linter that passes after the tests says less than they did."""
+    last = state.last_check
+    if not last or checks.verdict(last) == checks.FAILED:
+        return last
+    edited = max((call.position for call in state.thread.actions(kinds.EDIT, 1)), default=-1)
+    since = [call for call in state.thread.actions(kinds.CHECK, 6) if call.position > edited]
+    tests = [call for call in (*since, last) if is_test_run(call)]
+    return tests[-1] if tests else last
+
+
+def is_test_run(call: Event) -> bool:
+    """Whether a check ran tests, and not only a linter or a build."""
+    commands = _command(call.text).lower()
+    ran = call.status != kinds.REFUSED
+    return ran and any(
+        word in commands for word in ("test", "spec", "jest", "tox", "unit", "mocha")
+    )
+
+
 def _command(script: str) -> str:
     """The checks of a script, without the `cd` before them and the pipes after."""
-    from holdover.journal.commands import checks_in
-
     commands = (" ".join(w for w in words if ">" not in w) for words in checks_in(script))
     return " && ".join(dict.fromkeys(commands))

@@ -31,7 +31,11 @@ def resume_on_request(
 
 
 def _meant(workspace: Workspace, thread: Thread | None) -> Record:
-    linked = marks.read_mark(thread, marks.RESUMED) or marks.read_mark(thread, marks.OFFERED) if thread else ""
+    linked = (
+        marks.read_mark(thread, marks.RESUMED) or marks.read_mark(thread, marks.OFFERED)
+        if thread
+        else ""
+    )
     found = [record for one in linked.split() if (record := load_record(workspace.db, one))]
     found = found or left_on_branch(workspace, thread.session if thread else "", asked=True)
     if len(found) == 1:

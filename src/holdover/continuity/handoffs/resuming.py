@@ -8,6 +8,7 @@ from holdover.continuity import marks
 from holdover.continuity.handoffs.briefing import HANDOFF, change_items, handoff_items
 from holdover.continuity.handoffs.changes import changes_since
 from holdover.continuity.handoffs.deriving import latest_task, standing_words, task_of
+from holdover.continuity.handoffs.progress import Progress
 from holdover.continuity.state import WorkingState
 from holdover.journal import events as kinds
 from holdover.journal.threads import Thread, find_thread
@@ -44,7 +45,7 @@ def resume(workspace: Workspace, record: Record, thread: Thread | None) -> list[
 
 
 def _open_todos(state: WorkingState) -> list[str]:
-    return [todo.text for todo in state.todos if todo.is_open]
+    return Progress(state).open_todos()
 
 
 def _messages(state: WorkingState) -> list[Event]:

@@ -23,27 +23,23 @@ from holdover.store.workspace import Workspace
 
 
 def save(workspace: Workspace, thread: Thread | None, given: dict[str, Any]) -> Record:
-    """Improve a session's handoff with the fields that are not None; without one, make a new one."""
+    """Improve a session's handoff with the fields that are not None, or make one that has none."""
     given = {name: value for name, value in given.items() if value is not None}
     known, now = handoff_of(thread) if thread else None, time.time()
     if known and not given:
         return known
     if not known and "task_summary" not in given:
         raise HoldoverError("There is no recorded work to derive a handoff from; give a summary")
-    checkout = workspace.checkout
+    checkout, session = workspace.checkout, thread.session if thread else ""
     place = {"timestamp": iso_time(now), "branch": checkout.branch}
     place["commit"] = commit_at(checkout, now)[:12]
-    if known:
-        saved = known.still_saved | given
-    else:
-        saved = {"session_id": thread.session if thread else ""} | given
-        saved |= {} if thread else place
+    saved = (known.still_saved if known else {} if thread else place) | given
     if given.get("current_state") == "complete":
         saved.setdefault("next_steps", [])
     _check({"task_summary": "-", "current_state": "implementing"} | saved)
     record = store(
-        workspace.db, id_for(thread.session) if thread else new_id(), saved=saved, saved_at=now,
-        session=thread.session if thread else "", root=workspace.root, at=known.at if known else now,
+        workspace.db, id_for(session) if session else new_id(), saved=saved, saved_at=now,
+        session=session, root=workspace.root, at=known.at if known else now,
     )  # fmt: skip
     if thread:
         record = handoff_of(thread, afresh=True)

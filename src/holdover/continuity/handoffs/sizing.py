@@ -12,7 +12,7 @@ if TYPE_CHECKING:
 _TOKENS = 430
 _SCALES = (1.6, 1.3, 1.0, 0.85, 0.7, 0.6, 0.5)
 _TEXTS = {"task_summary": 260, "last_request": 260, "last_answer": 240}  # characters
-# Entries, and characters in each. The first of steps and files matter most, and the last of the rest.
+# Entries, and characters in each. Of these the first matter most, and of the others the last.
 _FIRST = {"next_steps": (8, 160), "files": (5, 400)}
 _LAST = {
     "instructions": (4, 200),
@@ -33,7 +33,9 @@ def fit(fields: Fields) -> Fields:
 
 
 def _scaled(fields: Fields, scale: float) -> Fields:
-    scaled = fields | {name: clip(fields[name], int(size * scale)) for name, size in _TEXTS.items()}
+    scaled: Fields = fields | {
+        name: _ends(fields[name], int(size * scale)) for name, size in _TEXTS.items()
+    }
     for name, (most, size) in (_FIRST | _LAST).items():
         count, entries = max(1, round(most * scale)), fields[name]
         kept = entries[:count] if name in _FIRST else entries[-count:]
@@ -41,6 +43,15 @@ def _scaled(fields: Fields, scale: float) -> Fields:
         if name == "next_steps" and len(entries) > count:
             scaled[name].append(f"…and {len(entries) - count} more")
     return {name: value for name, value in scaled.items() if value}
+
+
+def _ends(text: str, length: int) -> str:
+    """The start and the end of a text: a paste often ends in the ask."""
+    line = " ".join(text.split())
+    if len(line) <= length:
+        return line
+    ending = line[-length // 3 :]
+    return f"{clip(line, length * 2 // 3)} {ending.partition(' ')[2] or ending}"
 
 
 def _tokens(value: object) -> int:

@@ -31,7 +31,9 @@ def store(db: sqlite3.Connection, handoff_id: str, **columns: Any) -> Record | N
             return None
         db.execute("INSERT OR IGNORE INTO handoffs (id) VALUES (?)", (handoff_id,))
         assignments = ", ".join(f"{name} = :{name}" for name in columns)
-        db.execute(f"UPDATE handoffs SET {assignments} WHERE id = :id", columns | {"id": handoff_id})
+        db.execute(
+            f"UPDATE handoffs SET {assignments} WHERE id = :id", columns | {"id": handoff_id}
+        )
         record = Record(db.execute("SELECT * FROM handoffs WHERE id = ?", (handoff_id,)).fetchone())
         record.branch = record.fields.get("branch", "")
         db.execute("UPDATE handoffs SET branch = ? WHERE id = ?", (record.branch, handoff_id))
