@@ -1,5 +1,6 @@
 """The entry point. A hook is told apart here, before anything slow or breakable is imported."""
 
+import gc
 import sys
 
 _BROKEN = '{"systemMessage": "Holdover is damaged. Reinstall it, then run `holdover doctor`."}'
@@ -17,7 +18,11 @@ def main() -> None:
 
 
 def _hook(arguments: list[str]) -> None:
+    gc.disable()  # the process is over before a collection could pay for itself
     try:
+        from holdover.hook import importer
+
+        importer.install()
         from holdover.hook.process import run
     except Exception:
         if sys.flags.isolated:

@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import os
-import sqlite3
 import time
 
 from holdover.hook import alarm
@@ -107,7 +106,7 @@ class Response:
         try:
             step(moment)
         except Exception as error:
-            if isinstance(error, sqlite3.OperationalError) and str(error) == "interrupted":
+            if getattr(error, "sqlite_errorname", "") == "SQLITE_INTERRUPT":
                 raise alarm.Overtime("a query ran out of time") from error
             self._report(moment, error)
             return False

@@ -3,17 +3,20 @@
 from __future__ import annotations
 
 import os
-import sqlite3
 import time
 from functools import cached_property
 
-from holdover.store import database
 from holdover.store.config import Config
 from holdover.store.files import load_state, save_state
 from holdover.store.ids import stable_id
 from holdover.store.projects import identify
 from holdover.store.repository import Checkout
 
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    import sqlite3
+
+_IN_MEMORY = ":memory:"
 _HURRIED_PATIENCE = 0.3  # seconds that a hook waits for a lock
 _LARGE_LOG = 300_000  # bytes of write-ahead log
 
@@ -91,12 +94,12 @@ class Workspace:
 
     def use_scratch_journal(self) -> None:
         """Work from now on in an empty database that is never saved."""
-        self.db = self._connect(database.IN_MEMORY)
+        self.db = self._connect(_IN_MEMORY)
 
     def trim_logs(self) -> None:
         """For a process that exits without closing, which saves it a sync to disk each time."""
         for path, db in self._opened:
-            if path != database.IN_MEMORY and os.path.getsize(path + "-wal") > _LARGE_LOG:
+            if path != _IN_MEMORY and os.path.getsize(path + "-wal") > _LARGE_LOG:
                 db.executescript("PRAGMA busy_timeout=0; PRAGMA wal_checkpoint(TRUNCATE)")
 
     def close(self) -> None:
@@ -113,6 +116,8 @@ class Workspace:
         self.close()
 
     def _connect(self, path: str) -> sqlite3.Connection:
+        from holdover.store import database  # the tool gate seldom needs SQLite
+
         if self.read_only:
             db = database.connect_to_read(path)
         elif self.deadline is None:
