@@ -5,7 +5,8 @@ from __future__ import annotations
 import os
 from difflib import get_close_matches
 
-from holdover.cartridges.routing.matches import LOAD, SUGGEST, Match, in_sequence
+from holdover.cartridges.routing.matches import LOAD, NOTHING, SUGGEST, Match, in_sequence
+from holdover.cartridges.routing.meaning import alike
 from holdover.cartridges.routing.router import Routing
 from holdover.cartridges.routing.rules import Rules
 from holdover.cartridges.skills.catalogue import Catalogue
@@ -66,8 +67,13 @@ class SkillLibrary:
         return self.catalogue.core([rule for rule in self.rules.in_force if rule.is_always_active])
 
     def match(self, prompt: str, limit: int | None = None) -> list[Match]:
-        """Every skill that the prompt may call for, best first."""
+        """Every skill that the prompt may call for, best first. Meaning is the last resort."""
         routing = Routing(self.catalogue, self.rules.in_force, prompt)
+        matches = routing.decide(self._workspace, limit)
+        if any(match.action != NOTHING for match in matches):
+            return matches
+        for skill, sign in alike(self.catalogue, self._workspace.config, prompt):
+            routing.match_for(skill).signs.append(sign)
         return routing.decide(self._workspace, limit)
 
     def files_to_compile(self, names: list[str]) -> list[tuple[str, str | None]]:

@@ -17,6 +17,8 @@ _CALLS_LOOKED_AT = 200
 
 def note(thread: Thread, kind: str, name: str) -> None:
     """Record what just happened to a skill."""
+    if kind == LOADED and name in noted(thread, kind):  # a hook and the tool both report it
+        return
     row = (thread.id, thread.context_window, name, kind, time.time())
     thread.db.execute("INSERT INTO skill_events VALUES (?, ?, ?, ?, ?)", row)
 

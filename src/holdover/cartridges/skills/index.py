@@ -16,7 +16,7 @@ if TYPE_CHECKING:
     from typing import Any
 
 # Change the number whenever compiling gives other results, as with new weights or word forms.
-_FILE = "skills-1.db"
+_FILE = "skills-2.db"
 _SCHEMA = """
 BEGIN IMMEDIATE;
 CREATE TABLE IF NOT EXISTS files (
@@ -31,6 +31,9 @@ CREATE TABLE IF NOT EXISTS heads (
     term TEXT, id INTEGER, weight REAL NOT NULL, share_of_name REAL NOT NULL,
     is_cue INTEGER NOT NULL, PRIMARY KEY (term, id)
 ) WITHOUT ROWID;
+CREATE TABLE IF NOT EXISTS vectors (
+    id INTEGER PRIMARY KEY, model TEXT NOT NULL, vector BLOB NOT NULL
+);
 PRAGMA user_version = 1;
 COMMIT;
 """

@@ -134,5 +134,5 @@ def _delete(db: sqlite3.Connection, path: str) -> None:
     for (file_id,) in db.execute("SELECT id FROM files WHERE path = ?", (path,)).fetchall():
         terms = read_copy(db, file_id, "weights") or ()
         db.executemany("DELETE FROM heads WHERE term = ? AND id = ?", [(t, file_id) for t in terms])
-        db.execute("DELETE FROM copies WHERE id = ?", (file_id,))
-        db.execute("DELETE FROM files WHERE id = ?", (file_id,))
+        for table in ("copies", "vectors", "files"):
+            db.execute(f"DELETE FROM {table} WHERE id = ?", (file_id,))

@@ -28,6 +28,7 @@ from holdover.formats.faults import WARNING, FormatError
 
 _MOST_TRIGGERS = 100
 _MOST_NAMED = 8
+_LONGEST_ABOUT = 1000
 _SKILL_KEY = re.compile(r"""(?im)^[\s{]?\s?["']?(renderings|triggers|tier|content)["']?\s*:""")
 
 
@@ -58,6 +59,7 @@ def compile_skill(source: Source) -> tuple[dict[str, Any], list[Posting]]:
     compiled = {
         "name": source.name,
         "summary": summary_of(source),
+        "about": (source.description or summary_of(source))[:_LONGEST_ABOUT],
         "renderings": renderings,
         "is_core": _is_core(data, path, source.is_markdown),
         "is_manual": is_on(pick(data, "disable-model-invocation")),

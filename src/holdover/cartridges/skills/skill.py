@@ -21,6 +21,7 @@ class Skill:
         self.name = name
         self.file = file
         self.summary: str = data["summary"]
+        self.about: str = data["about"]
         self.renderings: dict[str, str] = data["renderings"]
         self.is_core: bool = data["is_core"]
         # `disable-model-invocation`: only the person may call for it.
