@@ -26,15 +26,17 @@ def find_phrase(phrase: list[str], prompt: Prompt) -> str | None:
     if phrase[0] in prompt.folded and has_whole(prompt.folded, phrase[0]):
         return EXACT
     wanted = phrase[1:]
-    written, stems = prompt.words_and_stems()
-    missing = [root for root in wanted if root not in stems]
+    missing = [root for root in wanted if root not in prompt.stem_set]
     if not wanted or len(missing) > 1:
         return None
+    stems = prompt.stems
     if not missing:
         return WORD_FORM if _in_order(wanted, stems) else None
-    meant = words(phrase[0])[wanted.index(missing[0])]
-    for at, word in enumerate(written if len(meant) >= _SHORTEST_MISTYPED else ()):
-        if word[0] == meant[0] and (_is_typo(word, meant) or _is_typo(word[:-1], meant, word[-1])):
+    places = prompt.long_words.get(missing[0][0], ())
+    meant = words(phrase[0])[wanted.index(missing[0])] if places else ""
+    for at in places:
+        word = prompt.words[at]
+        if _is_typo(word, meant) or (word[-1] == "s" and _is_typo(word[:-1], meant)):
             return TYPO if _in_order(wanted, [*stems[:at], missing[0], *stems[at + 1 :]]) else None
     return None
 
@@ -60,9 +62,9 @@ def slips(word: str) -> set[str]:
     return (dropped | doubled | swapped) - {word}
 
 
-def _is_typo(word: str, meant: str, ending: str = "s") -> bool:
+def _is_typo(word: str, meant: str) -> bool:
     # A wrong letter in a short word mostly makes another word: `scheme` is not `schema`.
-    if ending != "s" or abs(len(word) - len(meant)) > 1:
+    if abs(len(word) - len(meant)) > 1:
         return False
     if len(word) == len(meant) >= _SHORTEST_MISSPELLED and sum(map(str.__ne__, word, meant)) == 1:
         return True

@@ -2,11 +2,14 @@
 
 from __future__ import annotations
 
+from functools import cached_property
+
 from holdover.search.stems import stem
 from holdover.search.terms import terms, words
 
 # A request stands before or after what was pasted with it.
 _OPENING, _ENDING = 3000, 1000
+_SHORTEST_TYPO = 5
 
 
 class Prompt:
@@ -17,14 +20,30 @@ class Prompt:
         self.text = f"{text[:_OPENING]}\n{text[-_ENDING:]}" if is_long else text
         self.folded = " ".join(self.text.casefold().split())
         self.terms = routing_terms(self.text)
-        self._words: tuple[list[str], list[str]] | None = None
 
-    def words_and_stems(self) -> tuple[list[str], list[str]]:
-        """Every word in lower case, stop words included, and the stem of each."""
-        if self._words is None:
-            written = words(self.folded)
-            self._words = written, [stem(word) for word in written]
-        return self._words
+    @cached_property
+    def words(self) -> list[str]:
+        """Every word in lower case, stop words included."""
+        return words(self.folded)
+
+    @cached_property
+    def stems(self) -> list[str]:
+        """The stem of each of those words."""
+        return list(map(stem, self.words))
+
+    @cached_property
+    def stem_set(self) -> set[str]:
+        """The same, for looking one up."""
+        return set(self.stems)
+
+    @cached_property
+    def long_words(self) -> dict[str, list[int]]:
+        """Where the words that could be typos first occur, by their first letter."""
+        places: dict[str, list[int]] = {}
+        for word in dict.fromkeys(self.words):
+            if len(word) >= _SHORTEST_TYPO:
+                places.setdefault(word[0], []).append(self.words.index(word))
+        return places
 
 
 def routing_terms(text: str) -> list[str]:

@@ -5,7 +5,7 @@ from __future__ import annotations
 import json
 
 from holdover.cartridges.routing.prompt import Prompt, pairs
-from holdover.cartridges.skills.index import read_copy
+from holdover.cartridges.skills.index import WEIGHT_UNIT, read_copy
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -45,7 +45,8 @@ def relevant(catalogue: Catalogue, prompt: Prompt) -> list[Hit]:
         if is_cued or head * _BODY_REACH * bonus / scale >= _LEAST_SCORE:
             weights = read_copy(catalogue.db, file_id, "weights") or {}
             shared = sorted(weights.keys() & query, key=lambda term: (-weights[term], term))
-            score = min(sum(weights[term] for term in shared), head * _BODY_REACH) * bonus / scale
+            total = WEIGHT_UNIT * sum(weights[term] for term in shared)
+            score = min(total, head * _BODY_REACH) * bonus / scale
             hits.append(Hit(catalogue.by_id[file_id], score, shared, is_cued))
     return sorted(hits, key=lambda hit: (-hit.score, hit.file.name))
 

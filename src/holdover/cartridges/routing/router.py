@@ -2,9 +2,12 @@
 
 from __future__ import annotations
 
+from functools import cached_property
+
 from holdover.cartridges.routing import relevance, settings
 from holdover.cartridges.routing.matches import LOAD, LOG, SUGGEST, Match, Sign
 from holdover.cartridges.routing.prompt import Prompt
+from holdover.cartridges.skills.skill import bare_key
 from holdover.cartridges.skills.standing import standing_of
 
 TYPE_CHECKING = False
@@ -14,6 +17,7 @@ if TYPE_CHECKING:
     from holdover.cartridges.routing.rules import Rule
     from holdover.cartridges.skills.catalogue import Catalogue
     from holdover.cartridges.skills.skill import Skill
+    from holdover.formats.patterns import PatternRunner
     from holdover.store.workspace import Workspace
 
 _LEAST_WORTH_NOTING = 0.3
@@ -22,24 +26,33 @@ _TERMS_SHOWN = 6
 
 
 class Routing:
-    """The evidence about one prompt. `timed_out` has the patterns that ran too long."""
+    """The evidence about one prompt."""
 
     def __init__(self, catalogue: Catalogue, rules: Sequence[Rule], text: str) -> None:
-        self.timed_out: list[str] = []
         self._catalogue, self._rules, self._prompt = catalogue, rules, Prompt(text)
         self._matches: dict[str, Match] = {}
-        self._rule_vetoes: dict[str, str] = {}
-        self._rule_of: dict[str, Rule] = {}
         if rules:
             self._apply_rules()
         self._apply_relevance()
+
+    @cached_property
+    def _runner(self) -> PatternRunner:
+        from holdover.formats.patterns import PatternRunner
+
+        return PatternRunner()
+
+    @property
+    def timed_out(self) -> list[str]:
+        """The patterns that took too long, as they were written."""
+        patterns = (p for rule in self._rules for p in (*rule.intents, *rule.negatives))
+        return [p["written"] for p in patterns if p["run"] in self._runner.timed_out]
 
     def match_for(self, skill: Skill) -> Match:
         """The skill's match, begun with what its own triggers and its rule say."""
         if skill.name not in self._matches:
             match = self._matches[skill.name] = Match(skill.name, skill)
-            match.rule = self._rule_of.get(skill.name)
-            match.veto = self._rule_vetoes.get(skill.name, "")
+            match.rule = self._rule_of(skill)
+            match.veto = self._veto(match.rule) if match.rule else ""
             if any(skill.triggers.values()):
                 from holdover.cartridges.routing.triggers import own_signs, own_veto
 
@@ -70,28 +83,27 @@ class Routing:
         return strong + sorted(weak, key=lambda match: -match.confidence)
 
     def _apply_rules(self) -> None:
-        from holdover.cartridges.routing.triggers import rule_signs, rule_veto
-        from holdover.formats.patterns import PatternRunner
+        from holdover.cartridges.routing.triggers import rule_signs
 
-        runner = PatternRunner()
-        found = []
         for rule in self._rules:
-            signs, veto = (
-                rule_signs(rule, self._prompt, runner),
-                rule_veto(rule, self._prompt, runner),
-            )
-            file = self._catalogue.file_named(rule.skill, for_user=rule.is_users)
-            if file and file.name not in self._rule_of:
-                self._rule_of[file.name], self._rule_vetoes[file.name] = rule, veto
-            if signs:
-                found.append((rule, signs, veto, file and self._catalogue.skill(file)))
-        for rule, signs, veto, skill in found:
-            match = self.match_for(skill) if skill else self._missing(rule)
-            if match.rule is rule or not veto:
-                match.signs += signs
-                match.is_required |= rule.blocks_after_prompt and not all(s.is_guess for s in signs)
-        slow = (p for rule in self._rules for p in (*rule.intents, *rule.negatives))
-        self.timed_out = [p["written"] for p in slow if p["run"] in runner.timed_out]
+            if signs := rule_signs(rule, self._prompt, self._runner):
+                skill = self._catalogue.find(rule.skill, for_user=rule.is_users)
+                match = self.match_for(skill) if skill else self._missing(rule)
+                if match.rule is rule or not self._veto(rule):
+                    match.signs += signs
+                    is_certain = not all(sign.is_guess for sign in signs)
+                    match.is_required |= rule.blocks_after_prompt and is_certain
+
+    def _rule_of(self, skill: Skill) -> Rule | None:
+        """The first rule for a skill, which is the user's where a repository has one too."""
+        keys, named = skill.file.aliases(), self._catalogue.file_named
+        rules = (rule for rule in self._rules if bare_key(rule.skill) in keys)
+        return next((r for r in rules if named(r.skill, for_user=r.is_users) is skill.file), None)
+
+    def _veto(self, rule: Rule) -> str:
+        from holdover.cartridges.routing.triggers import rule_veto
+
+        return rule_veto(rule, self._prompt, self._runner)
 
     def _missing(self, rule: Rule) -> Match:
         match = self._matches.setdefault(rule.skill, Match(rule.skill, None))
@@ -113,7 +125,7 @@ class Routing:
 
     def _as_typed(self, terms: list[str]) -> str:
         single = [term for term in terms if " " not in term][:_TERMS_SHOWN]
-        typed = dict(zip(*self._prompt.words_and_stems()[::-1], strict=True))
+        typed = dict(zip(self._prompt.stems, self._prompt.words, strict=True))
         return ", ".join(typed.get(term, term) for term in single)
 
 

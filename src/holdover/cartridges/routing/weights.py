@@ -12,7 +12,7 @@ from typing import NamedTuple
 
 from holdover.cartridges.routing.phrases import slips
 from holdover.cartridges.routing.prompt import pairs, routing_terms
-from holdover.cartridges.routing.vocabulary import specificity
+from holdover.cartridges.routing.vocabulary import FILLER_WEIGHT, specificity
 from holdover.search.stems import stem
 from holdover.search.terms import words
 
@@ -29,7 +29,7 @@ _DISCLAIMER = re.compile(r"(?is)\b(?:do not use|don't use|not for|never use)\b.*
 
 
 class Posting(NamedTuple):
-    """A term of a skill. Its head is its name, description and triggers; a cue is a trigger's."""
+    """A term of a skill. The head is the name, triggers and description, less its filler."""
 
     term: str
     weight: float
@@ -44,11 +44,12 @@ def postings_of(name: str, about: list[str], body: str, cues: list[str]) -> list
     name_terms = routing_terms(own_name)
     head, rest = _head_counts(name_terms, about), _body_counts(body)
     cue_terms = {max(found, key=specificity) for cue in cues if (found := routing_terms(cue))}
+    telling_head = {*name_terms, *cue_terms, *(t for t in head if _rarity(t) > FILLER_WEIGHT)}
     postings = [
         Posting(
             term,
             _strength(head.get(term, 0), rest.get(term, 0)) * _rarity(term),
-            term in head,
+            term in telling_head,
             1 / len(set(name_terms)) if term in name_terms else 0,
             term in cue_terms,
         )

@@ -159,7 +159,7 @@ class Catalogue:
     def _by_alias(self) -> dict[str, list[SkillFile]]:
         if not self._aliases:
             for file in self.by_id.values():
-                for alias in {bare_key(file.name), name_key(file.own_name())}:
+                for alias in file.aliases():
                     self._aliases.setdefault(alias, []).append(file)
         return self._aliases
 

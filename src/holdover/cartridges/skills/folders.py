@@ -4,11 +4,16 @@ from __future__ import annotations
 
 import os
 
-from holdover.formats.files import is_inside
+from holdover.cartridges.skills.skill import bare_key, name_key
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from collections.abc import Iterator
 
 USER, REPOSITORY, PLUGIN = "user", "repository", "plugin"
 _DEEPEST = 3
 _MOST_ENTRIES = 10_000
+_FEW = 20
 _SKILL_FILE = os.sep + "SKILL.md"
 
 
@@ -33,6 +38,10 @@ class SkillFile:
         # Whether the host shows the skill to its model by itself.
         self.is_listed = is_listed
 
+    def aliases(self) -> set[str]:
+        """The keys of the names by which people call the skill."""
+        return {bare_key(self.name), name_key(self.own_name())}
+
     def own_name(self) -> str:
         """The name of the skill's folder, or of its YAML file."""
         folder, name = os.path.split(self.path)
@@ -46,22 +55,37 @@ def skill_files(folder: Folder) -> list[SkillFile]:
     for path, depth in pending:
         names = _names(path, folder)[:left]
         left -= len(names)
-        is_listed = folder.is_hosts and depth == 0
         if own := next((name for name in names if depth and name.lower() == "skill.md"), None):
             found += _file(os.path.join(path, own), folder)
             continue
-        for name in names:
+        is_listed = folder.is_hosts and depth == 0
+        for name, status in _skill_file_statuses(path, names):
             entry = path + os.sep + name
-            try:
-                status = os.stat(entry + _SKILL_FILE)
-            except OSError:
-                if name.lower().endswith((".yaml", ".yml")):
-                    found += _file(entry, folder)
-                elif depth < _DEEPEST:
-                    pending.append((entry, depth + 1))
-            else:
+            if status:
                 found.append(SkillFile(entry + _SKILL_FILE, folder, status, is_listed))
+            elif name.lower().endswith((".yaml", ".yml")):
+                found += _file(entry, folder)
+            elif depth < _DEEPEST:
+                pending.append((entry, depth + 1))
     return found
+
+
+def _skill_file_statuses(path: str, names: list[str]) -> Iterator[tuple[str, os.stat_result | None]]:
+    """Paths relative to an open folder are a third quicker, where the system has them."""
+    try:
+        opened = os.open(path, os.O_RDONLY) if len(names) > _FEW else None
+    except OSError:
+        opened = None
+    prefix = path + os.sep if opened is None else ""
+    try:
+        for name in names:
+            try:
+                yield name, os.stat(prefix + name + _SKILL_FILE, dir_fd=opened)
+            except OSError:
+                yield name, None
+    finally:
+        if opened is not None:
+            os.close(opened)
 
 
 def _names(path: str, folder: Folder) -> list[str]:
@@ -69,9 +93,12 @@ def _names(path: str, folder: Folder) -> list[str]:
         names = sorted(name for name in os.listdir(path) if name[0] != ".")
     except (OSError, ValueError):
         return []
-    is_safe = folder.within is None or is_inside(path, folder.within)
+    if folder.within:
+        from holdover.formats.files import is_inside
+
+        names = names if is_inside(path, folder.within) else []
     # A name with a line break or undecodable bytes could be neither stored nor shown.
-    return list(filter(str.isprintable, names)) if is_safe else []
+    return list(filter(str.isprintable, names))
 
 
 def _file(path: str, folder: Folder) -> list[SkillFile]:

@@ -16,7 +16,8 @@ if TYPE_CHECKING:
     from typing import Any
 
 # Change the number whenever compiling gives other results, as with new weights or word forms.
-_FILE = "skills-2.db"
+_FILE = "skills-1.db"
+WEIGHT_UNIT = 0.001  # whole numbers parse faster
 _SCHEMA = """
 BEGIN IMMEDIATE;
 CREATE TABLE IF NOT EXISTS files (

@@ -12,7 +12,7 @@ from typing import TYPE_CHECKING, Any, NamedTuple
 
 from holdover.cartridges.compiled import is_settled, signature
 from holdover.cartridges.skills.folders import SkillFile
-from holdover.cartridges.skills.index import read_copy
+from holdover.cartridges.skills.index import WEIGHT_UNIT, read_copy
 from holdover.formats.allowance import Allowance
 from holdover.formats.faults import ERROR, Fault, FormatError
 from holdover.formats.files import read_text
@@ -116,7 +116,7 @@ def _insert(db: sqlite3.Connection, change: _Change, copy: _Copy) -> None:
         "INSERT INTO files VALUES (NULL, ?, ?, ?, ?, ?, ?, ?)",
         (change.path, change.stamp, change.digest, *(traits or ("", False, False, ""))),
     ).lastrowid
-    weights = {posting.term: round(posting.weight, 3) for posting in copy.postings}
+    weights = {posting.term: round(posting.weight / WEIGHT_UNIT) for posting in copy.postings}
     columns = ([fault.as_dict() for fault in copy.faults], weights, data)
     texts = (json.dumps(column, separators=(",", ":")) for column in columns)
     db.execute("INSERT INTO copies VALUES (?, ?, ?, ?)", (file_id, *texts))
