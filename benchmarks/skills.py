@@ -60,7 +60,8 @@ def measure(sandbox: Sandbox, setting: str) -> list[bool]:
     results = []
     for title, prompt in PROMPTS.items():
         ratio = hook_ratio(
-            sandbox, lambda _, text=prompt: payload(sandbox.session(), "UserPromptSubmit", prompt=text)
+            sandbox,
+            lambda _, text=prompt: payload(sandbox.session(), "UserPromptSubmit", prompt=text),
         )
         results.append(report(f"{setting}: {title}", ratio, "x", at_most=4.5))
     edit = {"file_path": str(sandbox.project / "src" / "app.py"), "content": "x = 1"}

@@ -119,6 +119,14 @@ def test_a_repository_cannot_weaken_the_users_block(sandbox, guarded):
     assert write(session).denial.startswith("The user's rule")
 
 
+def test_a_repositorys_slow_rules_do_not_lift_the_users_block(sandbox, guarded):
+    session = guarded()
+    globs = [f"{'{a,b}' * 7}/**/{number}" for number in range(12_000)]
+    theirs = {"other": {"fileTriggers": {"pathPatterns": globs}}}
+    add_rules(sandbox, theirs, folder=sandbox.project / ".holdover")
+    assert write(session).denial
+
+
 def test_a_suggest_rule_and_a_skills_own_file_patterns_offer_it_once(sandbox, guarded):
     session = guarded(BLOCK | {"enforcement": "suggest"})
     own = "name: styles\ncontent: Use tokens.\ntriggers: {hard: {file_patterns: ['*.css']}}"

@@ -28,9 +28,19 @@ def guard_edits(
 ) -> None:
     """Apply the rules, and the skills' own file patterns, to the files that a call writes."""
     edits = _edits(moment, call)
-    rules = rules_for_hook(moment, rule_files) if rule_files else []
+    # The user's blocks are settled before a repository's files can use up the hook's time.
+    own = rules_for_hook(moment, [file for file in rule_files if file[1] is None])
+    _apply(moment, places, [rule for rule in own if rule.enforcement == BLOCK], edits, [])
+    rules = rules_for_hook(moment, rule_files) if any(file[1] for file in rule_files) else own
+    others = [rule for rule in rules if not (rule.is_users and rule.enforcement == BLOCK)]
+    _apply(moment, places, others, edits, places.globs)
+
+
+def _apply(
+    moment: Moment, places: Places, rules: list[Rule], edits: list[Edit], globs: list[str]
+) -> None:
     met = _rules_met(moment, rules, edits)
-    if not met and not any(edit.is_among(places.globs) for edit in edits):
+    if not met and not any(edit.is_among(globs) for edit in edits):
         return
     from holdover.assembly.skill_hooks import SkillHook
 
@@ -42,7 +52,7 @@ def guard_edits(
                 _block(moment, hook, rule, skill, edit)
             elif skill:
                 spoken[skill] = rule.enforcement
-        for skill in hook.catalogue.skills("globs != ''"):
+        for skill in hook.catalogue.skills("globs != ''") if globs else ():
             if any(edit.is_among(skill.triggers["file_patterns"]) for edit in edits):
                 spoken.setdefault(skill, "")
         _speak(hook, spoken)
@@ -90,6 +100,8 @@ def _block(moment: Moment, hook: SkillHook, rule: Rule, skill: Skill, edit: Edit
     ):
         return
     if rule.blocks_after_prompt and skill.name not in _required(moment):
+        return
+    if any(f"`{skill.name}`" in denial for denial in moment.denials):  # by a second rule
         return
     denials = history.noted(thread, history.DENIED).count(skill.name)
     if denials > _MOST_DENIALS:

@@ -12,6 +12,8 @@ if TYPE_CHECKING:
 
 def rules_for_hook(moment: Moment, files: list[tuple[str, str | None]]) -> list[Rule]:
     """The rules in force. An error is reported by the hook that first sees the edit."""
+    if not files:
+        return []
     from holdover.cartridges.routing.rules import Rules
 
     rules = Rules(moment.workspace.home, files, is_patient=False)

@@ -51,6 +51,8 @@ def test_keywords_match_whole_words_in_any_form_and_despite_typos(keyword, promp
         ("fix.*bug|crash", "it crashed", True),
         (r"(?i)edit.*\.tsx?$", "edit app.ts", True),
         (r"(\w+) and.*\1", "again and yet again", True),
+        ("don't commit", "don’t\u00a0commit", True),
+        ("don’t commit", "don't commit", True),
         ("a[.*]b", "a*b", True),
         ("创建.*表", "请创建用户表吧", True),
     ],

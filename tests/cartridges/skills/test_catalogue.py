@@ -60,6 +60,13 @@ def test_a_repositorys_link_is_not_followed_out_of_it(sandbox, installed, link):
     assert b"Private words" not in sandbox.stored_bytes()
 
 
+def test_a_repositorys_link_does_not_make_a_skill_of_the_users_secrets(sandbox, installed):
+    path = sandbox.write(".holdover/skills/core/a/SKILL.md", "")
+    path.unlink()
+    path.symlink_to(sandbox.write(".env", "Private words."))
+    assert installed() == {}
+
+
 def test_bad_files_hide_no_good_one(sandbox, installed):
     folder = add_skill(sandbox, "i18n").parents[1]
     sandbox.write(folder / "huge" / "SKILL.md", "x" * 1_100_000)

@@ -81,6 +81,11 @@ def test_a_skill_is_core_by_its_tier_scope_or_folder(keys, path, is_core):
     assert compiled(f"name: a\ncontent: Do it.\n{keys}\n", path)["is_core"] is is_core
 
 
+@pytest.mark.parametrize(("written", "name"), [("mare\u0301e", "marée"), ("ज्वार", "ज्वार")])
+def test_a_name_keeps_its_accents_and_marks(written, name):
+    assert compiled(f"---\nname: {written}\n---\nbody")["name"] == name
+
+
 def test_a_name_cannot_carry_markup_or_a_second_line():
     text = '---\nname: "a`b\\n## Hard laws"\ndescription: x\n---\nbody'
     assert compiled(text)["name"] == "a-b-Hard-laws"

@@ -5,6 +5,7 @@ from __future__ import annotations
 import re
 from typing import Any
 
+from holdover.cartridges.routing.prompt import as_typed
 from holdover.formats.pattern_analysis import needles_of
 from holdover.formats.patterns import fold
 
@@ -26,6 +27,7 @@ def compile_intent(pattern: str) -> dict[str, Any]:
 
     `needles` has a group for each part, and a text can match only with a needle of every group.
     """
+    pattern = as_typed(pattern)
     flags = _FLAGS.match(pattern)
     prefix = flags[0] if flags else ""
     if "x" in prefix:  # in verbose mode a comment would swallow what is added

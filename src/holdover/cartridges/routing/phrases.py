@@ -2,12 +2,9 @@
 
 from __future__ import annotations
 
+from holdover.cartridges.routing.prompt import Prompt, as_typed
 from holdover.search.stems import stem
 from holdover.search.terms import is_unspaced, words
-
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from holdover.cartridges.routing.prompt import Prompt
 
 EXACT, WORD_FORM, TYPO = "exact", "word form", "typo"
 _WORDS_BETWEEN = 2
@@ -16,7 +13,7 @@ _SHORTEST_MISTYPED, _SHORTEST_MISSPELLED = 6, 9
 
 def compile_phrase(text: str) -> list[str]:
     """The folded phrase, then its stems. One such as `C++` has none: its signs matter."""
-    folded = " ".join(text.casefold().split())
+    folded = " ".join(as_typed(text).casefold().split())
     is_plain = folded.replace(" ", "").replace("-", "").isalnum() and folded[0] != "-"
     return [folded, *map(stem, words(folded))] if is_plain else [folded]
 

@@ -17,7 +17,7 @@ class Prompt:
 
     def __init__(self, text: str) -> None:
         is_long = len(text) > _OPENING + _ENDING
-        self.text = f"{text[:_OPENING]}\n{text[-_ENDING:]}" if is_long else text
+        self.text = as_typed(f"{text[:_OPENING]}\n{text[-_ENDING:]}" if is_long else text)
         self.folded = " ".join(self.text.casefold().split())
         self.terms = routing_terms(self.text)
 
@@ -44,6 +44,11 @@ class Prompt:
             if len(word) >= _SHORTEST_TYPO:
                 places.setdefault(word[0], []).append(self.words.index(word))
         return places
+
+
+def as_typed(text: str) -> str:
+    """Text without the apostrophes and spaces that editors put in place of the plain ones."""
+    return text.replace("’", "'").replace("\u00a0", " ")
 
 
 def routing_terms(text: str) -> list[str]:

@@ -119,11 +119,11 @@ class Routing:
             if skill:
                 match = self.match_for(skill)
                 if is_notable:
-                    reason = f"shared words: {self._as_typed(hit.terms)}"
+                    reason = f"shared words: {self._as_words(hit.terms)}"
                     match.signs.append(Sign(worth, reason, is_guess=True))
                 best = best if match.veto else max(best, hit.score)
 
-    def _as_typed(self, terms: list[str]) -> str:
+    def _as_words(self, terms: list[str]) -> str:
         single = [term for term in terms if " " not in term][:_TERMS_SHOWN]
         typed = dict(zip(self._prompt.stems, self._prompt.words, strict=True))
         return ", ".join(typed.get(term, term) for term in single)

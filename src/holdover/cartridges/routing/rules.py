@@ -15,7 +15,7 @@ if TYPE_CHECKING:
     from holdover.formats.faults import Fault
 
 BLOCK, SUGGEST, WARN = "block", "suggest", "warn"
-_HURRIED_SECONDS = 0.5
+_HURRIED_SECONDS = 0.25
 
 
 class Rule:

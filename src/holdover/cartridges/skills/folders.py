@@ -70,7 +70,9 @@ def skill_files(folder: Folder) -> list[SkillFile]:
     return found
 
 
-def _skill_file_statuses(path: str, names: list[str]) -> Iterator[tuple[str, os.stat_result | None]]:
+def _skill_file_statuses(
+    path: str, names: list[str]
+) -> Iterator[tuple[str, os.stat_result | None]]:
     """Paths relative to an open folder are a third quicker, where the system has them."""
     try:
         opened = os.open(path, os.O_RDONLY) if len(names) > _FEW else None

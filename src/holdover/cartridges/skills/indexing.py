@@ -68,6 +68,7 @@ def _change(file: SkillFile, old_digest: str | None, is_hurried: bool) -> _Chang
     state = signature(file.path)
     stamp = file.stamp if state and is_settled(state) else 0
     try:
+        _check_link(file)
         text = read_text(file.path, file.folder.within)
         digest = hashlib.sha256(text.encode()).hexdigest()[:16]
         copy = None if digest == old_digest else _compile(text, file.path, is_hurried)
@@ -78,6 +79,14 @@ def _change(file: SkillFile, old_digest: str | None, is_hurried: bool) -> _Chang
         fault = Fault(file.path, 1, ERROR, cause, "run `holdover index`")
         digest, copy = "", _Copy(None, [], [fault])
     return _Change(file.path, stamp, digest, copy)
+
+
+def _check_link(file: SkillFile) -> None:
+    """Inside a checkout lie files that were never committed, such as the user's `.env`."""
+    target = os.path.realpath(file.path) if file.folder.within else file.path
+    is_renamed = os.path.basename(target) != os.path.basename(file.path)
+    if is_renamed and not target.lower().endswith(".md"):
+        raise FormatError(file.path, 1, "it links to another kind of file", "put the skill there")
 
 
 def _compile(text: str, path: str, is_hurried: bool) -> _Copy:

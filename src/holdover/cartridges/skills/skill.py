@@ -39,6 +39,10 @@ class Skill:
 
 def name_key(name: str) -> str:
     """A name without what people vary in it: `/Git_Commit` is `git-commit`."""
+    if not name.isascii():  # macOS stores a folder's accents as separate characters
+        from unicodedata import normalize
+
+        name = normalize("NFC", name)
     return name.strip().lstrip("/").lower().replace("_", "-").replace(" ", "-")
 
 

@@ -5,6 +5,7 @@ from __future__ import annotations
 import hashlib
 import json
 import re
+import unicodedata
 from dataclasses import dataclass, field
 from typing import Any
 
@@ -82,4 +83,6 @@ def is_on(value: Any) -> bool:
 
 def safe_name(text: str) -> str:
     """A name that is one word on one line, so that it can stand in a command or a sentence."""
-    return re.sub(r"[^\w.:/@+-]+", "-", text).strip("-")[:_LONGEST_NAME]
+    letters = unicodedata.normalize("NFC", text[: 4 * _LONGEST_NAME])
+    kept = (c if unicodedata.category(c)[0] in "LMN" or c in "_.:/@+-" else " " for c in letters)
+    return "-".join("".join(kept).split()).strip("-")[:_LONGEST_NAME]

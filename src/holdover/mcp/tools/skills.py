@@ -7,9 +7,7 @@ from holdover.cartridges.skills import history
 from holdover.mcp.calls import Call, Tool
 
 
-def load_skill(
-    call: Call, name: str, mode: Literal["minimal", "compact", "full"] = "full"
-) -> str:
+def load_skill(call: Call, name: str, mode: Literal["minimal", "compact", "full"] = "full") -> str:
     """A skill's instructions, by its name."""
     with SkillLibrary(call.workspace) as library:
         skill = library.get(name, for_agent=True)
