@@ -58,7 +58,8 @@ def test_keywords_match_whole_words_in_any_form_and_despite_typos(keyword, promp
     ],
 )
 def test_intent_patterns_match_on_word_boundaries(pattern, prompt, matches):
-    assert bool(first_match([compile_intent(pattern)], prompt, PatternRunner())) is matches
+    text = Prompt(prompt).text
+    assert bool(first_match([compile_intent(pattern)], text, PatternRunner())) is matches
 
 
 @pytest.mark.parametrize(

@@ -71,6 +71,7 @@ class Places:
 
     def _own_folders(self) -> list[str]:
         return [
+            os.path.join(self._workspace.project_folder, "skills"),
             os.path.join(self._workspace.home, "skills"),
             os.path.expanduser(os.path.join("~", ".agent", "skills")),
             os.path.join(self._workspace.root, ".holdover", "skills"),
