@@ -2,9 +2,16 @@
 
 import re
 
-_PIECE = re.compile(r"[A-Z]{2,3}|[A-Z]?[a-z]{1,7}|[0-9]{1,3}|[!-/:-@\[-`{-~]{1,2}|\s{2,8}|[^ ]")
+# Short runs of letters, digits, punctuation or blanks; any other character counts by itself.
+_PIECE = re.compile(
+    r"[A-Z]?[a-z]{3,7}|[A-Z]{2}|[a-z]{1,2}|[0-9]{1,3}|[!-/:-@\[-`{-~]{1,2}|[ \t]{2,8}|[а-я]{2}|[^ ]"
+)
 
 
 def count_tokens(text: str) -> int:
     """Estimate how many tokens a model needs for the text."""
-    return len(_PIECE.findall(text))
+    pieces = len(_PIECE.findall(text))
+    if text.isascii():
+        return pieces
+    emoji = len(text.encode("utf-16-le", "replace")) // 2 - len(text)
+    return pieces + 2 * emoji
