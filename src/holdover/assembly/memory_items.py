@@ -34,6 +34,7 @@ def opening_items(moment: Moment) -> list[Item]:
     days = settings.OPEN_THREAD_DAYS.of(workspace.config)
     since = time.time() - days * _DAY if days else 0.0
     threads = [m for m in _best(workspace, model.OPEN_THREAD, _MOST_OPEN) if m.at > since]
+    threads = [memory for memory in threads if not _has_handoff_on_offer(moment, memory)]
     kinds = [kind for kind in model.TYPES if kind != model.OPEN_THREAD]
     others = [m for kind in kinds for m in _best(workspace, kind, 2 * _MOST_KNOWN)]
     known = sorted(filter(_is_worth_telling, others), key=_worth, reverse=True)
@@ -92,6 +93,15 @@ def _best(workspace: Workspace, kind: str, limit: int) -> list[Memory]:
     # Holdover's own fixes wait for the error or the file that they are about.
     makers = (model.USER, model.AGENT, *([model.HOLDOVER] * (kind == model.OPEN_THREAD)))
     return [memory for by in makers for memory in select(workspace, _BEST, kind, by, limit)]
+
+
+def _has_handoff_on_offer(moment: Moment, memory: Memory) -> bool:
+    """A session's handoff names its open todos too."""
+    rows = moment.workspace.db.execute(
+        "SELECT id FROM handoffs WHERE session = ?", (memory.session,)
+    )
+    ids = tuple(row[0] for row in rows) if memory.by == model.HOLDOVER else ()
+    return any(item.id.startswith(ids) for item in moment.items)
 
 
 def _is_preference(memory: Memory) -> bool:

@@ -3,6 +3,7 @@
 import sqlite3
 
 from holdover.hosts.table import HOSTS, load_host
+from holdover.ingest import artifacts, handoffs
 from holdover.ingest.indexing import index_journal
 from holdover.ingest.spool import replay
 from holdover.ingest.transcripts import catch_up
@@ -16,6 +17,8 @@ def freshen(workspace: Workspace) -> None:
     """Index what is new, where the home can be written."""
     try:
         index_journal(workspace.db, _SECONDS)
+        artifacts.refresh(workspace, _SECONDS)
+        handoffs.refresh(workspace, _SECONDS)
     except sqlite3.OperationalError:  # a read-only or busy store is searched as it is
         pass
 

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import time
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 from functools import cached_property
@@ -12,9 +13,10 @@ from holdover.hosts.table import all_hosts, load_host
 from holdover.ingest.callers import take_note
 from holdover.ingest.transcripts import catch_up
 from holdover.journal.threads import Thread, open_thread
+from holdover.store.ids import stable_id
 from holdover.store.workspace import Workspace, default_home
 
-_CATCH_UP = 2.0  # seconds
+_CATCH_UP, _FLUSH = 2.0, 0.5  # seconds
 
 
 @dataclass(frozen=True)
@@ -36,8 +38,8 @@ class Call:
     def __init__(
         self, folder: str, tool: str, arguments: Mapping[str, Any], meta: Mapping[str, Any]
     ) -> None:
-        self.host, self.session, key = _named_in(meta)
-        note = take_note(default_home(), key, tool, arguments)
+        self.host, self.session, self._key = _named_in(meta)
+        note = take_note(default_home(), self._key, tool, arguments)
         if note and self.session in ("", note["session"]):
             self.host, self.session = load_host(note["host"]), note["session"]
         else:
@@ -55,8 +57,14 @@ class Call:
             return None
         thread = open_thread(self.workspace.db, self.host.name, self.session, self.agent)
         thread.update(transcript=self._transcript or thread.transcript)
-        catch_up(self.workspace, self.host, thread, _CATCH_UP)
-        return thread
+        # A host writes its transcript in batches, so what led up to this call may be on its way.
+        give_up = time.monotonic() + _FLUSH * bool(self._key and thread.transcript)
+        while True:
+            catch_up(self.workspace, self.host, thread, _CATCH_UP)
+            own = thread.db.execute("SELECT 1 FROM events WHERE key = ?", (stable_id(self._key),))
+            if own.fetchall() or time.monotonic() >= give_up:
+                return thread
+            time.sleep(0.02)
 
 
 def _named_in(meta: Mapping[str, Any]) -> tuple[Host | None, str, str]:

@@ -45,8 +45,8 @@ def corrected_by(draft: Memory, candidates: list[Memory]) -> Memory | None:
             scores[memory.id] = share if old_value & held else 0.0
         elif len(about & said) >= 2 and len(about - said) <= 1 + len(about) // 5:
             swapped = len(said - about) <= 1 + len(about) // 5
-            has_value = any(term.isdigit() for term in about - said)
-            scores[memory.id] = len(about & said) / len(about) * (swapped or has_value)
+            revalued = all(any(map(str.isdigit, side)) for side in (about - said, said - about))
+            scores[memory.id] = len(about & said) / len(about) * (swapped or revalued)
     return _clear_winner(candidates, scores, _ENOUGH if not old_value else 0.5)
 
 

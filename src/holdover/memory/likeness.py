@@ -34,6 +34,8 @@ _FILLER = {
     *("prefer", "prefers", "want", "wants", "repo", "repository", "project", "codebase", "a", "i"),
     *("s", "d", "m", "every", "need", "needs"),
 }
+_FILLER_TERMS = set(terms(" ".join(_FILLER)))
+_HENCEFORTH = r"(?i)from (?:now|here) on|going forward|in (?:the )?future,|as a rule"
 _EDGES = "\"'`“”‘’()[]{},;:.!?*。，！"
 
 
@@ -43,6 +45,7 @@ class Claim:
     def __init__(self, text: str) -> None:
         self.words: list[str] = []
         self.exact: list[str] = []
+        text = re.sub(_HENCEFORTH, " ", text)
         spelled_out = re.sub(r"(?i)\b(?:can|won|(\w+)n)['’]t\b", r"\1 not", text)
         for place, chunk in enumerate(spelled_out.split()):
             self._add(chunk.rstrip(_EDGES).lstrip(_EDGES.replace(".", "")), place)
@@ -90,7 +93,7 @@ def says_more(one: str, other: str) -> bool:
 
 def subject(text: str) -> set[str]:
     """The terms that say what a statement is about."""
-    return set(terms(text)) - set(map(stem, _FILLER))
+    return set(terms(re.sub(_HENCEFORTH, " ", text))) - _FILLER_TERMS
 
 
 def overlap(one: str, other: str) -> float:

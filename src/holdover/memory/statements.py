@@ -17,7 +17,7 @@ _PASTE = 1_500  # characters; a longer message may hold someone else's words
 _TASK = 300  # characters; in a longer one, "never return null" is part of a specification
 _MOST = 5
 _LEAD_IN = (
-    r"(?i)^(?:[-*•] |(?:please|pls|and|also|oh|ok|okay|so|btw|just|hey|thanks|great|"
+    r"(?i)^(?:[-*•] |(?:please|pls|and|also|oh|ok|okay|so|btw|just|hey|no(?=,)|yes|thanks|great|"
     r"one more thing|by the way|important|note)\b[ ,:.!—-]*)*"
 )
 _REQUEST = (
@@ -29,7 +29,7 @@ _REQUEST = (
 _PASSING = (
     *(" this session ", " this task ", " this conversation ", " this chat ", " this pr "),
     *(" this branch ", " for now ", " today ", " this time ", " right now ", " until ", " yet "),
-    *(" we just ", " you just ", " i just ", " mind "),
+    *(" we just ", " you just ", " i just ", " mind ", " you still ", " you haven't "),
 )
 _POINTING = {"it", "that", "this", "these", "those", "them", "they"}
 _PLACES = (" this repo", " this project ", " this codebase ", " this machine ", " this team ")

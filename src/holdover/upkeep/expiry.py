@@ -17,8 +17,9 @@ _DAY = 86_400
 _SESSION_FILE_DAYS, _CALL_NOTE_DAYS = 30, 1
 _BATCH = 500  # rows, or pages
 # The ids in an outward call's output say what must not be done twice, and a subagent's findings
-# are an agent's words. The condition is that of the index events_with_output.
-_BLANK_OUTPUT = f"""UPDATE events SET output = '' WHERE seq IN (
+# are an agent's words. The condition is that of the index events_with_output. Assigning the
+# key makes SQLite move the row and merge the emptied pages, which shrinking it does not.
+_BLANK_OUTPUT = f"""UPDATE events SET output = '', seq = seq WHERE seq IN (
     SELECT seq FROM events
     WHERE output != '' AND action NOT IN ('outward', 'delegate') AND at < ? LIMIT {_BATCH}
 )"""

@@ -7,6 +7,7 @@ import sqlite3
 from pathlib import Path
 
 from holdover.search.index import scrub
+from holdover.store import logs
 from holdover.store.errors import HoldoverError
 from holdover.store.files import write_atomically
 from holdover.store.workspace import Workspace
@@ -27,9 +28,9 @@ def rewrite(db: sqlite3.Connection) -> None:
 def clear_files(workspace: Workspace, traces: Traces, *, whole_project: bool) -> None:
     """Take the traces out of the files beside the databases."""
     home, project = Path(workspace.home), Path(workspace.project_folder)
-    for log in home.glob("logs/*"):
+    for log in home.glob(f"logs/{logs.EVENTS}*"):
         lines = log.read_text(encoding="utf-8", errors="replace").splitlines(keepends=True)
-        kept = [line for line in lines if not traces.are_quoted_in(line)]
+        kept = [line for line in lines if not (whole_project or traces.are_quoted_in(line))]
         if kept != lines:
             write_atomically(str(log), "".join(kept))
     for file in [*home.glob("projects/*/spool/*"), *project.glob("handoffs/*")]:

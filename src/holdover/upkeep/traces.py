@@ -24,11 +24,17 @@ class Traces:
         self.ids: set[str] = set()
         self.wordings: set[str] = set()
         self._shown: set[str] = set()
+        self._nearby: set[str] = set()
 
     def add_ids(self, ids: Iterable[str]) -> None:
         """Add things that are being purged."""
-        self.ids.update(ids)
-        self._shown = set(map(short, self.ids))
+        added = set(ids)
+        self.ids |= added
+        self._shown.update(map(short, added))
+
+    def add_neighbours(self, ids: Iterable[str]) -> None:
+        """Add things that stay, but beside which Holdover may have quoted a part of the text."""
+        self._nearby.update(map(short, ids))
 
     def add_text(self, text: str, *, is_memory: bool = False) -> None:
         """Add a text that is being purged, with those of its parts that could be quoted alone."""
@@ -49,9 +55,10 @@ class Traces:
             flat += " " + _flat(re.sub(r'(?:\\u[0-9a-f]{4})+|\\[nrt"\\]', _unescape, text))
         return any(wording in flat for wording in self.wordings)
 
-    def are_cited_in(self, text: str) -> bool:
+    def are_cited_in(self, text: str, *, nearby: bool = False) -> bool:
         """Whether a text shows one of the ids, as Holdover does beside every quotation."""
-        return "[" in text and not self._shown.isdisjoint(_SHOWN_ID.findall(text))
+        cited = _SHOWN_ID.findall(text)
+        return any(name in self._shown or (nearby and name in self._nearby) for name in cited)
 
 
 def _flat(text: str) -> str:

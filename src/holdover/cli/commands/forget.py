@@ -57,13 +57,13 @@ def _purge(
     workspace: Workspace, entry: dict[str, object] | None, yes: bool
 ) -> tuple[dict[str, object], str]:
     from holdover.ingest.freshness import read_open_transcripts
-    from holdover.upkeep.purge import Purge
+    from holdover.upkeep.purge import purge, subject_of
 
-    purge = Purge(workspace, entry)
-    require_consent(f"Erase {purge.subject}, and all that quotes it? This cannot be undone", yes)
+    subject = subject_of(workspace, entry)
+    require_consent(f"Erase {subject}, and all that quotes it? This cannot be undone", yes)
     read_open_transcripts(workspace)
-    erased = purge.run()
-    lines = [f"Erased {erased.memories} memories and {erased.events} journal entries."]
+    erased = purge(workspace, entry)
+    lines = [f"Erased. Memories: {erased.memories}. Journal entries: {erased.events}."]
     if erased.transcripts:
         lines.append("Your agent's own transcripts still hold the text:")
         lines += [f"  {path}" for path in erased.transcripts]

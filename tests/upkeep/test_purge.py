@@ -1,0 +1,105 @@
+"""A purge leaves no byte of the text in the home, and nothing brings it back."""
+
+import shutil
+
+import pytest
+
+from holdover import Holdover
+
+PRIVATE = 'the merger with "Zyxwärt" closes in March'
+KEPT = "Always sign commits"
+
+
+def assert_gone(sandbox):
+    stored = sandbox.stored_bytes().lower()
+    assert b"zyxw" not in stored
+    assert b"merger" not in stored
+
+
+@pytest.fixture
+def told(sandbox, workspace):
+    """A session in which it was said, and a later one to which it was given."""
+    first, second = sandbox.session(), sandbox.session()
+    first.user(f"Remember that {PRIVATE}")
+    first.call("mcp__holdover__remember", {"content": PRIVATE}, "Saved")
+    first.user("The user spoke of a merger, with Zyxwärt.", isCompactSummary=True)
+    first.stop(f"Noted: {PRIVATE.upper()}.")
+    with Holdover() as memory:
+        memory.remember(KEPT)
+        (hit,) = memory.recall("zyxwärt merger", type="memory")
+    assert "Zyxw" in second.start().context
+    second.user("Paint the shed in green")
+    second.stop()
+    sandbox.write(sandbox.data / "logs" / "holdover.log", f"note\t{PRIVATE}\nnote\tother\n")
+    (sandbox.data / "backups").mkdir()
+    shutil.copytree(workspace.project_folder, sandbox.data / "backups" / workspace.project_id)
+    workspace.db.execute("SELECT 1 FROM events").fetchall()  # keeps the write-ahead log alive
+    return first, hit
+
+
+def reread_everything(workspace):
+    workspace.db.execute("UPDATE threads SET cursor = '{}'")
+    workspace.db.execute("DELETE FROM index_state WHERE name = 'lessons'")
+    with Holdover() as memory:
+        memory.index()
+        return [hit.text for hit in memory.recall("", limit=50)]
+
+
+@pytest.mark.parametrize("target", ["memory", "message", "session"])
+def test_the_text_goes_from_everywhere_and_the_rest_stays(sandbox, workspace, told, target):
+    session, hit = told
+    source = workspace.db.execute("SELECT source FROM memories WHERE id = ?", (hit.id,)).fetchone()
+    name = {"memory": hit.id[:7], "message": source[0], "session": session.id}[target]
+    report = sandbox.json("forget", "--purge", "--yes", name)
+    assert_gone(sandbox)
+    assert str(session.transcript) in report["transcripts"]
+    assert report["memories"] == 1
+    fork = sandbox.session()
+    fork.path.write_text(session.path.read_text("utf-8").replace(session.id, fork.id), "utf-8")
+    assert {KEPT, "Paint the shed in green"} <= set(reread_everything(workspace))
+    assert_gone(sandbox)
+    assert "other" in sandbox.log()
+
+
+def test_a_projects_purge_spares_what_holds_everywhere(sandbox, workspace, told):
+    with Holdover() as memory:
+        memory.remember("Answer in English", scope="user")
+    sandbox.run("forget", "--purge", "--project", "--yes")
+    assert [text for text in reread_everything(workspace) if "Start" not in text] == [
+        "Answer in English"
+    ]
+    assert_gone(sandbox)
+    assert b"shed" not in sandbox.stored_bytes()
+
+
+def test_a_user_wide_memory_goes_from_every_project_that_was_given_it(sandbox):
+    saved = sandbox.json("remember", "--yes", "--scope", "user", PRIVATE)
+    other = sandbox.make_repository(sandbox.home / "other")
+    assert "Zyxw" in sandbox.session(folder=other).start().context
+    sandbox.run("forget", "--purge", "--yes", saved["id"])
+    assert_gone(sandbox)
+    refusal = sandbox.run("forget", "--undo", "--yes", saved["id"], check=False)
+    assert "cannot be undone" in refusal.stderr
+
+
+@pytest.mark.parametrize(("flags", "env"), [([], {}), (["--yes"], {"CLAUDECODE": "1"})])
+def test_an_agent_cannot_purge(sandbox, flags, env):
+    with Holdover() as memory:
+        saved = memory.remember(PRIVATE, by_user=False)
+        done = sandbox.run("forget", "--purge", saved.id, *flags, env=env, check=False)
+        assert (done.returncode, memory.show(saved.id)["text"]) == (1, PRIVATE)
+    assert "Only the user can confirm" in done.stderr
+
+
+def test_a_short_message_goes_from_a_restore_and_from_handoffs(sandbox, workspace):
+    session = sandbox.session()
+    session.user("Open the vault")
+    session.user("pin: zyxw")
+    session.edit("vault.py")
+    assert "zyxw" in session.compact().context
+    session.end()
+    sandbox.run("index")
+    (name,) = workspace.db.execute("SELECT id FROM events WHERE text = 'pin: zyxw'").fetchone()
+    sandbox.run("forget", "--purge", "--yes", name)
+    assert "Open the vault" in reread_everything(workspace)
+    assert_gone(sandbox)
