@@ -8,6 +8,7 @@ with ClaudeCode(home, project, env) as claude:
 """
 
 import json
+import time
 
 from tests.rig.apis import anthropic
 from tests.rig.driver import Driver
@@ -66,6 +67,19 @@ class ClaudeCode(Driver):
             assert not result["is_error"], result
         self.session = result["session_id"]
         return requests
+
+    def mcp_servers(self):
+        """Each MCP server's name and status, once none is still starting."""
+        if not self._process:
+            self._open()
+        while True:
+            request = {"request_id": "status", "request": {"subtype": "mcp_status"}}
+            self._process.send({"type": "control_request", **request})
+            reply = self._process.until(lambda message: message["type"] == "control_response")
+            servers = reply["response"]["response"]["mcpServers"]
+            if all(server["status"] != "pending" for server in servers):
+                return servers
+            time.sleep(0.1)
 
     def compact(self):
         """Type /compact."""

@@ -39,6 +39,10 @@ class Installer(Protocol):
     def uninstall(self) -> list[Edit]:
         """Edits that take out our entries and no others."""
 
+    def has_plugin(self) -> bool:
+        """Whether Holdover is enabled as one of the host's plugins, which needs no entries."""
+        return False
+
     def next_steps(self) -> list[str]:
         """What the user has to do after installing."""
 

@@ -20,7 +20,7 @@ from holdover.hosts.json_settings import (
 )
 from holdover.hosts.launcher import Launcher
 from holdover.hosts.payloads import prompt_payload
-from holdover.hosts.setup import HOOK_TIMEOUT, READ_ONLY_TOOLS, Edit
+from holdover.hosts.setup import HOOK_TIMEOUT, READ_ONLY_TOOLS, Edit, Installer
 from holdover.store.findings import Finding
 
 # Only calls that a rule can forbid, or that need their caller known, cost a process.
@@ -35,7 +35,7 @@ def hooks_for(command: str) -> dict[str, Settings]:
     return hook_groups(OCCASIONS, hook, {"PreToolUse": GATED_TOOLS})
 
 
-class ClaudeCodeInstaller:
+class ClaudeCodeInstaller(Installer):
     """Hooks go into `settings.json`, and the MCP server into `.claude.json`.
 
     Where Holdover's plugin is enabled, it provides both, and the settings get neither.
@@ -49,7 +49,7 @@ class ClaudeCodeInstaller:
         return self.settings.parent.is_dir() or bool(shutil.which("claude"))
 
     def install(self, launcher: Launcher, *, allow_tools: bool) -> list[Edit]:
-        by_plugin = any(plugin.startswith("holdover@") for plugin in enabled_plugins())
+        by_plugin = self.has_plugin()
 
         def add(settings: Settings) -> None:
             set_hooks(
@@ -73,6 +73,9 @@ class ClaudeCodeInstaller:
                 set_entry(settings, "permissions", "allow", kept or None)
 
         return [edit_json(self.settings, take_out), self._set_server(None)]
+
+    def has_plugin(self) -> bool:
+        return any(plugin.startswith("holdover@") for plugin in enabled_plugins())
 
     def next_steps(self) -> list[str]:
         return ["Start a new Claude Code session; running ones keep their old hooks."]
