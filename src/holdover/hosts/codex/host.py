@@ -21,13 +21,17 @@ OCCASIONS = {
     "SessionStart": signals.START,
     "UserPromptSubmit": signals.PROMPT,
     "PreToolUse": signals.TOOL,
+    "PostToolUse": signals.RESULT,
     "Stop": signals.STOP,
     "SubagentStart": signals.SUBAGENT,
     "SubagentStop": signals.REPORT,
     "PreCompact": signals.COMPACTING,
+    "PostCompact": signals.RESTORE,
     "SessionEnd": signals.END,
 }
-_MUTE = (signals.STOP, signals.REPORT, signals.COMPACTING, signals.END)
+_MUTE = (signals.STOP, signals.REPORT, signals.COMPACTING, signals.RESTORE, signals.END)
+# A subagent gets no SessionStart after its compaction, so its state follows its next tool result.
+_FOR_SUBAGENTS = (signals.RESTORE, signals.RESULT)
 
 
 def config_folder() -> str:
@@ -55,6 +59,8 @@ class Codex(Host):
         if not (signal := basic_signal(payload, OCCASIONS)):
             return None
         signal.agent = field(payload, "agent_id")
+        if signal.occasion in _FOR_SUBAGENTS and not signal.agent:
+            return None
         signal.carries_text = signal.occasion not in _MUTE
         if signal.reason == "compact":
             signal.occasion = signals.RESTORE

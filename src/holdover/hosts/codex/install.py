@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import shutil
+import tomllib
 from pathlib import Path
 from typing import Any
 
@@ -14,16 +15,16 @@ from holdover.hosts.codex.trust import untrusted_events
 from holdover.hosts.json_settings import edit_json, hook_groups, load_json, set_hooks
 from holdover.hosts.launcher import Launcher
 from holdover.hosts.payloads import prompt_payload, table
-from holdover.hosts.setup import HOOK_TIMEOUT, READ_ONLY_TOOLS, Edit, read_settings
+from holdover.hosts.setup import HOOK_TIMEOUT, READ_ONLY_TOOLS, Edit, Installer, read_settings
 from holdover.store.errors import HoldoverError
 from holdover.store.findings import Finding
 
-_GATED_TOOLS = "Bash|apply_patch|mcp__holdover__.*"
+_MATCHERS = {"PreToolUse": "Bash|apply_patch|mcp__holdover__.*", "PostToolUse": "Bash|apply_patch"}
 _END_TIMEOUT = 3  # seconds; the most that Codex allows
 _TRUST = "Start Codex, type /hooks, and trust Holdover's hooks. Until then Codex skips them."
 
 
-class CodexInstaller:
+class CodexInstaller(Installer):
     """Hooks go into `hooks.json`, and the MCP server into `config.toml`.
 
     Trust in a hook is the user's to give. It is tied to the hook's entry, so a change to one of
@@ -40,7 +41,7 @@ class CodexInstaller:
     def install(self, launcher: Launcher, *, allow_tools: bool) -> list[Edit]:
         command = launcher.hook_command(Codex.name)
         hook = {"type": "command", "command": command, "timeout": HOOK_TIMEOUT}
-        groups = hook_groups(OCCASIONS, hook, {"PreToolUse": _GATED_TOOLS})
+        groups = hook_groups(OCCASIONS, hook, _MATCHERS)
         groups["SessionEnd"] = {"hooks": [hook | {"timeout": _END_TIMEOUT}]}
         program, *arguments = launcher.mcp_command()
         server: dict[str, Any] = {"command": program, "args": arguments}
@@ -69,19 +70,14 @@ class CodexInstaller:
 
     def _set_server(self, server: dict[str, Any] | None) -> Edit:
         before = read_settings(self.config)
-        config = self._parse(before)
-        present = config.unwrap()
+        old = before or ""
         try:
-            if server:
-                _merge(config, {"mcp_servers": {"holdover": server}})
-            elif "holdover" in present.get("mcp_servers", {}):
-                servers: Any = config["mcp_servers"]
-                del servers["holdover"]
+            text = _with_server(self._parse(old), server)
         except (AttributeError, TypeError, ValueError):
-            raise HoldoverError(f"{self.config} has an entry of the wrong type; mend it") from None
-        if config.unwrap() == present:
+            cause = f"{self.config} has an entry of the wrong type under mcp_servers"
+            raise HoldoverError(f"{cause}; it was left alone, so mend it and try again") from None
+        if text is None:
             return Edit(self.config, before, before)
-        old, text = before or "", config.as_string()
         text = text.replace("\r\n", "\n").replace("\n", "\r\n") if "\r\n" in old else text
         return Edit(self.config, before, "\ufeff" * old.startswith("\ufeff") + text)
 
@@ -91,6 +87,28 @@ class CodexInstaller:
         except TOMLKitError as error:
             cause = f"{self.config} is not valid TOML ({error})"
             raise HoldoverError(f"{cause}; it was left alone, so mend it and try again") from None
+
+
+def _with_server(config: Any, server: dict[str, Any] | None) -> str | None:
+    """The text of a configuration with our server set or removed; None if it is so already."""
+    original, wanted = config.as_string(), config.unwrap()
+    if server:
+        _merge(wanted, {"mcp_servers": {"holdover": server}})
+    elif "holdover" in wanted.get("mcp_servers", {}):
+        del wanted["mcp_servers"]["holdover"]
+    if wanted == config.unwrap():
+        return None
+    if not server:
+        del config["mcp_servers"]["holdover"]
+        return str(config.as_string())
+    _merge(config, {"mcp_servers": {"holdover": server}})
+    if tomllib.loads(config.as_string()) == wanted:
+        return str(config.as_string())
+    # Among dotted keys, tomlkit puts a new table where it swallows the keys that follow.
+    text = f"{original}\n{tomlkit.dumps({'mcp_servers': {'holdover': server}})}"
+    if tomllib.loads(text) != wanted:
+        raise ValueError("the edit would change other entries")
+    return text
 
 
 def _merge(present: Any, wanted: dict[str, Any]) -> None:

@@ -23,6 +23,7 @@ _REFUSALS = (
     "exec command rejected",
     "patch rejected",
 )
+_FAILURES = ("failed", "error", "unsupported call")
 
 
 def call_event(tool: str, arguments: dict[str, Any], namespace: str = "") -> Event:
@@ -70,8 +71,8 @@ def result_event(key: str, output: str) -> Event:
         return calls.result(key, output.partition("\nOutput:\n")[2], failed=code != "0")
     if output.startswith(_REFUSALS):
         return Event(kinds.RESULT, output, key=key, status=kinds.REFUSED)
-    opening = output[:80].partition(":")[0]
-    return calls.result(key, output, failed="failed" in opening or "error" in opening)
+    opening = output[:80].partition(":")[0] if ":" in output[:80] else ""
+    return calls.result(key, output, failed=any(word in opening for word in _FAILURES))
 
 
 def _header_value(output: str, labels: tuple[str, ...]) -> str:

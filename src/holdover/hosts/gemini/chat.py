@@ -69,20 +69,21 @@ def _model(record: Fields, state: Fields) -> Iterator[Event]:
     yield Event(kinds.ANSWER, calls.text_of(record.get("content")), tokens=tokens)
     for made in calls.objects(record.get("toolCalls")):
         call = call_event(field(made, "name"), made.get("args"))
-        call.key, call.tokens = f"{record['id']} {made.get('id')}", tokens
+        key = f"{record['id']} {made.get('id')}"
+        call.key, call.tokens = key, tokens
         yield call
         if made.get("status") in _ENDINGS:
-            yield from _result(call, made)
+            yield from _result(key, made)
 
 
-def _result(call: Event, made: Fields) -> Iterator[Event]:
+def _result(key: str, made: Fields) -> Iterator[Event]:
     parts = [table(part, "functionResponse") for part in calls.objects(made.get("result"))]
     texts = [calls.first_text(table(part, "response"), "error", "output") for part in parts]
     output = without_hook_text("\n".join(texts)).strip()
     output = output.removeprefix("<untrusted_context>").removesuffix("</untrusted_context>").strip()
-    result = Event(kinds.RESULT, output, key=call.key, status=_ENDINGS[made["status"]])
+    result = Event(kinds.RESULT, output, key=key, status=_ENDINGS[made["status"]])
     if made["name"] == "run_shell_command" and result.status == kinds.OK:
-        result = _shell_result(call.key, output)
+        result = _shell_result(key, output)
     elif output.startswith("Tool execution blocked"):
         result.status = kinds.REFUSED
     yield result
@@ -91,7 +92,7 @@ def _result(call: Event, made: Fields) -> Iterator[Event]:
         for number, question in enumerate(calls.objects(made["args"].get("questions"))):
             data = {"via": "answer", "regarding": field(question, "question")}
             words = field(answers, str(number))
-            yield Event(kinds.PROMPT, words, key=f"{call.key} {number}", data=data)
+            yield Event(kinds.PROMPT, words, key=f"{key} {number}", data=data)
 
 
 def _shell_result(key: str, output: str) -> Event:

@@ -17,7 +17,7 @@ from holdover.hosts.json_settings import (
 )
 from holdover.hosts.launcher import Launcher
 from holdover.hosts.payloads import prompt_payload, table
-from holdover.hosts.setup import HOOK_TIMEOUT, READ_ONLY_TOOLS, Edit, read_settings
+from holdover.hosts.setup import HOOK_TIMEOUT, READ_ONLY_TOOLS, Edit, Installer, read_settings
 from holdover.store.findings import Finding
 
 _GATED_TOOLS = "^(run_shell_command|replace|write_file|activate_skill|mcp_holdover_.*)$"
@@ -26,7 +26,7 @@ _POLICY_RULE = (
 )
 
 
-class GeminiInstaller:
+class GeminiInstaller(Installer):
     """Hooks and the MCP server go into `settings.json`, and allowed tools into a policy file."""
 
     def __init__(self) -> None:

@@ -62,6 +62,7 @@ class OpenCode(Host):
             return None
         if signal.agent:
             signal.occasion = _IN_SUBAGENT.get(signal.occasion, signal.occasion)
+        signal.process = str(payload.get("pid") or "")  # no event tells of a session's end
         signal.carries_text = signal.occasion in _CARRYING
         signal.lasting = signal.occasion != signals.REQUEST
         if signal.occasion == signals.START:

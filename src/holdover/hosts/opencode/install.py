@@ -11,7 +11,7 @@ from typing import Any
 from holdover.hosts.launcher import Launcher
 from holdover.hosts.opencode.host import BUS_OCCASIONS, OpenCode, config_folder
 from holdover.hosts.payloads import prompt_payload
-from holdover.hosts.setup import HOOK_TIMEOUT, Edit, read_settings
+from holdover.hosts.setup import HOOK_TIMEOUT, Edit, Installer, read_settings
 from holdover.store.errors import HoldoverError
 from holdover.store.findings import Finding
 
@@ -19,7 +19,7 @@ _GATED_TOOLS = "^(bash|edit|write|multiedit|apply_patch|patch|skill|holdover_.*)
 _MARK = "Written by `holdover install`"
 
 
-class OpenCodeInstaller:
+class OpenCodeInstaller(Installer):
     """One file of our own, which also adds the MCP server. OpenCode allows its tools unasked."""
 
     def __init__(self) -> None:

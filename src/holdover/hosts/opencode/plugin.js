@@ -6,7 +6,7 @@ const { hook, mcp, events, gated, timeout } = SETTINGS
 export const Holdover = async ({ client, directory }) => {
   // A synchronous call keeps the events in order, and lets the last one finish before an exit.
   const ask = (hook_event_name, session_id, fields) => {
-    const input = JSON.stringify({ hook_event_name, session_id, cwd: directory, ...fields })
+    const input = JSON.stringify({ hook_event_name, session_id, cwd: directory, pid: process.pid, ...fields })
     let reply
     try {
       reply = JSON.parse(spawnSync(hook[0], hook.slice(1), { input, timeout, encoding: "utf8" }).stdout)
