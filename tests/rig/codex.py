@@ -37,15 +37,10 @@ class Codex(Driver):
             "model_providers.stub.env_key": "STUB_KEY",
             "model_auto_compact_token_limit": 100_000,
             "check_for_update_on_startup": False,
+            "mcp_optional_startup_grace_ms": 60_000,  # else a turn may begin without the tools
             "analytics.enabled": False,
             "tools.update_plan.enabled": True,
         }
-
-    @property
-    def transcript(self):
-        """The current thread's rollout."""
-        [path] = self.home.glob(f".codex/sessions/**/*{self.session}.jsonl")
-        return path
 
     def hooks(self):
         """The hooks that Codex sees, each with its key, hash and trust status."""
@@ -71,11 +66,14 @@ class Codex(Driver):
         """Type /compact."""
         self._turn("thread/compact/start")
 
-    def resume(self):
-        """Quit, and take up the same thread again."""
-        thread = self.session
-        self.quit()
-        self._open("thread/resume", threadId=thread)
+    def rewind(self):
+        """Take back the last turn."""
+        last = self.ask("thread/turns/list", threadId=self.session)["data"][0]
+        self.ask("thread/revert", threadId=self.session, beforeTurnId=last["id"])
+
+    def fork(self):
+        """Go on in a copy of the thread."""
+        self._open("thread/fork", threadId=self.session)
 
     def quit(self):
         """Leave in good order. The next prompt starts a new thread."""

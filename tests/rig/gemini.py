@@ -34,7 +34,7 @@ class Gemini(Driver):
 
     def __init__(self, home, project, env):
         super().__init__("gemini", google, home, project, env)
-        self.session = None
+        self.session, self.approval = None, "yolo"
         settings = self.home / ".gemini" / "settings.json"
         settings.parent.mkdir(exist_ok=True)
         present = json.loads(settings.read_text(encoding="utf-8")) if settings.exists() else {}
@@ -46,15 +46,10 @@ class Gemini(Driver):
             "GEMINI_CLI_NO_RELAUNCH": "true",
         }
 
-    @property
-    def transcript(self):
-        """The current session's chat file. Resuming leaves a nearly empty one beside it."""
-        paths = self.home.glob(f".gemini/tmp/*/chats/session-*-{self.session[:8]}.jsonl")
-        return max(paths, key=lambda path: path.stat().st_size)
-
     def prompt(self, text, *steps):
         """Take one turn, in which the model plays `steps`. Returns the requests of that turn."""
-        flags = ["--model", "gemini-2.5-pro", "--approval-mode", "yolo", "--output-format", "json"]
+        flags = ["--model", "gemini-2.5-pro", "--output-format", "json"]
+        flags += ["--approval-mode", self.approval]
         resume = ["--resume", self.session] if self.session else []
         with self.playing(steps) as requests:
             self.session = json.loads(self.run(*flags, *resume, "--prompt", text))["session_id"]

@@ -1,0 +1,13 @@
+"""Short forms of what a thread holds."""
+
+from pathlib import Path
+
+FIXTURES = Path(__file__).parents[1] / "fixtures"
+
+
+def texts(thread, kind):
+    return [event.text for event in thread.latest(kind, 100)]
+
+
+def calls(thread):
+    return [(call.action, call.text, call.status) for call in thread.latest("call", 100)]

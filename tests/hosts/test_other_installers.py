@@ -1,0 +1,165 @@
+"""Installing into Codex, Gemini CLI and OpenCode."""
+
+import tomllib
+
+import pytest
+
+from holdover.hosts.codex.host import OCCASIONS as CODEX_EVENTS
+from holdover.hosts.launcher import Launcher
+from holdover.hosts.setup import apply_install, changes
+from holdover.hosts.table import load_host
+from holdover.store.errors import HoldoverError
+
+THEIRS = '{"hooks": [{"type": "command", "command": "say done"}]}'
+CODEX_CONFIG = """\
+# mine
+model = "m" # why
+
+[mcp_servers.docs]
+command = "docs"
+
+[tui]
+theme = "x"
+"""
+GEMINI_SETTINGS = f"""\
+// mine
+{{
+  "hooks": {{
+    "enabled": true,
+    "AfterAgent": [
+      {THEIRS} // why
+    ]
+  }}
+}}
+"""
+FILES = {
+    "codex": {
+        ".codex/config.toml": CODEX_CONFIG,
+        ".codex/hooks.json": f'{{\n  "hooks": {{\n    "Stop": [\n      {THEIRS}\n    ]\n  }}\n}}\n',
+    },
+    "gemini": {".gemini/settings.json": GEMINI_SETTINGS},
+    "opencode": {".config/opencode/opencode.jsonc": '// mine\n{"theme": "x"}\n'},
+}
+each_host = pytest.mark.parametrize("name", FILES)
+
+
+def install(sandbox, name, allow_tools=False):
+    edits = changes(
+        load_host(name).installer().install(Launcher(str(sandbox.data)), allow_tools=allow_tools)
+    )
+    for edit in edits:
+        apply_install(str(sandbox.data), edit)
+    return edits
+
+
+@each_host
+@pytest.mark.parametrize(("mark", "line_end"), [("", "\n"), ("\ufeff", "\r\n")])
+def test_the_users_entries_and_comments_survive_both_ways(sandbox, name, mark, line_end):
+    files = {
+        sandbox.home / path: mark + text.replace("\n", line_end)
+        for path, text in FILES[name].items()
+    }
+    for path, text in files.items():
+        sandbox.write(path, text)
+
+    made = install(sandbox, name, allow_tools=True)
+
+    assert made
+    assert install(sandbox, name) == []
+    for path, text in files.items():
+        now = path.read_bytes().decode()
+        assert all(word.rstrip(",") in now for word in text.split())
+        assert now.count("\n") == now.count(line_end)
+    # The edits themselves, as they are made when the backup is out of date.
+    taken_out = {edit.path: edit.after for edit in load_host(name).installer().uninstall()}
+    assert taken_out == {edit.path: files.get(edit.path) for edit in made}
+
+
+@each_host
+def test_doctor_runs_the_hook_and_uninstall_leaves_no_file(sandbox, name):
+    sandbox.run("install", "--host", name, "--allow-tools")
+    assert (
+        f"ok    {load_host(name).title}: the installed hook ran"
+        in sandbox.run("doctor", check=False).stdout
+    )
+
+    sandbox.run("uninstall", "--host", name)
+
+    folders = (sandbox.home / folder for folder in (".codex", ".gemini", ".config"))
+    assert [path for folder in folders for path in folder.rglob("*") if path.is_file()] == []
+
+
+@pytest.mark.parametrize(
+    "config",
+    [
+        'mcp_servers = { docs = { command = "docs" } }\n',
+        'mcp_servers.docs.command = "docs"\nmodel = "m"\n',
+        '[mcp_servers.docs]\ncommand = "docs"\n[tui]\n[mcp_servers.more]\ncommand = "more"',
+        '[mcp_servers.holdover]\ncommand = "old"\nstartup_timeout_sec = 30\n',
+    ],
+)
+def test_every_way_of_writing_codexs_servers_keeps_its_meaning(sandbox, config):
+    path = sandbox.write(sandbox.home / ".codex/config.toml", config)
+    expected = tomllib.loads(config)
+    ours = {"command": str(sandbox.data / "bin" / "holdover"), "args": ["mcp"]}
+    expected["mcp_servers"].setdefault("holdover", {}).update(ours)
+
+    install(sandbox, "codex")
+    assert tomllib.loads(path.read_text(encoding="utf-8")) == expected
+
+    del expected["mcp_servers"]["holdover"]
+    _, edit = load_host("codex").installer().uninstall()
+    assert {"mcp_servers": {}} | tomllib.loads(edit.after) == expected
+
+
+@pytest.mark.parametrize(
+    ("name", "path", "text", "cause"),
+    [
+        ("codex", ".codex/config.toml", "model = \n", "not valid TOML"),
+        ("codex", ".codex/config.toml", "mcp_servers = 3\n", "wrong type"),
+        ("codex", ".codex/hooks.json", "// no comments here\n{}", "not valid JSON"),
+        ("gemini", ".gemini/settings.json", '// fine\n{"a": }', "line 2"),
+        ("opencode", ".config/opencode/plugins/holdover.js", "// my own", "not Holdover's"),
+    ],
+)
+def test_a_file_that_cannot_be_edited_is_named(sandbox, name, path, text, cause):
+    sandbox.write(sandbox.home / path, text)
+    with pytest.raises(HoldoverError, match=f"{path}.*{cause}"):
+        install(sandbox, name)
+
+
+@pytest.mark.parametrize(
+    ("name", "path", "text"),
+    [
+        ("codex", ".codex/config.toml", "[features]\nhooks = false\n"),
+        ("gemini", ".gemini/settings.json", '{"hooksConfig": {"enabled": false}}'),
+        ("gemini", ".gemini/settings.json", '{"hooksConfig": {"disabled": ["holdover"]}}'),
+    ],
+)
+def test_hooks_that_are_switched_off_are_a_fault(sandbox, name, path, text):
+    sandbox.write(sandbox.home / path, text)
+    install(sandbox, name)
+
+    [finding] = load_host(name).installer().examine()
+    assert "switched off" in finding.detail
+    assert finding.cure
+
+
+def test_installing_does_not_trust_codexs_hooks_for_the_user(sandbox):
+    install(sandbox, "codex", allow_tools=True)
+
+    [finding] = load_host("codex").installer().examine()
+    assert all(event in finding.detail for event in CODEX_EVENTS)
+    assert "trust" not in (sandbox.home / ".codex/config.toml").read_text(encoding="utf-8")
+
+
+@each_host
+@pytest.mark.parametrize("value", [None, 3, [None], {"messages": [1], "command": {}}])
+def test_fields_of_the_wrong_type_do_not_break_a_hook(name, value):
+    host = load_host(name)
+    sample = host.installer().sample_prompt("session", "/", "Hello")
+    fields = ("prompt", "parts", "info", "tool_input", "args", "llm_request", "tool_name", "cwd")
+    faulty = sample | dict.fromkeys(fields, value)
+
+    assert host.parse(sample, {}).prompt == "Hello"
+    assert host.parse(faulty, {}).prompt == ""
