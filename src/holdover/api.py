@@ -12,6 +12,7 @@ from holdover.assembly.context import assemble
 from holdover.assembly.packs import Context
 from holdover.assembly.recall import recall
 from holdover.entries import find_entry
+from holdover.guard import guard_messages
 from holdover.hosts.shell import in_agent_shell
 from holdover.ingest.freshness import freshen
 from holdover.ingest.indexing import index_journal
@@ -50,6 +51,14 @@ class Holdover:
         record_messages(self._workspace, session, messages)
         hear_prompts(self._workspace)
         index_journal(self._workspace.db)
+
+    def guard(self, session: str, messages: Iterable[Any], *, compacted: bool = False) -> list[Any]:
+        """Journal the messages, and return them with the state restored if history was lost.
+
+        Call it before each request to the model. `compacted` states a loss that the list does
+        not show.
+        """
+        return guard_messages(self._workspace, session, messages, compacted=compacted)
 
     def remember(
         self,

@@ -1,0 +1,113 @@
+"""`Holdover.guard`: restoring the working state in a program's own list of messages."""
+
+from __future__ import annotations
+
+import logging
+import sqlite3
+from collections.abc import Iterable, Iterator
+from typing import Any
+
+from holdover.assembly.delivery import pack_offers, record_delivery
+from holdover.hosts import signals
+from holdover.hosts.base import Host
+from holdover.hosts.loop.messages import SYSTEM, Message, read_messages
+from holdover.hosts.loop.restored import restored_message, safe_place
+from holdover.ingest.conversation import Conversation
+from holdover.ingest.losses import Change
+from holdover.journal import events as kinds
+from holdover.moment import Moment
+from holdover.steps import load_step, modules_for
+from holdover.store.database import Transaction
+from holdover.store.errors import HoldoverError
+from holdover.store.workspace import Workspace
+
+_SECONDS = 5.0
+_VISIBLE_LOSSES = ("cut", "summary", "reset")
+_FAULTS = (sqlite3.Error, OSError)
+
+
+def guard_messages(
+    workspace: Workspace, session: str, messages: Iterable[Any], *, compacted: bool = False
+) -> list[Any]:
+    """Journal the messages, and return them with the restored state if history has been lost.
+
+    A store that cannot be written does not stop the caller's loop: the next call catches up.
+    """
+    entries = list(messages) if isinstance(messages, Iterator) else messages
+    parsed = read_messages(entries)
+    try:
+        return _guard(workspace, session, list(entries), parsed, compacted)
+    except _FAULTS as error:
+        _warn(error)
+        return list(entries)
+
+
+def _guard(
+    workspace: Workspace, session: str, entries: list[Any], parsed: list[Message], compacted: bool
+) -> list[Any]:
+    spoken = [message for message in parsed if message.role != SYSTEM and not message.bare]
+    with Transaction(workspace.db):
+        conversation = Conversation(workspace, session)
+        cause = _take_in(conversation, spoken, compacted)
+        conversation.save()
+    if conversation.is_off or conversation.anchor is None:
+        return entries
+    if not conversation.thread.owed and any(message.restored for message in parsed):
+        return entries
+    text = _restored_text(workspace, conversation, cause)
+    if not text:
+        return entries
+    place = safe_place(spoken, conversation.anchor)
+    index = spoken[place].index if place < len(spoken) else len(entries)
+    stale = {message.index for message in parsed if message.bare}
+    guarded = [entry for at, entry in enumerate(entries) if at not in stale]
+    guarded.insert(index - sum(at < index for at in stale), restored_message(text))
+    return guarded
+
+
+def _take_in(conversation: Conversation, messages: list[Message], compacted: bool) -> str:
+    """Bring the journal up to this list, and return the cause of any new loss."""
+    change, thread = Change(conversation, messages), conversation.thread
+    is_repeat = len(change.kept) == len(messages) and thread.window_start == thread.position
+    if compacted and not change.cause and not (is_repeat and thread.context_window):
+        change.declare("caller")
+    if change.undone and not (compacted and len(change.undone) > 1):
+        conversation.undo(change.undone)
+    conversation.view = [
+        change.kept[at]
+        if at in change.kept
+        else conversation.add(message, summary=at in change.summaries)
+        for at, message in enumerate(messages)
+    ]
+    if change.cause:
+        conversation.anchor = change.place
+        conversation.note_loss(change.cause)
+    return change.cause
+
+
+def _restored_text(workspace: Workspace, conversation: Conversation, cause: str) -> str:
+    """The same text for as long as no more is lost, which keeps a provider's cache valid."""
+    thread = conversation.thread
+    given = [e for e in thread.latest(kinds.INJECTION) if e.position >= thread.window_start]
+    if given and given[0].text and not thread.owed:
+        return given[0].text
+    signal = signals.Signal(signals.RESTORE, thread.session, workspace.root, {})
+    moment = Moment(workspace, Host(), signal, _SECONDS)
+    moment.thread, moment.in_context, moment.restoring = thread, set(), True
+    for module in modules_for(signals.RESTORE):
+        try:
+            load_step(module, signals.RESTORE)(moment)
+        except (HoldoverError, *_FAULTS) as error:
+            _warn(error)
+    # What the list still holds is not said again, unless the model cannot see all of the list.
+    visible = set(map(conversation.event_id, conversation.view if cause in _VISIBLE_LOSSES else []))
+    packed = pack_offers(moment, visible - {event.id for event in thread.latest(kinds.PROMPT)})
+    thread.update(owed="")
+    if not packed.text:
+        return ""
+    record_delivery(moment, packed)
+    return thread.latest(kinds.INJECTION)[0].text
+
+
+def _warn(error: Exception) -> None:
+    logging.getLogger("holdover").warning("Holdover failed: %s; run `holdover doctor`", error)

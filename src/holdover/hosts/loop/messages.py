@@ -1,0 +1,172 @@
+"""Reading a chat message: OpenAI's Chat Completions and Responses, or Anthropic's Messages."""
+
+from __future__ import annotations
+
+import json
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass, field
+from typing import Any
+
+from holdover.hosts.loop.restored import without_restored
+from holdover.journal.events import parse_time
+from holdover.store.errors import HoldoverError
+from holdover.store.ids import stable_id
+
+USER, ASSISTANT, TOOL, SYSTEM = "user", "assistant", "tool", "system"
+_ROLES = {
+    **dict.fromkeys(("user", "human"), USER),
+    **dict.fromkeys(("assistant", "ai", "model"), ASSISTANT),
+    **dict.fromkeys(("tool", "function"), TOOL),
+    **dict.fromkeys(("system", "developer"), SYSTEM),
+}
+_CALLS = ("_call", "tool_use")  # how the type of a block ends
+_RESULTS = ("_call_output", "tool_result")
+
+
+@dataclass
+class Call:
+    """The model's use of a tool."""
+
+    id: str
+    tool: str
+    arguments: Any
+
+
+@dataclass
+class Result:
+    """What a tool returned. `id` is its call's."""
+
+    id: str
+    text: str
+    failed: bool = False
+
+
+@dataclass
+class Message:
+    """One entry of a list, whatever its style. `index` is its place there."""
+
+    index: int
+    role: str
+    text: str = ""
+    name: str = ""
+    at: float = 0.0
+    reasoning: str = ""
+    calls: list[Call] = field(default_factory=list)
+    results: list[Result] = field(default_factory=list)
+    compaction: str = ""  # the content of a provider's own record of a compaction
+    restored: bool = False  # it holds text that Holdover inserted, which is not in `text`
+    bare: bool = False  # it holds nothing else
+
+    @property
+    def is_prompt(self) -> bool:
+        """Whether it opens an exchange."""
+        return self.role == USER and not self.results
+
+    @property
+    def mark(self) -> str:
+        """A textless name. Programs clear old results and reasoning, so those do not count."""
+        calls = [f"{call.id} {call.tool} {call.id or call.arguments}" for call in self.calls]
+        results = [
+            result.id if result.id and result.id != self.name else result.text
+            for result in self.results
+        ]
+        about = (self.role, self.name, repr(self.at), self.compaction[:2000])
+        return stable_id(*about, self.text.strip(), *calls, *results)[:8]
+
+
+def read_messages(messages: Iterable[object]) -> list[Message]:
+    """Each entry of a list: a mapping, or an SDK's object with `model_dump`."""
+    if isinstance(messages, str | bytes | Mapping) or not isinstance(messages, Iterable):
+        raise HoldoverError("The messages are not a list; pass a list, even of one message")
+    return [_read(index, _plain(entry)) for index, entry in enumerate(messages)]
+
+
+def _read(index: int, entry: Any) -> Message:
+    entry = entry if isinstance(entry, Mapping) else {}
+    message = Message(index, _role(index, entry), at=_time(index, entry.get("timestamp")))
+    if not entry.get("role") and entry.get("type") not in _ROLES:
+        _add_block(message, entry)  # the Responses API has calls and results beside its messages
+        return message
+    message.name = str(entry.get("name") or "")
+    blocks = _blocks(index, entry.get("content"))
+    if message.role == TOOL:
+        answered = str(entry.get("tool_call_id") or message.name)
+        message.results.append(Result(answered, _text(blocks), entry.get("status") == "error"))
+        return message
+    for block in blocks:
+        _add_block(message, block)
+    for call in map(_plain, [*(entry.get("tool_calls") or ()), entry.get("function_call")]):
+        if isinstance(call, Mapping):
+            message.calls.append(
+                _call({**call, **(call.get("function") or call.get("custom") or {})})
+            )
+    message.reasoning += str(entry.get("reasoning_content") or "")
+    text = _text(blocks)
+    message.text = without_restored(text)
+    message.restored = message.text != text
+    message.bare = message.restored and not message.text and all("text" in b for b in blocks)
+    return message
+
+
+def _role(index: int, entry: Mapping[str, Any]) -> str:
+    kind = str(entry.get("type") or "")
+    if role := _ROLES.get(str(entry.get("role") or kind).lower()):
+        return role
+    if kind and kind != "message" and not entry.get("role"):
+        return TOOL if kind.endswith(_RESULTS) else ASSISTANT
+    cure = "give each message a `role` of user, assistant, tool or system, and a `content`"
+    raise HoldoverError(f"Message {index + 1} has no known role; {cure}")
+
+
+def _time(index: int, stamp: object) -> float:
+    if stamp and not parse_time(stamp):
+        cure = "use ISO 8601, a datetime, or seconds since 1970"
+        raise HoldoverError(f"Message {index + 1} has the timestamp {stamp!r}; {cure}")
+    return parse_time(stamp) if stamp else 0.0
+
+
+def _blocks(index: int, content: object) -> list[Mapping[str, Any]]:
+    if content is None or isinstance(content, str):
+        content = [content or ""]
+    if not isinstance(content, list | tuple):
+        raise HoldoverError(f"Message {index + 1} has no text; give a string or a list of blocks")
+    blocks = ({"text": block} if isinstance(block, str) else _plain(block) for block in content)
+    return [block for block in blocks if isinstance(block, Mapping)]
+
+
+def _add_block(message: Message, block: Mapping[str, Any]) -> None:
+    kind = str(block.get("type"))
+    if kind.endswith(_CALLS):
+        message.calls.append(_call(block))
+    elif kind.endswith(_RESULTS):
+        output = block.get("content", block.get("output"))
+        if isinstance(output, Mapping):
+            output = json.dumps(output, ensure_ascii=False, default=str)
+        answered = str(block.get("tool_use_id") or block.get("call_id") or "")
+        text = _text(_blocks(message.index, output))
+        message.results.append(Result(answered, text, bool(block.get("is_error"))))
+    elif kind in ("thinking", "reasoning"):
+        thought = block.get("thinking") or block.get("summary")
+        message.reasoning += _text(_blocks(message.index, thought))
+    elif kind == "compaction":
+        message.compaction = str(block.get("content") or block.get("id") or kind)
+
+
+def _call(block: Mapping[str, Any]) -> Call:
+    given = (block.get(name) for name in ("arguments", "input", "args", "action"))
+    arguments: Any = next(filter(None, given), {})
+    if isinstance(arguments, str):
+        try:
+            arguments = json.loads(arguments)
+        except (ValueError, RecursionError):  # models write broken JSON, and some tools take text
+            pass
+    tool = str(block.get("name") or str(block.get("type")).removesuffix("_call"))
+    return Call(str(block.get("call_id") or block.get("id") or ""), tool, arguments)
+
+
+def _text(blocks: list[Mapping[str, Any]]) -> str:
+    return "\n".join(block["text"] for block in blocks if isinstance(block.get("text"), str))
+
+
+def _plain(value: Any) -> Any:
+    return value.model_dump() if hasattr(value, "model_dump") else value
