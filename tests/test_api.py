@@ -1,6 +1,7 @@
 """The Python class, and recording a program's own messages."""
 
 import sys
+from pathlib import Path
 
 import pytest
 
@@ -63,3 +64,9 @@ def test_a_tasks_context_has_the_memory_that_it_needs(sandbox):
     with Holdover() as memory:
         memory.remember("The login form posts to /session", type="ARCHITECTURAL_DECISION")
         assert "posts to /session" in memory.assemble("fix the login form", budget=2_000).text
+
+
+def test_the_manuals_example_runs(sandbox):
+    page = Path(__file__).parent.parent / "docs" / "memory.md"
+    example = page.read_text("utf-8").partition("```python\n")[2].partition("```")[0]
+    assert "✓ VERIFIED Retry budget is 7" in sandbox.execute([sys.executable, "-c", example]).stdout

@@ -185,3 +185,23 @@ def test_learning_can_be_switched_off(sandbox, session, learned):
     todos(session, Document="pending")
     session.end()
     assert learned() == []
+
+
+@pytest.mark.parametrize(
+    ("account", "kept"),
+    [
+        ("The bug was that a leap day was never clamped.", True),
+        ("The bug was probably that a leap day was never clamped.", False),
+        ("The bug was that the logo had the wrong colour.", False),
+        ("I found and fixed the root cause.", False),
+    ],
+)
+def test_a_failure_of_the_sessions_own_making_counts_once_its_cause_is_named(
+    session, learned, account, kept
+):
+    session.edit("test_dates.py")
+    session.shell("pytest", FAILURE, failed=True)
+    session.edit("dates.py")
+    session.shell("pytest", "4 passed")
+    session.assistant(account)
+    assert [account in fix.context for fix in learned()] == [True] * kept

@@ -48,6 +48,7 @@ def test_a_request_to_remember_and_a_general_rule_are_kept(message, expected):
         "From now on in this session, answer in French",
         "The nightly job will fail from now on",
         "Never mind, carry on",
+        "That's how we name them from now on",
         "Always fails on the second run",
         "Never do that again",
         "I prefer the second option",

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import time
 
-from holdover.journal.events import Event
+from holdover.journal.events import CHECK, TODO, Event
 from holdover.journal.threads import Thread
 from holdover.memory import settings
 from holdover.store.database import Transaction
@@ -22,6 +22,7 @@ _NO_HURRY = float("inf")
 _BATCH = 2_000  # events
 _IDLE = 3600.0  # seconds after which a session that was never ended is taken to be over
 _RECENT = 30  # sessions among which a hook looks for one to study
+_RECENT_CHECKS = 600
 _HEARD = "SELECT coalesce((SELECT value FROM index_state WHERE name = 'lessons'), 0)"
 
 
@@ -121,16 +122,24 @@ def _unstudied(workspace: Workspace, among: int) -> list[Thread]:
     return [Thread(workspace.db, row) for row in rows]
 
 
+def _has_failed_check(thread: Thread) -> bool:
+    if not (checks := thread.actions(CHECK, _RECENT_CHECKS)):
+        return False
+    from holdover.journal.checks import FAILED, verdict
+
+    return any(verdict(check) == FAILED for check in checks)
+
+
 def _study(workspace: Workspace, thread: Thread) -> int:
     count = 0
     _drop_rewound(workspace, thread)
     is_over = bool(thread.ended) or thread.updated < time.time() - _IDLE
     if settings.FROM_PATTERNS.of(workspace.config):
-        if thread.actions("check", 1):
+        if _has_failed_check(thread):
             from holdover.memory.fixes import save_fixes
 
             count += save_fixes(workspace, thread)
-        if thread.actions("todo", 1):
+        if thread.actions(TODO, 1):
             from holdover.continuity.todos import current_todos
             from holdover.memory.loose_ends import note_loose_ends
 

@@ -31,7 +31,7 @@ _PASSING = (
     *(" this branch ", " for now ", " today ", " this time ", " right now ", " until ", " yet "),
     *(" we just ", " you just ", " i just ", " mind ", " you still ", " you haven't "),
 )
-_POINTING = {"it", "that", "this", "these", "those", "them", "they"}
+_POINTING = {"it", "that", "this", "these", "those", "them", "they", "that's", "it's", "they're"}
 _PLACES = (" this repo", " this project ", " this codebase ", " this machine ", " this team ")
 _RECOLLECTING = ("when ", "how ", "what ", "where ", "why ", "time ", "day ", "to ")
 _EVERYWHERE = r" (?:in|for|across|on) (?:all|every|any)(?: of)?(?: my)? (?:project|repo|codebase)"
