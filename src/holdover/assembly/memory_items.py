@@ -34,7 +34,7 @@ def opening_items(moment: Moment) -> list[Item]:
     days = settings.OPEN_THREAD_DAYS.of(workspace.config)
     since = time.time() - days * _DAY if days else 0.0
     threads = [m for m in _best(workspace, model.OPEN_THREAD, _MOST_OPEN) if m.at > since]
-    threads = [memory for memory in threads if not _has_handoff_on_offer(moment, memory)]
+    threads = [memory for memory in threads if not _left_to_handoffs(moment, memory)]
     kinds = [kind for kind in model.TYPES if kind != model.OPEN_THREAD]
     others = [m for kind in kinds for m in _best(workspace, kind, 2 * _MOST_KNOWN)]
     known = sorted(filter(_is_worth_telling, others), key=_worth, reverse=True)
@@ -95,13 +95,14 @@ def _best(workspace: Workspace, kind: str, limit: int) -> list[Memory]:
     return [memory for by in makers for memory in select(workspace, _BEST, kind, by, limit)]
 
 
-def _has_handoff_on_offer(moment: Moment, memory: Memory) -> bool:
-    """A session's handoff names its open todos too."""
-    rows = moment.workspace.db.execute(
-        "SELECT id FROM handoffs WHERE session = ?", (memory.session,)
-    )
-    ids = tuple(row[0] for row in rows) if memory.by == model.HOLDOVER else ()
-    return any(item.id.startswith(ids) for item in moment.items)
+def _left_to_handoffs(moment: Moment, memory: Memory) -> bool:
+    """A session's handoff names its open todos too, and a clear asks for a clean slate."""
+    from holdover.continuity import marks
+    from holdover.continuity.handoffs.records import id_for
+
+    offered = marks.read_mark(moment.thread, marks.OFFERED)
+    is_covered = moment.signal.reason == "clear" or id_for(memory.session) in offered
+    return memory.by == model.HOLDOVER and is_covered
 
 
 def _is_preference(memory: Memory) -> bool:

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import json
+import sqlite3
 import time
 
 from holdover.memory.model import LIVE, PURGED, USER, VERSIONED, Memory
@@ -36,10 +37,15 @@ def write(workspace: Workspace, memory: Memory, change: str, by: str) -> None:
             " VALUES (?, ?, ?, ?, ?, ?, ?)",
             (memory.version, memory.id, parent, change, by, memory.updated, snapshot),
         )
-        if memory.state == LIVE:
-            index.put(db, [_document(memory)])
-        else:
-            index.remove(db, [memory.id])
+        index_memory(db, memory)
+
+
+def index_memory(db: sqlite3.Connection, memory: Memory) -> None:
+    """Make a live memory findable, and any other not."""
+    if memory.state == LIVE:
+        index.put(db, [_document(memory)])
+    else:
+        index.remove(db, [memory.id])
 
 
 def blank(workspace: Workspace, memory: Memory) -> None:

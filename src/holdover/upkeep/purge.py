@@ -104,7 +104,7 @@ class _Eraser:
             self.traces.add_ids(memory.id for memory in memories)
             self._handoffs(place)
             self._events(db)
-            self._documents(db)
+            self._documents(place)
             for memory in memories:
                 blank(place, memory)
             for scope in place.databases() if with_user_scope else [db]:
@@ -145,10 +145,14 @@ class _Eraser:
         is_ours = event["kind"] == INJECTION or (event["kind"] == CALL and "holdover" in text)
         return self.traces.are_quoted_in(text) or self.traces.are_cited_in(text, nearby=is_ours)
 
-    def _documents(self, db: sqlite3.Connection) -> None:
-        rows = db.execute("SELECT id, title || ' ' || text FROM documents").fetchall()
+    def _documents(self, place: Workspace) -> None:
+        query = "SELECT id FROM documents WHERE kind NOT IN ('turn', 'commit', 'memory')"
+        for (name,) in place.db.execute(query).fetchall():
+            if name in self.traces.ids:
+                remove_own_file(place, name)
+        rows = place.db.execute("SELECT id, title || ' ' || text FROM documents").fetchall()
         ids = [n for n, text in rows if n in self.traces.ids or self.traces.are_quoted_in(text)]
-        index.withhold(db, ids, purge=True)
+        index.withhold(place.db, ids, purge=True)
 
     def _occurrences(self, db: sqlite3.Connection) -> None:
         for row in db.execute("SELECT * FROM memory_occurrences").fetchall():

@@ -33,14 +33,20 @@ def clear_files(workspace: Workspace, traces: Traces, *, whole_project: bool) ->
         kept = [line for line in lines if not (whole_project or traces.are_quoted_in(line))]
         if kept != lines:
             write_atomically(str(log), "".join(kept))
-    for file in [*home.glob("projects/*/spool/*"), *project.glob("handoffs/*")]:
-        if traces.are_quoted_in(file.read_text(encoding="utf-8", errors="replace")):
+    for file in [
+        *home.glob("projects/*/spool/*"),
+        *project.glob("handoffs/*"),
+        *project.glob("ledgers/*"),
+    ]:
+        if file.is_file() and traces.are_quoted_in(
+            file.read_text(encoding="utf-8", errors="replace")
+        ):
             file.unlink()
     # A database's copy holds text in pieces that no search finds, so it goes whole.
     for backup in sorted(home.glob("backups/**/*"), reverse=True):
         if backup.is_file() and _may_hold(backup, home, workspace.project_id):
             backup.unlink()
-    for name in ("backups", "spool", "handoffs") if whole_project else ("backups",):
+    for name in ("backups", "spool", "handoffs", "ledgers") if whole_project else ("backups",):
         shutil.rmtree(project / name, ignore_errors=True)
 
 
