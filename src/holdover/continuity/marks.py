@@ -15,7 +15,6 @@ OPENED = "opened"  # when a host last started or resumed it
 STOPPED = "stopped"  # the time, commit and branch at the end of the last turn
 REMINDED = "reminded"
 WARNED = "warned"  # the context window, and the highest share warned of in it
-ADVISED = "advised"  # the context window in which the agent was told to update its ledger
 GRADES = "grades"  # a subagent's claims, by fingerprint
 DOWNGRADED = "downgraded"  # the subagents whose false marks the parent has yet to hear of
 

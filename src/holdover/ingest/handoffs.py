@@ -49,20 +49,21 @@ def refresh(workspace: Workspace, seconds: float = 5.0, *, closed_only: bool = F
     from holdover.continuity.handoffs.sessions import handoff_of, outdated_sessions
 
     deadline, count = time.monotonic() + seconds, 0
-    _read_last_words(workspace, deadline - seconds / 2 if seconds < 60 else deadline, closed_only)
+    read_last_words(workspace, seconds / 2, closed_only=closed_only)
     for thread in outdated_sessions(workspace.db, _RECENT if closed_only else -1):
         if time.monotonic() < deadline and not (closed_only and is_running(thread)):
             count += handoff_of(thread) is not None
     return count
 
 
-def _read_last_words(workspace: Workspace, deadline: float, closed_only: bool) -> None:
+def read_last_words(workspace: Workspace, seconds: float, *, closed_only: bool = False) -> None:
     """A killed host wrote more to its transcript than any hook has seen."""
     from holdover.continuity.handoffs.processes import is_running
     from holdover.hosts.table import HOSTS, load_host
     from holdover.ingest.transcripts import catch_up
     from holdover.journal.threads import recent_sessions
 
+    deadline = time.monotonic() + seconds
     for thread in recent_sessions(workspace.db, _RECENT):
         seconds = deadline - time.monotonic()
         is_unread = thread.ended is None and thread.transcript and thread.host in HOSTS

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from holdover.continuity.handoffs.closing import announced_steps, closing_question
+from holdover.continuity.tests_run import is_test_run
 from holdover.journal import checks
 from holdover.journal import events as kinds
 from holdover.journal.commands import checks_in
@@ -150,15 +151,6 @@ def _telling_check(state: WorkingState) -> Event | None:
     since = [call for call in state.thread.actions(kinds.CHECK, 6) if call.position > edited]
     tests = [call for call in (*since, last) if is_test_run(call)]
     return tests[-1] if tests else last
-
-
-def is_test_run(call: Event) -> bool:
-    """Whether a check ran tests, and not only a linter or a build."""
-    commands = _command(call.text).lower()
-    ran = call.status != kinds.REFUSED
-    return ran and any(
-        word in commands for word in ("test", "spec", "jest", "tox", "unit", "mocha")
-    )
 
 
 def _command(script: str) -> str:

@@ -1,0 +1,1 @@
+"""Hourly digests, derived from the journal when they are asked for."""
