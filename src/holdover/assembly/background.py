@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import time
 
-from holdover.continuity import marks, settings
+from holdover.continuity import settings
 from holdover.journal.threads import recent_sessions
 
 TYPE_CHECKING = False
@@ -48,11 +48,11 @@ def _offer_digests(moment: Moment) -> None:
     if not settings.DIGESTS.of(moment.workspace.config):
         return
     # The session whose handoff was offered or resumed is spoken of there.
-    handed_over = (marks.read_mark(thread, name) for name in (marks.OFFERED, marks.RESUMED))
-    told = {item.id.partition(" ")[0] for item in moment.items} & set(handed_over)
+    told = {item.id.partition(" ")[0] for item in moment.items if item.kind == "handoffs"}
+    since = time.time() - _DAY
     sessions = [
         one
-        for one in recent_sessions(thread.db, _MOST_SESSIONS, since=time.time() - _DAY)
+        for one in recent_sessions(thread.db, _MOST_SESSIONS, since=since)
         if one.latest("call") and (one.id != thread.id or one.started < time.time() // 3600 * 3600)
     ]
     if sessions:
@@ -60,4 +60,5 @@ def _offer_digests(moment: Moment) -> None:
         from holdover.continuity.handoffs.records import id_for
 
         sessions = [one for one in sessions if id_for(one.session) not in told]
-        moment.offer(*digest_items(sessions, thread, time.monotonic() + moment.time_left() / 2))
+        deadline = time.monotonic() + moment.time_left() / 2
+        moment.offer(*digest_items(sessions, thread, since, deadline))

@@ -25,7 +25,7 @@ def is_substantial(message: str) -> bool:
     return is_sentence and bool(subject_terms(message)) and not asks_to_go_on(message)
 
 
-def headline(text: str, length: int = 60) -> str:
+def headline(text: str, length: int = 80) -> str:
     """A text's first heading, if it opens with one, or else its first words."""
     lines = [line.strip() for line in text[:_SCANNED].splitlines() if line.strip()]
     headings = [line.lstrip("# ") for line in lines[:2] if line.startswith("# ")]

@@ -49,10 +49,11 @@ def index_file(workspace: Workspace, source: Source, allowance: Allowance) -> In
         return Indexed("", [], {}, [])
     kind, text = kind or kinds.NOTE, redact(source.text)
     first = stable_id("artifact", workspace.project_id, source.name)
+    searched_as = kinds.NOTE if kind == kinds.MEMORY else kind  # `memory` is the typed kind
     at = parse_time(os.path.basename(source.name)[:10]) or source.modified
     documents = [
         Document(
-            stable_id(first, str(number)) if number else first, kind.split()[0], part, at=at,
+            stable_id(first, str(number)) if number else first, searched_as, part, at=at,
             title=source.name, group=first, files=[source.name],
         )
         for number, part in enumerate(_parts(text))

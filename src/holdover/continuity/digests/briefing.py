@@ -11,7 +11,6 @@ TYPE_CHECKING = False
 if TYPE_CHECKING:
     from holdover.journal.threads import Thread
 
-DAY = 24 * 3600
 _LAST_DAY = Section(
     "The last 24 hours in this project (background, not your task)", 30, fenced=True
 )
@@ -19,13 +18,12 @@ _MOST_HOURS = 8
 _MOST_EVENTS = 400  # of one session
 
 
-def digest_items(sessions: list[Thread], reader: Thread, deadline: float) -> list[Item]:
+def digest_items(sessions: list[Thread], reader: Thread, since: float, deadline: float) -> list[Item]:
     """The latest hours in which something was changed, run or sent."""
-    now = time.time()
     hours: list[Hour] = []
     for thread in sessions:
         if len(hours) < _MOST_HOURS and time.monotonic() < deadline:
-            found = hours_of(thread, now - DAY, most_events=_MOST_EVENTS)
+            found = hours_of(thread, since, most_events=_MOST_EVENTS)
             # The reader's last hour is in its working state already.
             found = found[:-1] if thread.id == reader.id else found
             hours += [hour for hour in found[-_MOST_HOURS:] if hour.actions()]

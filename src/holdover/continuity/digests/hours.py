@@ -34,8 +34,8 @@ class Hour:
     def topics(self) -> list[str]:
         """What the user asked for; in an hour without a request, what was still going on."""
         asked = [e.text for e in self._of(kinds.PROMPT) if not e.data.get("via")]
-        topics = [headline(text, 80) for text in filter(is_substantial, asked)]
-        topics = topics or [self.earlier_topic or headline("".join(asked[:1]), 80)]
+        topics = [headline(text) for text in filter(is_substantial, asked)]
+        topics = topics or [self.earlier_topic or headline("".join(asked[:1]))]
         return list(dict.fromkeys(filter(None, topics)))
 
     def decisions(self) -> list[str]:

@@ -37,7 +37,7 @@ _PARTS = {
 def background_item(record: Record) -> Item:
     """Enough to know that there is earlier work, and too little to be drawn into it."""
     topic = clip(record.topic, 90).replace("”", '"')
-    latest = headline(record.fields.get("last_request", ""), 80).replace("”", '"')
+    latest = headline(record.fields.get("last_request", "")).replace("”", '"')
     lines = (
         f"Earlier work, as background only: “{topic}” ({_standing(record)}).",
         f"Last asked: “{latest}”. " * bool(latest) + f"Its handoff is [{short(record.id)}].",

@@ -54,7 +54,11 @@ END;
 
 CREATE TRIGGER handoff_wiped AFTER UPDATE OF derived ON handoffs
 WHEN new.derived = '{}' AND old.derived != '{}' BEGIN
-    DELETE FROM documents WHERE id = new.id;
+    DELETE FROM documents WHERE id = new.id AND new.saved = '{}';
+    -- What was saved stays, where a purge looks for quotations, until it is indexed again.
+    UPDATE documents SET text = new.saved, title = '', tags = '[]', heading = '', body = ''
+    WHERE id = new.id;
+    DELETE FROM vectors WHERE number IN (SELECT number FROM documents WHERE id = new.id);
     DELETE FROM thread_marks WHERE name = 'derived'
     AND thread IN (SELECT id FROM threads WHERE session = new.session);
 END;
