@@ -9,7 +9,7 @@ from holdover.hosts.table import load_host
 from holdover.ingest.transcripts import read_transcript
 
 GOAL = "Add a CSV exporter for invoices. It has to stream rows in batches of five hundred."
-RULE = "Never push without asking me first."
+RULE = "Don't touch the schema until I say so."
 STEP = "Escape embedded semicolons"
 RUNNING = {"CLAUDE_PID": str(os.getpid())}
 

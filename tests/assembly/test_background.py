@@ -2,7 +2,9 @@ from datetime import UTC, datetime, timedelta
 
 from tests.handoff_work import RUNNING, work
 
-LEDGER = "## Goal\nShip v2\n## State\n- Now: [->] Wire the queue\n## Open Questions\n- Which broker?\n"
+LEDGER = (
+    "## Goal\nShip v2\n## State\n- Now: [->] Wire the queue\n## Open Questions\n- Which broker?\n"
+)
 
 
 def test_the_ledger_is_restored_as_it_now_stands_but_not_to_a_subagent(sandbox):

@@ -19,7 +19,9 @@ def test_only_the_last_tier_is_on_and_speaks_once_in_each_window(sandbox):
 
 
 def test_tiers_and_the_point_can_be_configured(sandbox):
-    sandbox.configure('[warnings]\nenabled = ["info", "warning"]\ninfo = 0.4\ncompaction_point = 1000')
+    sandbox.configure(
+        '[warnings]\nenabled = ["info", "warning"]\ninfo = 0.4\ncompaction_point = 1000'
+    )
     session = sandbox.session()
     told = [bool(notice_at(session, tokens)) for tokens in (390, 400, 500, 700, 900)]
     assert told == [False, True, False, True, False]

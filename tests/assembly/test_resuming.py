@@ -4,6 +4,13 @@ import pytest
 
 from tests.handoff_work import GOAL, RULE, RUNNING, STEP, gone, todos, work
 
+QUIET = "[inject]\nbrief = false\nrecollections = false\n"
+
+
+@pytest.fixture(autouse=True)
+def _without_recollection(sandbox):
+    sandbox.configure(QUIET)
+
 
 def after_clear(sandbox, earlier):
     earlier.end("clear")
@@ -118,6 +125,6 @@ def test_the_agent_is_reminded_once_when_its_todos_are_done(sandbox):
 
 
 def test_offers_can_be_switched_off(sandbox):
-    sandbox.configure("[inject]\nhandoffs = false\n")
+    sandbox.configure(QUIET + "handoffs = false")
     session, background = after_clear(sandbox, work(sandbox, RUNNING))
     assert background + session.prompt("carry on").context == ""

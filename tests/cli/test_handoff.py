@@ -21,7 +21,9 @@ def test_a_shared_handoff_reaches_a_colleague_as_data_under_the_same_id(sandbox,
     work(sandbox).end()
     assert "Only the user" in sandbox.run("handoff", "create", "--share", check=False).stderr
     made = sandbox.json("handoff", "create", "--share", "--yes", "--decision", "No pandas")
-    assert [(one["id"], one["shared"]) for one in sandbox.json("handoff", "list")] == [(made["id"], True)]
+    assert [(one["id"], one["shared"]) for one in sandbox.json("handoff", "list")] == [
+        (made["id"], True)
+    ]
     sandbox.git("add", "-A")
     sandbox.git("commit", "-qm", "Hand over")
     colleague = Sandbox(tmp_path)
@@ -34,7 +36,9 @@ def test_a_shared_handoff_reaches_a_colleague_as_data_under_the_same_id(sandbox,
 
 
 def test_a_person_writes_a_handoff_and_a_ledger_in_the_home(sandbox):
-    made = sandbox.json("handoff", "create", "--summary", "Ship v2", "--next", "Wire it", "--ledger")
+    made = sandbox.json(
+        "handoff", "create", "--summary", "Ship v2", "--next", "Wire it", "--ledger"
+    )
     assert Path(made["file"]).is_relative_to(sandbox.data)
     assert "Now: Wire it" in sandbox.session().compact().context
     assert sandbox.git("status", "--porcelain") == ""

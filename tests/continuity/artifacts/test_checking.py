@@ -17,7 +17,7 @@ LEDGERS = [
     "## Goal\nShip\n## State\n- Done:\n  - [x] Plan\n- Now: [->] Wire\n## Open Questions\n- Why?",
     "## Goal\nShip\n## State\n- [x] Plan\n- [→] Wire\n- [ ] Test\n## Open questions\n1. Why?",
     "Goal (incl. criteria):\n- Ship\n\nNow:\n- Wire\n\nOpen questions (if needed):\n- Why?",
-    "— Goal:\n- Ship\n— State:\n- **Now**: Wire\n- open questions:\n  - Why?\n— Working set:\n- a.py",
+    "— Goal:\n- Ship\n— State:\n- **Now**: Wire\n- open questions:\n  - Why?\n— Files:\n- a.py",
     as_ledger(
         {"task_summary": "Ship", "timestamp": "", "next_steps": ["Wire", "Test"]}
         | {"open_questions": ["Why?"]}

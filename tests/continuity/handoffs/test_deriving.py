@@ -21,7 +21,9 @@ def test_a_handoff_holds_the_task_the_rules_the_deeds_and_what_is_left(workspace
     session.user(RULE)
     session.assistant("I decided to stream with a generator, since invoices outgrow memory.")
     session.shell("git commit -m 'Begin'", "[main 1a2b3c4] Begin the exporter")
-    session.assistant("Committed.\n\n## Next steps\n1. Quote fields\n2. Add docs\n\nWhich encoding?")
+    session.assistant(
+        "Committed.\n\n## Next steps\n1. Quote fields\n2. Add docs\n\nWhich encoding?"
+    )
     handoff = Handoff(**derived(workspace, session))
     assert (handoff.id, handoff.session_id) == (id_for(session.id), session.id)
     assert (handoff.task_summary, handoff.instructions) == (GOAL, [RULE])
@@ -80,7 +82,10 @@ def test_an_edit_after_the_tests_leaves_the_outcome_unknown(workspace, session):
     session.edit("export.py")
     session.assistant("Done.")
     fields = derived(workspace, session)
-    assert (fields["outcome"], fields["verification"]["status"]) == ("UNKNOWN", "partially_verified")
+    assert (fields["outcome"], fields["verification"]["status"]) == (
+        "UNKNOWN",
+        "partially_verified",
+    )
 
 
 def test_a_finished_list_does_not_finish_the_next_request(workspace, session):
@@ -110,7 +115,11 @@ def test_a_long_session_still_fits_about_400_tokens(workspace, session):
 
 
 def test_what_the_agent_saves_wins_until_it_works_on(workspace, session):
-    given = {"next_steps": ["Ask Finance"], "key_decisions": ["No pandas"], "current_state": "blocked"}
+    given = {
+        "next_steps": ["Ask Finance"],
+        "key_decisions": ["No pandas"],
+        "current_state": "blocked",
+    }
     saved = save(workspace, thread_of(workspace, session), given).fields
     assert saved == saved | given | {"task_summary": GOAL, "files": ["export.py"]}
     session.edit("more.py")

@@ -2,14 +2,18 @@ import pytest
 
 from holdover.continuity.handoffs.going_on import asks_to_go_on
 
-GOING_ON = """carry on|Continue.|ok, keep going|Let's pick up where we left off|where were we?|go on
-|What's left?|finish it|do the rest please|next|Good morning! Please resume the previous task.|proceed
-|continue, and use tabs this time|get back to what you were doing|go ahead|Continúa, por favor
+GOING_ON = """carry on
+|Continue.|ok, keep going|Let's pick up where we left off|where were we?|go on
+|What's left?
+|finish it|do the rest please|next|Good morning! Please resume the previous task.|proceed
+|continue, and use tabs this time
+|get back to what you were doing|go ahead|Continúa, por favor
 |sigamos donde lo dejamos|On continue ?|Reprends le travail d'hier|Mach bitte weiter|weiter geht's
 |Pode continuar|vai avanti|ga verder|fortsätt|kontynuuj proszę|devam et|lanjutkan|tiếp tục đi
 |Продолжай|давай продолжим работу|继续|请继续刚才的工作|続きをお願いします|계속해 주세요|ทำต่อครับ
 |تابع|המשך|जारी रखें|συνέχισε|continue with the next step|can you continue?"""
-OTHER_WORK = """Add a continue button to the checkout form|Why does `continue` skip my finally block?
+OTHER_WORK = """Add a continue button to the checkout form
+|Why does `continue` skip my finally block?
 |Write my resume in LaTeX|Next: add a login page|Go ahead, rename the billing module|fix the typo
 |Upgrade Next.js|Is Go faster than Rust?|Don't continue with that|Set up continuous integration
 |Move the logo to the left|Finish the onboarding docs|hello|git status|Erkläre mir die Datenbank

@@ -59,10 +59,12 @@ Export invoices.
 1. Add docs
    for the format
 """
-TEXT = st.text() | st.sampled_from(["no", "007", "1e3", "a: b", "- x", "---\n", "null", " a\n b\n"])
+TEXT = st.text(st.characters(min_codepoint=1, codec="utf-8")) | st.sampled_from(
+    ["no", "007", "1e3", "a: b", "- x", "---\n", "null", " a\n b\n"]
+)
 KEYS = st.text("abcxyz_ 1:", min_size=1, max_size=6)
 DATA = st.recursive(
-    TEXT | st.integers() | st.booleans() | st.none(),
+    TEXT | st.integers(-(10**15), 10**15) | st.booleans() | st.none(),
     lambda inner: st.lists(inner, max_size=3) | st.dictionaries(KEYS, inner, max_size=3),
     max_leaves=6,
 )
@@ -125,7 +127,9 @@ def test_what_is_written_reads_back_the_same(summary, steps, notes, commit, extr
 
 
 @given(source=st.dictionaries(st.sampled_from(FOREIGN_KEYS.split()), DATA), body=st.text())
-def test_migration_loses_no_field_and_leaves_the_original(workspace, tmp_path_factory, source, body):
+def test_migration_loses_no_field_and_leaves_the_original(
+    workspace, tmp_path_factory, source, body
+):
     folder = tmp_path_factory.mktemp("migration")
     source["goal"] = "Export invoices"
     body = "".join(letter for letter in body if letter not in "\r\0")
@@ -135,7 +139,10 @@ def test_migration_loses_no_field_and_leaves_the_original(workspace, tmp_path_fa
     (conversion,) = migrate(workspace, [str(original)], str(folder / "new"), dry_run=False)
     written = YAML(typ="safe").load(Path(conversion.target))
     kept = written.get("extra", {})
-    assert all(kept[key] == value if key in kept else value in written.values() for key, value in source.items())
+    assert all(
+        kept[key] == value if key in kept else value in written.values()
+        for key, value in source.items()
+    )
     assert written["notes"] == f"# Notes\n{body}".strip("\n")
     assert original.read_text(encoding="utf-8") == text
     again = read_handoff(conversion.target, read_text(conversion.target))

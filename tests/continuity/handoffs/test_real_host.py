@@ -1,13 +1,10 @@
 import pytest
 
+from tests.handoff_work import GOAL, RULE, STEP
 from tests.rig.claude_code import ClaudeCode, shell
 from tests.rig.model import Call, Say
 
 pytestmark = pytest.mark.host
-
-GOAL = "Add a CSV exporter for invoices. It has to stream rows in batches of five hundred."
-RULE = "Never push without asking me first."
-STEP = "Escape embedded semicolons"
 
 
 @pytest.fixture

@@ -18,7 +18,9 @@ _MOST_HOURS = 8
 _MOST_EVENTS = 400  # of one session
 
 
-def digest_items(sessions: list[Thread], reader: Thread, since: float, deadline: float) -> list[Item]:
+def digest_items(
+    sessions: list[Thread], reader: Thread, since: float, deadline: float
+) -> list[Item]:
     """The latest hours in which something was changed, run or sent."""
     hours: list[Hour] = []
     for thread in sessions:

@@ -12,6 +12,7 @@ from holdover.continuity.topics import headline, is_substantial
 from holdover.journal import checks
 from holdover.journal import events as kinds
 from holdover.journal.deeds import deeds_of
+from holdover.journal.directives import instructions_in
 from holdover.journal.events import Event
 from holdover.packing.items import clip
 
@@ -34,7 +35,8 @@ class Hour:
     def topics(self) -> list[str]:
         """What the user asked for; in an hour without a request, what was still going on."""
         asked = [e.text for e in self._of(kinds.PROMPT) if not e.data.get("via")]
-        topics = [headline(text) for text in filter(is_substantial, asked)]
+        tasks = [text for text in asked if instructions_in(text) != [text]] or asked
+        topics = [headline(text) for text in filter(is_substantial, tasks)]
         topics = topics or [self.earlier_topic or headline("".join(asked[:1]))]
         return list(dict.fromkeys(filter(None, topics)))
 

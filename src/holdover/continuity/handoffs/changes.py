@@ -61,7 +61,7 @@ def _written_since(state: WorkingState, at: float) -> list[str]:
             if os.stat(os.path.join(state.thread.root, name)).st_mtime > since:
                 written.append(name)
         except (OSError, ValueError):
-            written += [f"{name} (gone)"] if name in state.edited_files else []
+            written += [f"{name} (missing)"] if name in state.edited_files else []
     return written
 
 

@@ -29,7 +29,7 @@ _CUES = (
 )
 _FOREIGN_CUES = (
     r"\b(?:continu(?:[aáo]|e[mz]|er\b)|sigu?[aeiu]|segui|prosig|prosegu|prossig|prossegu|retom"
-    r"|adelante|avanti|riprend|repren|poursui|la suite|weiter(?:mach|arbeit|geht|\b)|fortfahr"
+    r"|adelante|avanti|riprend|repren|poursui|la suite|weiter(?:mach|arbeit|\b)|fortfahr"
     r"|fortsetz|fahre? (?:\w+ )?fort|verder|doorgaan|ga door|forts[aæe]tt?|jatk|kontynu|dalej"
     r"|pokrac|folytas|folytat|nastav|devam|lanjut|terusk|tiep tuc|lam tiep|endelea|ituloy"
     r"|продолж|продовж|продълж|дальше|далі|συνεχι|המשך|תמשיך|נמשיך|تابع|استمر|اكمل|واصل|ادامه)"
@@ -49,11 +49,13 @@ _FILLER = frozenset(
     us ve want was way we well were what whats where which will with work working would yeah yes
     yesterday you your items list""".split()  # noqa: SIM905
 )
+# Without accents, as clauses are compared.
 _FOREIGN_FILLER = frozenset(
-    """avec bitte einfach arbeit aufgabe gestern machen mach lass kannst favor vamos podemos puedes
+    """avec bitte einfach arbeit aufgabe gestern geht machen mach lass kannst
+    favor pode vamos podemos puedes
     trabajo trabalho tarea tarefa ayer ontem antes anterior plait travail tache hier peux pouvons
     favore lavoro pure possiamo alsjeblieft graag prosze prace prosim lutfen edelim tolong silakan
-    пожалуйста давай давайте работу задачу будь ласка""".split()  # noqa: SIM905
+    пожалуйста даваи даваите работу задачу будь ласка""".split()  # noqa: SIM905
 )
 _SHORT_WORD = 3  # letters: an article or a pronoun, in a language whose grammar is not listed
 _UNSPACED_REST = 4  # characters of subject beside the cue and its polite or backward-looking words

@@ -13,6 +13,7 @@ if TYPE_CHECKING:
     from holdover.journal.threads import Thread
 
 _LOG_READ = 200_000  # bytes
+_SAME_TURN = 60  # seconds from the last answer to the hook that ends its turn
 AFTERMATH = 2.0  # seconds; an event is dated when it begins, and its effects come after
 
 
@@ -24,13 +25,12 @@ def note_stop(thread: Thread, checkout: Checkout) -> None:
 
 def where_it_stopped(thread: Thread) -> tuple[float, str, str]:
     """The time, commit and branch of a session's last activity."""
-    if stopped := marks.read_mark(thread, marks.STOPPED):
-        when, commit, branch = stopped.split(" ", 2)
-        if 0 <= float(when) - thread.updated < 60:
-            return float(when), commit, branch
+    when, commit, branch = (marks.read_mark(thread, marks.STOPPED) or "0  ").split(" ", 2)
+    if 0 <= float(when) - thread.updated < _SAME_TURN:
+        return float(when), commit, branch
     is_here = os.path.isdir(thread.root)
     commit = commit_at(Checkout(thread.root), thread.updated + AFTERMATH) if is_here else ""
-    return thread.updated, commit, thread.branch.removesuffix("HEAD")
+    return thread.updated, commit, thread.branch.removesuffix("HEAD") or branch
 
 
 def commit_at(checkout: Checkout, when: float) -> str:

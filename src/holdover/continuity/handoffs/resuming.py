@@ -55,11 +55,12 @@ def _messages(state: WorkingState) -> list[Event]:
 
 
 def _users_words(state: WorkingState) -> list[Item]:
-    items = []
+    items, rules = [], {one.text for one in state.instructions}
+    opening = _messages(state)[0].id if state.prompts else ""
     for message in _messages(state):
         words = standing_words(state, message)
         texts = [f"- {clip(words, size)} [{short(message.id)}]" for size in (4000, 1000, 300)]
-        if words:
+        if words and (words not in rules or message.id == opening):
             growth = [STATE + 19, STATE + 8]
             items.append(Item(message.id, "messages", _ASKED, REQUEST - 6, texts, growth=growth))
     for number, one in enumerate(state.standing_instructions):

@@ -27,7 +27,11 @@ def as_yaml(fields: dict[str, Any]) -> str:
     yaml.indent(sequence=4, offset=2)
     ordered = {name: fields[name] for name in Handoff.model_fields if name in fields}
     yaml.dump(_styled(ordered), stream := io.StringIO())
-    return stream.getvalue()
+    # Only double-quoted text holds invisible characters, which readers take for spaces.
+    return "".join(
+        letter if letter.isprintable() or letter in "\n\t" else f"\\U{ord(letter):08x}"
+        for letter in stream.getvalue()
+    )
 
 
 def path_for(fields: dict[str, Any], folder: str, *, is_ledger: bool = False) -> str:
