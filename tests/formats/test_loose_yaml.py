@@ -4,6 +4,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
+from holdover.formats.allowance import Allowance
 from holdover.formats.faults import FormatError
 from holdover.formats.loose_yaml import parse_yaml
 
@@ -64,6 +65,11 @@ def test_an_alias_bomb_is_refused():
     levels = [f"a{n + 1}: &a{n + 1} [{', '.join([f'*a{n}'] * 9)}]" for n in range(12)]
     with pytest.raises(FormatError, match="aliases expand"):
         parse_yaml("\n".join(["a0: &a0 x", *levels]), "f")
+
+
+def test_reading_stops_when_its_allowance_is_spent():
+    with pytest.raises(TimeoutError):
+        parse_yaml("a: 1", "f", allowance=Allowance(-1))
 
 
 def test_deep_nesting_is_refused():

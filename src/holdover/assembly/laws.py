@@ -2,17 +2,20 @@
 
 from __future__ import annotations
 
-from holdover.cartridges.constitution.sources import in_force
+from holdover.cartridges.constitution.sources import in_force, last_in_force
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from holdover.cartridges.constitution.entries import Source
     from holdover.moment import Moment
 
+# Without more time, a busy machine would start reading an edit at every hook and never finish.
+_SECONDS_AFTER_AN_EDIT = 3
+
 
 def at_start(moment: Moment) -> None:
     """Offer the constitution, unless the agent has it as it is now."""
-    sources = in_force(moment.workspace)
+    sources = _sources(moment)
     if not sources:
         return
     from holdover.cartridges.constitution.entries import edition
@@ -34,13 +37,17 @@ at_restore = at_subagent = at_prompt = at_start
 def at_tool(moment: Moment) -> None:
     """Deny a call that breaks a hard law, and deliver the laws of the files that it touches."""
     try:
-        sources = in_force(moment.workspace)
+        sources = _sources(moment)
     except BaseException:  # the hook's time ran out, or a library is broken: the old laws hold
-        _hold_to(moment, in_force(moment.workspace, may_compile=False))
+        _hold_to(moment, last_in_force(moment.workspace))
         moment.notify("Holdover could not read an edited constitution. Run `holdover index`.")
         raise
     _hold_to(moment, sources)
     _report_faults(moment, sources)
+
+
+def _sources(moment: Moment) -> list[Source]:
+    return in_force(moment.workspace, lambda: moment.extend(_SECONDS_AFTER_AN_EDIT))
 
 
 def _hold_to(moment: Moment, sources: list[Source]) -> None:

@@ -9,8 +9,10 @@ from holdover.store.files import names_in
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
+    from collections.abc import Callable
     from typing import Any
 
+    from holdover.cartridges.compiled import Compiled
     from holdover.cartridges.constitution.entries import Source
     from holdover.formats.faults import Fault
     from holdover.store.workspace import Workspace
@@ -32,9 +34,20 @@ def private_path(workspace: Workspace) -> str:
     return next(filter(os.path.lexists, (stem + end for end in _ENDINGS)), stem + _ENDINGS[0])
 
 
-def in_force(workspace: Workspace, *, may_compile: bool = True) -> list[Source]:
-    """This project's constitutions, merged: the user's, then the repository's."""
-    return _load_all(workspace, own_paths(workspace), may_compile)
+def in_force(workspace: Workspace, on_change: Callable[[], None] = lambda: None) -> list[Source]:
+    """This project's constitutions, merged: the user's, then the repository's.
+
+    `on_change` is called before a changed file is compiled.
+    """
+    return _merged(workspace, [_load(workspace, path, on_change) for path in own_paths(workspace)])
+
+
+def last_in_force(workspace: Workspace) -> list[Source]:
+    """The same as they were when last compiled, for when compiling has just failed."""
+    from holdover.cartridges.compiled import last_compiled
+
+    copies = [last_compiled(workspace.home, _KIND, path) for path in own_paths(workspace)]
+    return _merged(workspace, copies)
 
 
 def by_id(workspace: Workspace, project_id: str | None) -> list[Source]:
@@ -51,7 +64,7 @@ def by_id(workspace: Workspace, project_id: str | None) -> list[Source]:
     if not paths:
         known = ", ".join(sorted({workspace.project_id, *files})[:20])
         raise HoldoverError(f"No constitution has the id {project_id!r}; use one of: {known}")
-    return _load_all(workspace, paths, may_compile=True)
+    return _merged(workspace, [_load(workspace, path, lambda: None) for path in paths])
 
 
 def _own_names(workspace: Workspace) -> list[str]:
@@ -80,32 +93,27 @@ def _key(name: str) -> str:
     return name.strip().lower().replace("_", "-").replace(" ", "-")
 
 
-def _load_all(workspace: Workspace, paths: list[str], may_compile: bool) -> list[Source]:
-    if not paths:
-        return []
-    from holdover.cartridges.compiled import last_compiled, load_compiled
-    from holdover.cartridges.constitution.entries import Source, merge
+def _load(workspace: Workspace, path: str, on_change: Callable[[], None]) -> Compiled | None:
+    from holdover.cartridges.compiled import load_compiled
 
-    home, shared, is_patient = (
-        workspace.home,
-        repository_path(workspace),
-        workspace.deadline is None,
-    )
+    is_patient = workspace.deadline is None
 
     def compiler(text: str, path: str) -> tuple[dict[str, Any] | None, list[Fault]]:
+        on_change()
         from holdover.cartridges.constitution.compiling import compile_constitution
         from holdover.formats.allowance import UNLIMITED, Allowance
 
         allowance = UNLIMITED if is_patient else Allowance(_HOOK_SECONDS)
         return compile_constitution(text, path, allowance)
 
-    copies = [
-        load_compiled(
-            home, _KIND, path, compiler,
-            within=workspace.root if path == shared else None, is_patient=is_patient,
-        )
-        if may_compile
-        else last_compiled(home, _KIND, path)
-        for path in paths
-    ]  # fmt: skip
+    root = workspace.root if path == repository_path(workspace) else None
+    return load_compiled(workspace.home, _KIND, path, compiler, within=root, is_patient=is_patient)
+
+
+def _merged(workspace: Workspace, copies: list[Compiled | None]) -> list[Source]:
+    if not copies:
+        return []
+    from holdover.cartridges.constitution.entries import Source, merge
+
+    shared = repository_path(workspace)
     return merge([Source(copy, is_repository=copy.path == shared) for copy in copies if copy])
