@@ -53,7 +53,7 @@ def install_rules(sandbox: Sandbox) -> None:
 
 
 def measure(sandbox: Sandbox, setting: str) -> list[bool]:
-    sandbox.run("skills", "list")
+    sandbox.run("index")
     session = sandbox.session()
     session.start()
     assert "flaky-tests" in session.prompt(PROMPTS["a prompt that names a skill"]).context

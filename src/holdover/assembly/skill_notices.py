@@ -16,7 +16,7 @@ def rules_for_hook(moment: Moment, files: list[tuple[str, str | None]]) -> list[
         return []
     from holdover.cartridges.routing.rules import Rules
 
-    rules = Rules(moment.workspace.home, files, is_patient=False)
+    rules = Rules(moment.workspace.home, files, moment.extend)
     _report(
         moment, [fault for fault in rules.faults if fault.is_error and fault.file in rules.read]
     )

@@ -9,13 +9,13 @@ from holdover.cartridges.skills.skill import bare_key
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from collections.abc import Sequence
+    from collections.abc import Callable, Sequence
     from typing import Any
 
     from holdover.formats.faults import Fault
 
 BLOCK, SUGGEST, WARN = "block", "suggest", "warn"
-_HURRIED_SECONDS = 0.25
+_LOADING_SECONDS, _HURRIED_SECONDS = 2.0, 0.4
 
 
 class Rule:
@@ -52,31 +52,39 @@ class Rule:
 
 
 class Rules:
-    """The rules in some files, each given with the repository that holds it, if one does."""
+    """The rules in some files, each given with the repository that holds it, if one does.
+
+    A hook passes `extend`, by which it gets the time to load the parsers when a file has changed.
+    """
 
     def __init__(
-        self, home: str, files: list[tuple[str, str | None]], *, is_patient: bool = True
+        self,
+        home: str,
+        files: list[tuple[str, str | None]],
+        extend: Callable[[float], None] | None = None,
     ) -> None:
         self.faults: list[Fault] = []
         self.read: set[str] = set()  # the files that had changed
-        self._is_patient = is_patient
+        self._extend = extend
         found = [rule for path, within in files for rule in self._read(home, path, within)]
         self.in_force = _merged(found)
 
     def _read(self, home: str, path: str, within: str | None) -> list[Rule]:
         copy = load_compiled(
-            home, "skill-rules-1", path, self._compile, within=within, is_patient=self._is_patient
+            home, "skill-rules-1", path, self._compile, within=within, is_patient=not self._extend
         )
         self.faults += copy.faults if copy else []
         rules = copy.data if copy and copy.data else {}
         return [Rule(skill, path, within is None, fields) for skill, fields in rules.items()]
 
     def _compile(self, text: str, path: str) -> tuple[Any, list[Fault]]:
+        if self._extend:
+            self._extend(_LOADING_SECONDS)
         from holdover.cartridges.routing.rule_file import compile_rules
         from holdover.formats.allowance import UNLIMITED, Allowance
 
         self.read.add(path)
-        allowance = UNLIMITED if self._is_patient else Allowance(_HURRIED_SECONDS)
+        allowance = Allowance(_HURRIED_SECONDS) if self._extend else UNLIMITED
         return compile_rules(text, path, allowance)
 
 
