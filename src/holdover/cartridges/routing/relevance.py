@@ -13,6 +13,7 @@ if TYPE_CHECKING:
     from holdover.cartridges.skills.folders import SkillFile
 
 _MOST_CANDIDATES, _MOST_CUED = 8, 20
+_OPENING_TERMS, _ENDING_TERMS = 90, 30
 _NAME_BONUS = 0.6
 _BODY_REACH = 3  # the body can at most triple what the name and description earned
 _SHORT_PROMPT = 5  # terms added to a prompt's length, so that one word does not decide
@@ -34,12 +35,13 @@ class Hit:
 
 def relevant(catalogue: Catalogue, prompt: Prompt) -> list[Hit]:
     """The skills most like the prompt, best first, and those whose triggers are worth testing."""
-    query = {*prompt.terms, *pairs(prompt.terms)}
+    terms = prompt.terms[:_OPENING_TERMS] + prompt.terms[_OPENING_TERMS:][-_ENDING_TERMS:]
+    query = {*terms, *pairs(terms)}
     if not query or not catalogue.by_id:
         return []
     # Among many skills one is more likely to share words with a prompt by chance.
     crowding = max(1, len(catalogue.by_id) / _SMALL_CATALOGUE) ** _CROWDING
-    scale = crowding * (len(set(prompt.terms)) + _SHORT_PROMPT) ** 0.5
+    scale = crowding * (len(set(terms)) + _SHORT_PROMPT) ** 0.5
     hits = []
     for file_id, head, bonus, is_cued in _candidates(catalogue, query):
         if is_cued or head * _BODY_REACH * bonus / scale >= _LEAST_SCORE:

@@ -14,6 +14,7 @@ if TYPE_CHECKING:
     from holdover.formats.faults import Fault
 
 _HURRIED_PATIENCE, _PATIENCE = 0.2, 10.0
+_UNKNOWN = ("", 0, None, "", "")
 
 
 class Catalogue:
@@ -31,7 +32,6 @@ class Catalogue:
         self.waiting = 0
         self._home = home
         self._by_name: dict[str, SkillFile] = {}
-        self._aliases: dict[str, list[SkillFile]] = {}
         self._skills: dict[int, Skill | None] = {}
         self._db: sqlite3.Connection | None = None
         if self.files:
@@ -95,7 +95,7 @@ class Catalogue:
         exact = self._by_name.get(name_key(name))
         if exact and not (for_user and exact.folder.origin == REPOSITORY):
             return exact
-        files = [*filter(None, [exact]), *self._by_alias().get(bare_key(name), ())]
+        files = [*filter(None, [exact]), *self._known_as(bare_key(name))]
         if for_user:
             files.sort(key=lambda file: file.folder.origin == REPOSITORY)
         return files[0] if files else None
@@ -131,15 +131,17 @@ class Catalogue:
             ids = {row[1] for row in old.values()} | {0}
             self.recompiled = [f for f in self.changed if rows.get(f.path, _UNKNOWN)[1] not in ids]
         for file in self.files:
-            _, file.id, _, name = rows.get(file.path, _UNKNOWN)
-            file.name = name and _name(file, name)
-            if name and self._by_name.setdefault(name_key(file.name), file) is file:
+            _, file.id, _, file.name, key = rows.get(file.path, _UNKNOWN)
+            if key and file.folder.prefix:
+                file.name = file.folder.prefix + file.name.rpartition(":")[2]
+                key = name_key(file.name)
+            if key and self._by_name.setdefault(key, file) is file:
                 self.by_id[file.id] = file
 
-    def _rows(self, *, is_patient: bool) -> dict[str, tuple[str, int, int | None, str]]:
+    def _rows(self, *, is_patient: bool) -> dict[str, tuple[str, int, int | None, str, str]]:
         # A file without a digest could not be read last time, or not in the time that there was.
         condition = "WHERE digest != ''" if is_patient else ""
-        query = f"SELECT path, id, stamp, name FROM files {condition}"
+        query = f"SELECT path, id, stamp, name, key FROM files {condition}"
         return {row[0]: row for row in self.db.execute(query)}
 
     def _refresh(self, until: float | None) -> None:
@@ -156,17 +158,11 @@ class Catalogue:
             stored.close()
             refresh(self._db, self.changed, None)
 
-    def _by_alias(self) -> dict[str, list[SkillFile]]:
-        if not self._aliases:
-            for file in self.by_id.values():
-                for alias in file.aliases():
-                    self._aliases.setdefault(alias, []).append(file)
-        return self._aliases
-
-
-_UNKNOWN = ("", 0, None, "")
-
-
-def _name(file: SkillFile, written: str) -> str:
-    prefix = file.folder.prefix
-    return prefix + written.rpartition(":")[2] if prefix else written
+    def _known_as(self, alias: str) -> list[SkillFile]:
+        # Working out every skill's aliases would take longer than the rest of routing.
+        word = max(alias.split("-"), key=len) if alias.isascii() else ""
+        return [
+            file
+            for key, file in self._by_name.items()
+            if (word in key or word in file.path.lower()) and alias in file.aliases()
+        ]

@@ -13,6 +13,7 @@ from typing import TYPE_CHECKING, Any, NamedTuple
 from holdover.cartridges.compiled import is_settled, signature
 from holdover.cartridges.skills.folders import SkillFile
 from holdover.cartridges.skills.index import WEIGHT_UNIT, read_copy
+from holdover.cartridges.skills.skill import name_key
 from holdover.formats.allowance import Allowance
 from holdover.formats.faults import ERROR, Fault, FormatError
 from holdover.formats.files import read_text
@@ -114,19 +115,15 @@ def _save(db: sqlite3.Connection, changes: list[_Change]) -> None:
 
 
 def _insert(db: sqlite3.Connection, change: _Change, copy: _Copy) -> None:
-    data = copy.data
-    traits = data and (
-        data["name"],
-        data["is_core"],
-        data["is_manual"],
-        "\n".join(data["triggers"]["file_patterns"]),
-    )
+    data = copy.data or {"name": "", "is_core": False, "is_manual": False, "triggers": {}}
+    globs = "\n".join(data["triggers"].get("file_patterns", ()))
+    traits = (data["name"], name_key(data["name"]), data["is_core"], data["is_manual"], globs)
     file_id = db.execute(
-        "INSERT INTO files VALUES (NULL, ?, ?, ?, ?, ?, ?, ?)",
-        (change.path, change.stamp, change.digest, *(traits or ("", False, False, ""))),
+        "INSERT INTO files VALUES (NULL, ?, ?, ?, ?, ?, ?, ?, ?)",
+        (change.path, change.stamp, change.digest, *traits),
     ).lastrowid
     weights = {posting.term: round(posting.weight / WEIGHT_UNIT) for posting in copy.postings}
-    columns = ([fault.as_dict() for fault in copy.faults], weights, data)
+    columns = ([fault.as_dict() for fault in copy.faults], weights, copy.data)
     texts = (json.dumps(column, separators=(",", ":")) for column in columns)
     db.execute("INSERT INTO copies VALUES (?, ?, ?, ?)", (file_id, *texts))
     db.executemany(
