@@ -41,6 +41,11 @@ def test_a_skill_that_the_host_lists_is_only_named_with_its_related_ones(sandbox
     assert sandbox.session().prompt(f"/pdf-forms {PDF}").context == ""
 
 
+def test_another_hosts_skill_is_pasted_for_a_host_that_cannot_see_it(sandbox):
+    add_skill(sandbox, "pdf-forms", folder=sandbox.home / ".agents" / "skills")
+    assert "Instructions of pdf-forms." in sandbox.session().prompt(PDF).context
+
+
 def test_a_long_skill_is_shortened_and_says_how_to_get_the_rest(sandbox):
     add_skill(sandbox, "pdf-forms", body="## Steps\n1. Open.\n2. Fill.\n## More\n" + "word " * 9000)
     context = sandbox.session().prompt(PDF).context

@@ -24,7 +24,9 @@ UNRELATED = [
 
 
 @pytest.fixture
-def matches(workspace):
+def matches(sandbox, workspace):
+    sandbox.configure("search.model = ''")
+
     def match(prompt):
         with SkillLibrary(workspace) as library:
             return library.match(prompt)

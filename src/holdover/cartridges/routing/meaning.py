@@ -15,7 +15,7 @@ from holdover.store.database import Transaction
 if TYPE_CHECKING:
     from holdover.search.encoder import Encoder
 
-_WORTH_NOTING, _WORTH_SUGGESTING = 0.3, 0.4  # cosines
+_WORTH_NOTING, _WORTH_SUGGESTING = 0.4, 0.45  # cosines
 _SUGGESTED_FROM = 0.6
 _MOST_WORTH = 0.8  # likeness alone never loads a skill
 _BEHIND_BEST = 0.05

@@ -60,9 +60,13 @@ def postings_of(name: str, about: list[str], body: str, cues: list[str]) -> list
     return list((_mistyped([own_name, *cues], kept) | kept).values())
 
 
+def without_disclaimers(description: str) -> str:
+    """What a description says the skill is not for must not count in its favour."""
+    return _DISCLAIMER.sub(" ", description[:_MOST_CHARACTERS])
+
+
 def _head_counts(name_terms: list[str], about: list[str]) -> dict[str, float]:
-    # What a description says the skill is not for must not count in its favour.
-    texts = [routing_terms(_DISCLAIMER.sub(" ", text[:_MOST_CHARACTERS])) for text in about]
+    texts = [routing_terms(without_disclaimers(text)) for text in about]
     worth = _DESCRIPTION_COUNTS_AS / _length_factor(sum(map(len, texts)), _USUAL_DESCRIPTION)
     counts = dict.fromkeys(name_terms + pairs(name_terms), _NAME_COUNTS_AS)
     for term in (term for text in texts for term in text + pairs(text)):

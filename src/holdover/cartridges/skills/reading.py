@@ -9,7 +9,7 @@ from typing import Any
 from holdover.cartridges.routing.conditions import compile_condition, compile_vetoes
 from holdover.cartridges.routing.phrases import compile_phrase
 from holdover.cartridges.routing.vocabulary import is_telling, specificity
-from holdover.cartridges.routing.weights import Posting, postings_of
+from holdover.cartridges.routing.weights import Posting, postings_of, without_disclaimers
 from holdover.cartridges.skills.markdown_skill import read_markdown_skill
 from holdover.cartridges.skills.renderings import renderings_of, stale_modes, summary_of
 from holdover.cartridges.skills.skill import STALE
@@ -59,7 +59,7 @@ def compile_skill(source: Source) -> tuple[dict[str, Any], list[Posting]]:
     compiled = {
         "name": source.name,
         "summary": summary_of(source),
-        "about": (source.description or summary_of(source))[:_LONGEST_ABOUT],
+        "about": without_disclaimers(source.description or summary_of(source))[:_LONGEST_ABOUT],
         "renderings": renderings,
         "is_core": _is_core(data, path, source.is_markdown),
         "is_manual": is_on(pick(data, "disable-model-invocation")),
