@@ -54,7 +54,10 @@ def _ratios(sandbox: Sandbox) -> dict[str, float]:
     def restore(_: int) -> str:
         return payload(working, "SessionStart", source="compact")
 
-    return {"Start": hook_ratio(sandbox, start, RUNS), "Restore": hook_ratio(sandbox, restore, RUNS)}
+    return {
+        "Start": hook_ratio(sandbox, start, RUNS),
+        "Restore": hook_ratio(sandbox, restore, RUNS),
+    }
 
 
 if __name__ == "__main__":

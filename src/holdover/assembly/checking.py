@@ -11,6 +11,8 @@ from holdover.cartridges.constitution import checking as constitutions
 from holdover.cartridges.constitution.sources import own_paths
 from holdover.cartridges.skills import checking as skills
 from holdover.continuity.artifacts import checking as artifacts
+from holdover.continuity.reports.claims import Claim
+from holdover.continuity.reports.grading import grade_for_session
 from holdover.formats.faults import ERROR, Fault, FormatError, has_error
 from holdover.formats.files import read_named
 from holdover.store.errors import HoldoverError
@@ -28,6 +30,7 @@ class Verdict(NamedTuple):
     path: str
     kind: str
     faults: list[Fault]
+    claims: tuple[Claim, ...] = ()
 
     @property
     def is_usable(self) -> bool:
@@ -48,6 +51,25 @@ def check_paths(workspace: Workspace, paths: list[Path]) -> list[Verdict]:
     if not verdicts:
         raise HoldoverError("No cartridge was found; name the file to check")
     return list(verdicts.values())
+
+
+def grade_reports(workspace: Workspace, paths: list[Path], session: str) -> list[Verdict]:
+    """Verdicts with each claim graded by what a session did. A report may be of any shape."""
+    if not paths:
+        raise HoldoverError("--session grades a report; name the report's file")
+    verdicts = []
+    for verdict in check_paths(workspace, paths):
+        try:
+            text = read_named(verdict.path, workspace.root)
+        except FormatError:  # which its verdict says already
+            verdicts.append(verdict)
+            continue
+        kind, faults = (
+            ("report", []) if verdict.kind == _UNKNOWN else (verdict.kind, verdict.faults)
+        )
+        claims = tuple(grade_for_session(workspace, session, text))
+        verdicts.append(Verdict(verdict.path, kind, faults, claims))
+    return verdicts
 
 
 def _cartridge_places(workspace: Workspace) -> list[Path]:

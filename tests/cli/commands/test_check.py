@@ -32,3 +32,14 @@ def test_hard_laws_that_no_hook_can_carry_are_pointed_out(sandbox):
     laws = [f"  - {{id: l{n}, rule: {'word ' * 30}, strength: hard}}" for n in range(50)]
     sandbox.write("constitution.yaml", "\n".join(["laws:", *laws]))
     assert "a hook carries" in sandbox.run("check", "constitution.yaml").stdout
+
+
+def test_a_reports_claims_are_graded_by_its_session(sandbox):
+    session = sandbox.session()
+    session.prompt("Review the login code")
+    session.call("Read", {"file_path": str(sandbox.write("src/login.py", "x = 1"))}, "x = 1")
+    sandbox.write("notes.txt", "- src/login.py:1 sets the limit.\n- All tests pass.\n")
+    (verdict,) = sandbox.json("check", "--session", session.id[:8], "notes.txt")
+    assert [claim["grade"] == "VERIFIED" for claim in verdict["claims"]] == [True, False]
+    unknown = sandbox.run("check", "--session", "absent", "notes.txt", check=False)
+    assert (unknown.returncode, "absent" in unknown.stderr) == (1, True)

@@ -15,6 +15,8 @@ if TYPE_CHECKING:
 
 app = typer.Typer()
 
+_CATCH_UP = 5.0  # seconds
+
 Paths = Annotated[
     list[Path] | None,
     typer.Argument(help="Files or folders. Default: this project's cartridges.", readable=False),
@@ -22,12 +24,15 @@ Paths = Annotated[
 
 
 @app.command(rich_help_panel=CARTRIDGES)
-def check(paths: Paths = None, as_json: AsJson = False) -> None:
+def check(
+    paths: Paths = None,
+    session: Annotated[
+        str | None, typer.Option(help="Grade a report's claims by what this session did.")
+    ] = None,
+    as_json: AsJson = False,
+) -> None:
     """Name each file's kind and faults. Exits 1 if any is not usable."""
-    from holdover.assembly.checking import check_paths
-
-    with Workspace(read_only=True) as workspace:
-        verdicts = check_paths(workspace, paths or [])
+    verdicts = _verdicts(paths or [], session)
     if as_json:
         print_json([_fields(verdict) for verdict in verdicts])
     else:
@@ -37,16 +42,28 @@ def check(paths: Paths = None, as_json: AsJson = False) -> None:
         raise typer.Exit(1)
 
 
+def _verdicts(paths: list[Path], session: str | None) -> list[Verdict]:
+    from holdover.assembly.checking import check_paths, grade_reports
+    from holdover.ingest.handoffs import read_last_words
+
+    with Workspace(read_only=session is None) as workspace:
+        if session is None:
+            return check_paths(workspace, paths)
+        read_last_words(workspace, _CATCH_UP)
+        return grade_reports(workspace, paths, session)
+
+
 def _fields(verdict: Verdict) -> dict[str, object]:
     return {
         "path": verdict.path,
         "kind": verdict.kind,
         "usable": verdict.is_usable,
         "faults": [fault.as_dict() for fault in verdict.faults],
+        "claims": [claim.as_dict() for claim in verdict.claims],
     }
 
 
 def _print(verdict: Verdict) -> None:
     say(f"{verdict.path}: {verdict.kind}, {'usable' if verdict.is_usable else 'not usable'}")
-    for fault in verdict.faults:
-        say(f"  {fault}")
+    for finding in (*verdict.faults, *verdict.claims):
+        say(f"  {finding}")
