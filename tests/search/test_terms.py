@@ -2,6 +2,8 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
+from holdover.search import everyday
+from holdover.search.stems import stem
 from holdover.search.terms import identifiers, terms
 
 
@@ -65,3 +67,9 @@ def test_no_term_of_any_text_holds_a_space_or_query_syntax(text):
     for term in terms(text):
         assert term.split() == [term]
         assert all(character.isalnum() for character in term if character.isascii())
+
+
+def test_every_form_of_an_everyday_word_is_everyday():
+    assert [word for word in everyday._ENGLISH if not everyday.is_everyday(stem(word))] == []
+    assert all(map(everyday.is_everyday, terms("Fixed the tests, updating files. 我们 para 42")))
+    assert not any(map(everyday.is_everyday, terms("ledger webhook 8443")))

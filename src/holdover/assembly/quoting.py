@@ -13,7 +13,7 @@ from holdover.store.ids import short
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from holdover.search.clues import Clues
-    from holdover.search.episodes import Episode, Sieve
+    from holdover.search.episodes import Episode
     from holdover.store.workspace import Workspace
 
 RECALLED = Section("From the past, newest first; the newer overrides the older", 60, fenced=True)
@@ -27,8 +27,8 @@ _NAMED_FILES = 3
 class Quoter:
     """Quotes episodes with an eye to one prompt."""
 
-    def __init__(self, workspace: Workspace, clues: Clues, sieve: Sieve) -> None:
-        self.workspace, self.sieve = workspace, sieve
+    def __init__(self, workspace: Workspace, clues: Clues) -> None:
+        self.workspace = workspace
         self.sought = {clue.term for clue in clues.telling}
 
     def item(self, episode: Episode, room: int, rank: int) -> Item:
@@ -42,7 +42,7 @@ class Quoter:
     def _conversation(self, episode: Episode, rooms: list[int]) -> tuple[Document, list[str]]:
         from holdover.search.passages import Passage
 
-        passage = Passage(episode, self.sought, self.sieve)
+        passage = Passage(episode, self.sought)
         last = passage.conclusion
         label = f"{_label(last)} {_BY_THE_USER if last.type == 'user' else _BY_OTHERS} conversation"
         return last, [

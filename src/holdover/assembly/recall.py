@@ -12,8 +12,10 @@ from datetime import date, datetime, timedelta
 from functools import partial
 
 from holdover.journal.log import log
+from holdover.memory.model import TYPES
 from holdover.memory.staleness import current_marker
-from holdover.search.documents import find_documents, project_path
+from holdover.packing.items import clip
+from holdover.search.documents import COMMIT, MEMORY, TURN, find_documents, project_path
 from holdover.search.feedback import note_question
 from holdover.search.filters import PROJECT, USER, Filters
 from holdover.search.hits import Hit
@@ -27,6 +29,8 @@ from holdover.store.workspace import Workspace
 When = str | date | None
 
 _NEW_VECTORS = 32  # computed during a search; `holdover index` does the rest
+_LONGEST_TITLE = 120
+_TYPES = (MEMORY, TURN, COMMIT, "handoff", "ledger", "user", "agent", *map(str.lower, TYPES))
 _HOURS = {"h": 1, "d": 24, "w": 7 * 24}
 
 
@@ -48,7 +52,7 @@ def recall(
     if scope not in (None, "", PROJECT, USER):
         raise HoldoverError(f"Unknown scope {scope!r}; choose {PROJECT} or {USER}")
     filters = Filters(
-        tuple(name.replace("-", "_") for name in types), scope or "", _file(workspace, file or ""),
+        tuple(_type(workspace, name) for name in types), scope or "", _file(workspace, file or ""),
         outcome or "", _seconds(since), _seconds(until, end_of_day=True),
     )  # fmt: skip
     hits = search(workspace, question, filters, min(limit, 100_000), _fusion(workspace))
@@ -61,18 +65,10 @@ def recall(
 
 def describe_hit(hit: Hit) -> str:
     """A hit in two lines: what it is, and the part that matched."""
-    what = (
-        hit.type
-        if hit.kind == "memory"
-        else hit.speaker or hit.type
-        if hit.kind == "turn"
-        else hit.kind
-    )
-    about = [f"{hit.time.astimezone():%Y-%m-%d}", what, hit.marker]
-    about += [hit.tags[0]] if hit.kind == "commit" else []
+    about = [f"{hit.time.astimezone():%Y-%m-%d}", hit.marker, _source(hit)]
     about += ["(all projects)"] if hit.scope == USER else []
-    title = "" if hit.text.startswith(hit.title) else f"{hit.title}: "
-    return f"[{short(hit.id)}] {' '.join(filter(None, about))}\n  {title}{hit.excerpt}"
+    title = "" if hit.text.startswith(hit.title) else f" ({clip(hit.title, _LONGEST_TITLE)})"
+    return f"[{short(hit.id)}] {' '.join(' '.join(about).split())}\n  {hit.excerpt}{title}"
 
 
 def at_show(workspace: Workspace, prefix: str) -> list[dict[str, object]]:
@@ -83,13 +79,21 @@ def at_show(workspace: Workspace, prefix: str) -> list[dict[str, object]]:
             "text": commit.text, "commit": commit.tags[0], "files": commit.files,
         }
         for commit in find_documents(workspace.db, prefix)
-        if commit.kind == "commit"
+        if commit.kind == COMMIT
     ]  # fmt: skip
 
 
 def at_status(workspace: Workspace) -> dict[str, object]:
     """How much can be searched."""
     return {"searchable": sum(read_state(db, "documents", 0) for db in workspace.databases())}
+
+
+def _source(hit: Hit) -> str:
+    if hit.kind == MEMORY:
+        return f"{hit.type} by {hit.speaker}"
+    if hit.kind == COMMIT:
+        return f"commit {hit.tags[0]} by {hit.speaker}"
+    return (hit.speaker or hit.type) if hit.kind == TURN else hit.kind
 
 
 def _fusion(workspace: Workspace) -> Fusion | None:
@@ -109,6 +113,16 @@ def _fusion(workspace: Workspace) -> Fusion | None:
     except sqlite3.OperationalError:  # a read-only or busy store is searched as it is
         pass
     return partial(fuse, model)
+
+
+def _type(workspace: Workspace, name: str) -> str:
+    wanted = name.strip().lower().replace("-", "_").replace(" ", "_")
+    stored = "SELECT 1 FROM documents WHERE kind = ?1 OR lower(type) = ?1 LIMIT 1"
+    if wanted in _TYPES or any(
+        db.execute(stored, (wanted,)).fetchall() for db in workspace.databases()
+    ):
+        return wanted
+    raise HoldoverError(f"Unknown type {name!r}; choose from {', '.join(_TYPES)}")
 
 
 def _file(workspace: Workspace, path: str) -> str:

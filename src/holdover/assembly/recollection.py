@@ -18,7 +18,7 @@ _FOR_A_FOLLOW_UP = 1.5  # later prompts lean on their own conversation, and seld
 _CROWDING = 0.5  # how much of the also-rans' score the best must have on top of the threshold
 _NEAR_IF_OLDER, _NEAR_IF_NEWER = 0.7, 0.45  # shares of the best score
 _ROOM, _ROOM_AT_EDIT = 2_300, 900  # characters
-_SHARES = (0.7, 0.45, 0.25)  # of the room, for the most that are told at once
+_SHARES = (0.65, 0.55, 0.25)  # of the room, for the most that are told at once
 
 
 def at_prompt(moment: Moment) -> None:
@@ -83,14 +83,17 @@ def _items(
     """The first episode is the best. The last word on its matter gets the most room."""
     from holdover.assembly.quoting import Quoter
     from holdover.search.amendments import amendments
+    from holdover.search.episodes import best_first, without_echoes
+    from holdover.search.matters import whole_matter
 
+    episodes = best_first([whole_matter(episode, clues, sieve) for episode in episodes])
     later = amendments(workspace.databases(), episodes[0], sieve)
     others = [episode for episode in episodes[1:] if not any(map(episode.overlaps, later))]
-    ranked = [*later[:1], episodes[0], *later[1:], *others]
+    ranked = without_echoes([*later[:1], episodes[0], *later[1:], *others])
     shares = _SHARES if len(ranked) > 1 else (1.0,)
-    quoter = Quoter(workspace, clues, sieve)
-    items: dict[str, tuple[float, Item]] = {}
-    for rank, (episode, share) in enumerate(zip(ranked, shares, strict=False)):
-        item = quoter.item(episode, int(room * share), rank)
-        items.setdefault(item.id, (episode.at, item))  # two episodes can end in one conclusion
-    return [item for _, item in sorted(items.values(), key=lambda entry: -entry[0])]
+    quoter = Quoter(workspace, clues)
+    items = [
+        (episode.at, quoter.item(episode, int(room * share), rank))
+        for rank, (episode, share) in enumerate(zip(ranked, shares, strict=False))
+    ]
+    return [item for _, item in sorted(items, key=lambda entry: -entry[0])]

@@ -8,9 +8,9 @@ from __future__ import annotations
 
 from holdover.search.clues import Clues
 from holdover.search.documents import load_documents
-from holdover.search.episodes import Episode, find_episodes, terms_of
-from holdover.search.everyday import is_everyday
+from holdover.search.episodes import Episode, best_first, find_episodes, terms_of
 from holdover.search.firmness import revises
+from holdover.search.matters import whole_matter
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -19,9 +19,9 @@ if TYPE_CHECKING:
 
     from holdover.search.episodes import Sieve
 
-_KEY_TERMS = 14
-_SAME_MATTER = 4.0
-_SURELY_SAME = 9.0  # then it is the last word, whether or not it says that something changes
+_LIKELY = 0.2  # beside the decision itself, which has every one of its terms
+_SAME_MATTER = 6.0
+_SURELY_SAME = 12.0  # then it is the last word, whether or not it says that something changes
 _MOST = 2
 
 
@@ -34,21 +34,13 @@ def amendments(
     def later(db: sqlite3.Connection, rows: list[sqlite3.Row]) -> list[sqlite3.Row]:
         return sieve(db, [r for r in rows if r["at"] >= decision.at and r["id"] not in known])
 
+    clues = Clues.of_decision([term for row in decision.rows for term in terms_of(row)])
     found = [
-        episode
-        for episode in find_episodes(databases, Clues.of_terms(_key_terms(decision)), later)
+        whole_matter(episode, clues, later)
+        for episode in find_episodes(databases, clues, later, _LIKELY)
         if episode.score >= _SURELY_SAME or (episode.score >= _SAME_MATTER and _revises(episode))
     ]
-    return sorted(found, key=lambda episode: -episode.at)[:_MOST]
-
-
-def _key_terms(episode: Episode) -> list[str]:
-    counts: dict[str, int] = {}
-    for row in episode.rows:
-        for term in terms_of(row):
-            counts[term] = counts.get(term, 0) + 1
-    frequent = sorted(counts, key=lambda term: -counts[term])[: 5 * _KEY_TERMS]
-    return [term for term in frequent if not is_everyday(term)][:_KEY_TERMS]
+    return sorted(best_first(found), key=lambda episode: -episode.at)[:_MOST]
 
 
 def _revises(episode: Episode) -> bool:

@@ -5,12 +5,14 @@ from __future__ import annotations
 from holdover.search.everyday import is_everyday
 from holdover.search.terms import is_unspaced, terms, words
 
-_HEAD, _TAIL = 2_000, 1_000  # characters read of a long prompt; the middle is mostly a paste
-_MOST_TELLING = 32
+_HEAD, _TAIL = 1_000, 400  # characters read of a long prompt; the middle is mostly a paste
+_MOST_TELLING, _FIRST, _LAST = 24, 12, 6
 _USUAL_TELLING = 15
+_KEY_TERMS = 18
 
 # The chance that a text on the prompt's matter has a term because it is on that matter.
 _EVERYDAY_ECHO, _WORD_ECHO, _NAME_ECHO = 0.15, 0.5, 0.6
+_SEQUEL_ECHO = 0.25  # an amendment touches only a part of its decision
 # Terms that come together say little more than one of them does.
 _PART_OF_NAME, _OVERLAPPING_PAIR, _REPEATED = 0.3, 0.6, 1.3
 _NUMBER = 0.4  # mostly a sample value, a count or a line
@@ -22,7 +24,7 @@ class Clue:
     """One term. `rate` is the chance that any one term of an unrelated text is this one."""
 
     def __init__(self, term: str, weight: float, *, is_name: bool = False) -> None:
-        self.term, self.weight = term, weight
+        self.term, self.weight, self.is_name = term, weight, is_name
         self.telling = is_name or not is_everyday(term)
         self.echo = _NAME_ECHO if is_name else _WORD_ECHO if self.telling else _EVERYDAY_ECHO
         self.rate = _EVERYDAY_RATE
@@ -54,11 +56,22 @@ class Clues:
         self.telling = self._keep_most_telling()
 
     @classmethod
-    def of_terms(cls, telling: list[str]) -> Clues:
-        """Clues from terms that are already known to be telling."""
+    def of_decision(cls, said: list[str]) -> Clues:
+        """Clues to later words on a matter: its commonest terms, and of equals the last said."""
+        counts: dict[str, int] = {}
+        for term in reversed(said):
+            counts[term] = counts.get(term, 0) + 1
+        frequent = sorted(counts, key=lambda term: -counts[term])[: 4 * _KEY_TERMS]
         clues = cls("")
-        clues.telling = [Clue(term, 1.0) for term in telling]
-        clues.by_term = {clue.term: clue for clue in clues.telling}
+        candidates = (Clue(t, _OVERLAPPING_PAIR if is_unspaced(t[0]) else 1.0) for t in frequent)
+        clues.telling = [clue for clue in candidates if clue.telling][:_KEY_TERMS]
+        for clue in clues.telling:
+            clue.echo = _SEQUEL_ECHO
+            clues.by_term[clue.term] = clue
+        pairs = zip(said, said[1:], strict=False)  # noqa: RUF007
+        clues.pairs = {
+            pair for pair in pairs if pair[0] in clues.by_term and pair[1] in clues.by_term
+        }
         return clues
 
     def _add_word(self, term: str, *, is_name: bool) -> None:
@@ -75,7 +88,9 @@ class Clues:
 
     def _keep_most_telling(self) -> list[Clue]:
         telling = [clue for clue in self.by_term.values() if clue.telling]
-        telling.sort(key=lambda clue: -clue.weight * clue.echo * min(len(clue.term), 6))
+        # People say what they want before or after what they paste.
+        ends = {*telling[:_FIRST], *telling[-_LAST:]}
+        telling.sort(key=lambda clue: (clue not in ends, -clue.weight * min(len(clue.term), 6)))
         for clue in telling[_MOST_TELLING:]:
             del self.by_term[clue.term]
         # The longer a prompt, the less of it any one text repeats.

@@ -5,7 +5,7 @@ from __future__ import annotations
 import sqlite3
 from math import log
 
-from holdover.search.documents import NOT_WITHHELD, PLACE_BITS
+from holdover.search.documents import MEMORY, NOT_WITHHELD, PLACE_BITS, TURN
 from holdover.search.evidence import evidence
 from holdover.search.postings import BLOCK_BITS, Postings, set_rates
 
@@ -17,7 +17,8 @@ if TYPE_CHECKING:
 
     Sieve = Callable[[sqlite3.Connection, list[sqlite3.Row]], list[sqlite3.Row]]
 
-_TRIED, _WEIGHED = 24, 8  # blocks, in each database
+_TRIED, _WEIGHED = 24, 6  # blocks, in each database
+_LIKELY = 0.4
 _BEFORE, _AFTER = 4, 8  # documents around a block, since a matter does not keep to one
 _CROWD = 3  # the rank from which other matches show what chance alone achieves
 _ROWS = (
@@ -41,16 +42,15 @@ class Episode:
 
 
 def find_episodes(
-    databases: Sequence[sqlite3.Connection], clues: Clues, sieve: Sieve
+    databases: Sequence[sqlite3.Connection], clues: Clues, sieve: Sieve, least: float = _LIKELY
 ) -> list[Episode]:
-    """The best candidates, best first. `sieve` drops the documents that may not be recalled."""
+    """The best candidates, best first. `sieve` drops the documents that may not be recalled.
+
+    A block is weighed only if it looks at least `least` as likely as the likeliest.
+    """
     stores = [Postings(db, clues.telling) for db in databases]
     set_rates(clues.telling, stores)
-    found: list[Episode] = []
-    for store in stores:
-        blocks = store.likeliest(clues.telling, _TRIED)
-        episodes = (episode_at(store.db, block << BLOCK_BITS, clues, sieve) for block in blocks)
-        found += [e for _, e in zip(range(_WEIGHED), filter(None, episodes), strict=False)]
+    found = [episode for store in stores for episode in _weigh(store, clues, sieve, least)]
     # Among more documents, more match by chance.
     chance = log(20 + sum(store.totals["documents"] for store in stores) / 2) / 2
     for episode in found:
@@ -67,6 +67,18 @@ def best_first(episodes: list[Episode]) -> list[Episode]:
     return distinct
 
 
+def without_echoes(episodes: list[Episode]) -> list[Episode]:
+    """Without a brief exchange that only repeats a memory among them, which was made from it."""
+    sources = {episode.rows[0]["session"] for episode in episodes if episode.kind == MEMORY}
+    return [
+        episode
+        for episode in episodes
+        if episode.kind != TURN
+        or len(episode.rows) > 2
+        or episode.rows[0]["session"] not in sources
+    ]
+
+
 def crowd_score(episodes: list[Episode]) -> float:
     """What the also-rans score: it is high for a prompt that resembles much of the past."""
     return max(0.0, episodes[_CROWD].score) if len(episodes) > _CROWD else 0.0
@@ -78,10 +90,28 @@ def episode_at(db: sqlite3.Connection, number: int, clues: Clues, sieve: Sieve) 
     rows = sieve(db, rows_between(db, first, number + (1 << BLOCK_BITS) + _AFTER - 1))
     telling = {clue.term for clue in clues.telling}
     places = [at for at, row in enumerate(rows) if not telling.isdisjoint(terms_of(row))]
-    if not places:
+    if not places or (len(rows) == 1 and _is_same_request(rows[0], telling)):
         return None
     rows = rows[places[0] : places[-1] + 1]
     return Episode(db, rows, evidence(clues, rows))
+
+
+def _weigh(store: Postings, clues: Clues, sieve: Sieve, least: float) -> list[Episode]:
+    found: list[Episode] = []
+    floor = 0.0  # set by the first block that may be recalled: the session's own often lead
+    for worth, block in store.likeliest(clues.telling, _TRIED):
+        if worth < floor or len(found) == _WEIGHED:
+            break
+        if episode := episode_at(store.db, block << BLOCK_BITS, clues, sieve):
+            found.append(episode)
+            floor = floor or least * worth
+    return found
+
+
+def _is_same_request(row: sqlite3.Row, telling: set[str]) -> bool:
+    """Whether a turn asks the same and no more. Unanswered, it has nothing to tell."""
+    said = set(terms_of(row))
+    return row["type"] == "user" and telling <= said and len(said) <= 3 * len(telling)
 
 
 def rows_between(db: sqlite3.Connection, first: int, last: int) -> list[sqlite3.Row]:

@@ -35,6 +35,8 @@ _OTHER = frozenset(
     怎么 我们 所以 文件 时候 没有 然后 现在 这个 这些 这样 还是 那个 问题 需要 代码 但是
     場合 必要 修正 確認 問題""".split()  # noqa: SIM905
 )
+_PARTICLES = "的了是我你他她它们这那个请帮在和就都也吗呢吧把被很又"
+_STARTS = {word[:3] for word in _ENGLISH}
 _ENDINGS = ("e", "y", "s", "l", "er", "al", "ly", "ing", "ion", "ure", "ment", "ement", "ation")
 
 
@@ -43,7 +45,9 @@ def is_everyday(term: str) -> bool:
     if len(term) == 1 or term in _OTHER or (term.isdigit() and len(term) < 3):
         return True
     if not term.isascii():
-        return any("\u3040" <= character <= "\u309f" for character in term)  # hiragana: grammar
+        return any(c in _PARTICLES or "\u3040" <= c <= "\u309f" for c in term)  # and hiragana
+    if term[:3] not in _STARTS and len(term) > 3:
+        return False
     starts = (term, term[:-1])  # a stem may end in another letter than its word
     return term in _ENGLISH or any(
         stem(start + ending) == term

@@ -26,7 +26,7 @@ _SIDE_BY_SIDE = 2.0
 _FIRM = 2.0
 _FIRM_WITHIN = 120  # terms
 _BARE_COMMIT = 10  # terms of body below which a commit gives no reason for anything
-_BARE, _SAVED = -3.0, 2.0
+_BARE, _ONE_WORD, _SAVED = -3.0, -2.0, 2.0
 
 
 def evidence(clues: Clues, rows: list[sqlite3.Row]) -> float:
@@ -49,7 +49,15 @@ def evidence(clues: Clues, rows: list[sqlite3.Row]) -> float:
     for first, second in clues.pairs:
         if first in surprise and second in surprise and f" {first} {second} " in text:
             total += _SIDE_BY_SIDE * (surprise[first] + surprise[second]) / 2
+    if _rests_on_one_word(clues, surprise):
+        total += _ONE_WORD
     return total + _worth_saying(rows, length) if any(surprise.values()) else float("-inf")
+
+
+def _rests_on_one_word(clues: Clues, matched: dict[str, float]) -> bool:
+    """A word has many senses, and only a second one shows which is meant. A name has one."""
+    shared = [clue for clue in clues.telling if clue.term in matched]
+    return len(shared) == 1 and not shared[0].is_name
 
 
 def _stress(count: int, length: int) -> float:

@@ -29,7 +29,10 @@ def load_model(config: Config) -> Encoder | None:
 
 def similarities(config: Config, text: str, others: list[str]) -> list[float] | None:
     """The cosine of a text with each of the others, or None where there is no model."""
-    model = load_model(config) if others else None
+    try:
+        model = load_model(config) if others else None
+    except HoldoverError:  # `doctor` reports a broken model; it must not stop a memory being saved
+        return None
     if not model:
         return None
     vectors = model.encode([text, *others])

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import sqlite3
+from math import log
 
 from holdover.search.documents import PLACE_BITS
 
@@ -12,12 +13,12 @@ if TYPE_CHECKING:
 
 BLOCK_BITS = 4  # a block is 16 documents of one group: about one matter in a conversation
 
-_SAMPLE = 128
-_MOST_POSTINGS = 8_000
-_MOST_FOR_A_TERM = 3_000
+_SAMPLE = 64
+_FEWEST_POSTINGS, _MOST_POSTINGS = 2_000, 10_000  # read beyond the samples, by the store's size
 # A small store is taken to be the start of one with this many terms, in which a word is rare.
 _ASSUMED_LENGTH = 30_000
 _RAREST = 2e-5
+_USUAL_BLOCK = 150  # terms
 _BLOCKS = (
     f"SELECT group_concat(rowid >> {BLOCK_BITS}), count(*), max(rowid) FROM"
     " (SELECT rowid FROM document_terms WHERE document_terms MATCH ? AND rowid >= ? LIMIT ?)"
@@ -44,18 +45,16 @@ class Postings:
                 unfinished.append((_SAMPLE * scale, clue.term, last))
         self._finish_rarest(sorted(unfinished))
 
-    def likeliest(self, clues: list[Clue], most: int) -> list[int]:
-        """The blocks with the most and the rarest clues, the newer first among equals."""
-        from math import log
-
+    def likeliest(self, clues: list[Clue], most: int) -> list[tuple[float, int]]:
+        """The blocks with the most and rarest clues, each after its worth; of equals, the newer."""
         worth: dict[str, float] = {}
         for clue in clues:
-            gain = clue.weight * log(1 + clue.echo / (clue.rate * 150))
+            gain = clue.weight * log(1 + clue.echo / (clue.rate * _USUAL_BLOCK))
             for block in self.blocks.get(clue.term, ()):
                 worth[block] = worth.get(block, 0.0) + gain
         least = min(sorted(worth.values())[-most:], default=0.0)
         best = [(gain, int(block)) for block, gain in worth.items() if gain >= least]
-        return [block for _, block in sorted(best, reverse=True)[:most]]
+        return sorted(best, reverse=True)[:most]
 
     def _read(self, term: str, start: int, most: int) -> int:
         """Add a term's blocks. Returns the last number read if there may be more, else 0."""
@@ -73,13 +72,15 @@ class Postings:
         return float(self.totals["taken_in"] / max(1, row[0])) if row else 1.0
 
     def _finish_rarest(self, unfinished: list[tuple[float, str, int]]) -> None:
-        room = _MOST_POSTINGS
+        room = min(_MOST_POSTINGS, _FEWEST_POSTINGS + self.totals["documents"] // 100)
         for expected, term, last in unfinished:
-            most = min(room, _MOST_FOR_A_TERM)
-            if expected > most:
+            if expected <= room:
+                known = len(self.blocks[term])
+                if self._read(term, last + 1, room):
+                    room = 0
+                room -= len(self.blocks[term]) - known
+            else:  # its oldest few blocks would only mislead
                 del self.blocks[term]
-            else:
-                room -= most if self._read(term, last + 1, most) else int(expected)
 
 
 def set_rates(clues: list[Clue], stores: list[Postings]) -> None:

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import json
 import math
 import sqlite3
 from collections.abc import Sequence
@@ -10,6 +11,7 @@ from dataclasses import dataclass
 from holdover.search.everyday import is_everyday
 from holdover.search.index import read_state
 from holdover.search.periods import period_in
+from holdover.search.stems import stem
 from holdover.search.terms import terms, words
 
 _MOST_TERMS = 64
@@ -19,6 +21,7 @@ _SHORTEST_PREFIX = 4
 _SHORTEST_TYPO = 5
 _MOST_RELATED = 8
 _MOST_CORRECTED = 8
+_STORED = "SELECT doc, term FROM json_each(?) CROSS JOIN vocabulary ON term = value"
 
 
 @dataclass(frozen=True)
@@ -78,9 +81,10 @@ class Question:
             if found[0] in forms and found[0] not in forms[found[0]] and not is_everyday(found[0])
         ]
         for term, word in unknown[:_MOST_CORRECTED]:
-            near = sorted(set(terms(" ".join(_one_slip_from(word)))))
-            if near and self._count(likeliest := max(near, key=self._count)):
-                forms[term][likeliest] = _RELATED
+            near = (json.dumps(list(set(map(stem, _one_slip_from(word))))),)
+            stored = [tuple(row) for db in self.databases for row in db.execute(_STORED, near)]
+            if stored:
+                forms[term][max(stored)[1]] = _RELATED
 
     def _count(self, term: str) -> int:
         query = "SELECT doc FROM vocabulary WHERE term = ?"

@@ -14,7 +14,7 @@ if TYPE_CHECKING:
 _NEWEST = {MEMORY: 20, COMMIT: 30, TURN: 6}  # how many of each kind are considered
 _MOST_PATHS = 5
 _MOST = 2
-_THRESHOLD = 5.0  # no allowance is made for the store's size, since the file has narrowed it
+_THRESHOLD = 3.5  # no allowance is made for the store's size, since the file has narrowed it
 _DOUBTED = "✗"
 
 

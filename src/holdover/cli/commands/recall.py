@@ -34,8 +34,10 @@ def recall(
 ) -> None:
     """Search memories, past conversations and commit messages."""
     from holdover.assembly import recall as searching
+    from holdover.ingest.freshness import freshen
 
     with Workspace(read_only=True) as workspace:
+        freshen(workspace)
         hits = searching.recall(
             workspace, " ".join(question or ()), limit=limit, types=types or (), scope=scope,
             file=file, outcome=outcome, since=since, until=until,
