@@ -205,3 +205,12 @@ def test_a_failure_of_the_sessions_own_making_counts_once_its_cause_is_named(
     session.shell("pytest", "4 passed")
     session.assistant(account)
     assert [account in fix.context for fix in learned()] == [True] * kept
+
+
+def test_a_bare_rule_reaches_other_sessions_once_it_was_given_in_two(sandbox):
+    for rule, lasts in (("Never push to main.", False), ("never push to main", True)):
+        session = sandbox.session()
+        session.user(rule)
+        session.user(rule)
+        assert bool(session.stop().notice) == lasts
+        assert ("push to main" in sandbox.session().start().context) == lasts

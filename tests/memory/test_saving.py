@@ -1,5 +1,7 @@
 """Saving, merging, correcting and forgetting, through the Python class."""
 
+from concurrent.futures import ThreadPoolExecutor
+
 import pytest
 
 from holdover import Holdover, HoldoverError
@@ -158,3 +160,10 @@ def test_bad_input_is_refused_with_its_cause(memory, content, options, cause):
     with pytest.raises(HoldoverError, match=cause):
         memory.remember(content, **options)
     assert memory.recall("") == []
+
+
+def test_processes_that_save_one_fact_at_once_make_one_memory(sandbox, memory):
+    with ThreadPoolExecutor(4) as pool:
+        saved = list(pool.map(lambda _: sandbox.json("remember", "Staging is read-only"), range(4)))
+    assert len({one["id"] for one in saved}) == 1
+    assert recalled(memory, "staging") == ["Staging is read-only"]

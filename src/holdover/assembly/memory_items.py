@@ -25,6 +25,10 @@ _HALF_LIFE = 60 * _DAY
 _USELESS = -0.3  # utility below which a memory is not volunteered
 _FRESH = 14 * _DAY  # for so long, a memory without evidence or use is given its chance
 _LONGEST_LOADED = 200_000  # characters read of one of the host's own files
+_STANDING = (
+    "state = 'live' AND type = ? AND by = ? AND author = '' AND NOT tentative"
+    " ORDER BY at DESC LIMIT ?"
+)
 _BEST = "state = 'live' AND type = ? AND by = ? ORDER BY utility DESC, at DESC LIMIT ?"
 
 
@@ -84,8 +88,7 @@ class _Sifter:
 
 
 def _preferences(workspace: Workspace) -> list[Memory]:
-    condition = "state = 'live' AND type = ? AND by = ? AND author = '' ORDER BY at DESC LIMIT ?"
-    found = select(workspace, condition, model.USER_PREFERENCE, model.USER, _MOST_PREFERENCES)
+    found = select(workspace, _STANDING, model.USER_PREFERENCE, model.USER, _MOST_PREFERENCES)
     return _newest(found)
 
 
@@ -111,7 +114,7 @@ def _is_preference(memory: Memory) -> bool:
 
 def _is_worth_telling(memory: Memory) -> bool:
     if memory.is_users_word:
-        return not _is_preference(memory)
+        return not (_is_preference(memory) or memory.tentative)
     if memory.utility < _USELESS or memory.verification["status"] == model.NEEDS_REVIEW:
         return False
     is_proven = memory.verification["status"] == model.VERIFIED or memory.utility > 0

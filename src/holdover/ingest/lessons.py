@@ -29,7 +29,7 @@ _HEARD = "SELECT coalesce((SELECT value FROM index_state WHERE name = 'lessons')
 def at_stop(moment: Moment) -> None:
     """Save what the user has asked to have remembered, and tell them."""
     for saved in hear_prompts(moment.workspace, min(0.1, moment.time_left() / 4)):
-        if not saved.merged and saved.memory.session == moment.signal.session:
+        if not (saved.was_standing or saved.memory.tentative):
             from holdover.packing.items import clip
 
             name = short(saved.memory.id)

@@ -97,7 +97,12 @@ def _just_said_by_user(workspace: Workspace, memory: Memory, thread: Thread) -> 
         ):
             agrees = set(Claim(memory.content).exact) <= set(Claim(known.content).exact)
             adds_little = len(memory.content) <= 2 * len(known.content) + 20
-            if agrees and adds_little and overlap(known.content, memory.content) >= _RESTATED:
+            if (
+                not known.tentative
+                and agrees
+                and adds_little
+                and overlap(known.content, memory.content) >= _RESTATED
+            ):
                 return known
     return None
 

@@ -31,7 +31,9 @@ def listen(workspace: Workspace, thread: Thread, prompt: Event) -> list[Saved]:
     for statement in lasting_statements(prompt.text):
         scope = model.USER_SCOPE if statement.everywhere else model.PROJECT_SCOPE
         kind = model.USER_PREFERENCE if statement.is_rule else ""
-        drafts += _drafted(workspace, prompt, statement.text, kind, scope)
+        for memory in _drafted(workspace, prompt, statement.text, kind, scope):
+            memory.tentative = statement.tentative
+            drafts.append(memory)
     if not drafts:
         drafts = [memory for remark in remarks for memory in _correction(workspace, prompt, remark)]
     return [
@@ -56,7 +58,7 @@ def _correction(workspace: Workspace, prompt: Event, sentence: str) -> list[Memo
         return []
     for memory in _drafted(workspace, prompt, sentence, "", model.PROJECT_SCOPE):
         if old := corrected_by(memory, neighbours(workspace, sentence)):
-            memory.type, memory.scope = old.type, old.scope
+            memory.type, memory.scope, memory.tentative = old.type, old.scope, old.tentative
             return [memory]
     return []
 

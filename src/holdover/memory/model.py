@@ -36,7 +36,7 @@ _UNCERTAIN = "✗ UNCERTAIN"
 VERSIONED = (
     *("state", "type", "content", "context", "tags", "files", "verification", "by", "author"),
     *("project", "session", "source", "supersedes", "superseded_by", "shared", "pinned", "at"),
-    "fingerprint",
+    *("tentative", "fingerprint"),
 )
 
 
@@ -51,6 +51,7 @@ class Memory:
     supersedes = superseded_by = ""
     shared = False  # it may go to the team
     pinned = False  # it never expires
+    tentative = False  # a rule given in one session, not said to last; it is not volunteered
     at = updated = used = 0.0
     utility = 0.0  # from -1 to 1
 

@@ -71,5 +71,6 @@ def _from_row(row: sqlite3.Row, scope: str) -> Memory:
     memory = Memory.__new__(Memory)
     vars(memory).update(zip(row.keys(), row, strict=True))
     vars(memory).update({name: json.loads(row[name]) for name in JSON_COLUMNS})
-    memory.scope, memory.shared, memory.pinned = scope, bool(memory.shared), bool(memory.pinned)
+    vars(memory).update({name: bool(row[name]) for name in ("shared", "pinned", "tentative")})
+    memory.scope = scope
     return memory

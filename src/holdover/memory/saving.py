@@ -34,6 +34,7 @@ class Saved:
 
     def __init__(self, memory: Memory, *, merged: bool = False) -> None:
         self.memory, self.merged = memory, merged
+        self.was_standing = False  # it was the user's lasting word already
         self.superseded: Memory | None = None
         self.similar: list[Memory] = []
 
@@ -55,6 +56,7 @@ def save(
             old = corrected_by(draft, near)
         saved = Saved(twin or draft, merged=bool(twin))
         if twin:
+            saved.was_standing = twin.is_users_word and not twin.tentative
             _merge(workspace, twin, draft)
         else:
             _add(workspace, draft, old)
@@ -131,6 +133,7 @@ def _add(workspace: Workspace, draft: Memory, old: Memory | None) -> None:
     draft.id = draft.id or new_id()
     if old:
         draft.supersedes = old.id
+        draft.tentative &= old.tentative
         draft.tags = draft.tags or old.tags
     write(workspace, draft, "saved", draft.by)
     add_occurrence(workspace, draft, draft)
@@ -142,6 +145,10 @@ def _merge(workspace: Workspace, memory: Memory, draft: Memory) -> None:
     add_occurrence(workspace, memory, draft)
     if memory.by == model.USER and draft.by != model.USER:
         return
+    if draft.is_users_word and (not draft.tentative or draft.session != memory.session):
+        memory.tentative = False
+    elif memory.by != model.USER:
+        memory.tentative = draft.tentative
     endorsed = draft.by == model.USER and memory.by != model.USER
     if endorsed or says_more(draft.content, memory.content):
         memory.content, memory.fingerprint = draft.content, draft.fingerprint

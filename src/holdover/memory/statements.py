@@ -42,9 +42,10 @@ _OURS = ("<recalled-data>", "# From Holdover", "# Restored by Holdover")
 class Statement:
     """A sentence to keep. `everywhere` if it is said to hold in all of the user's projects."""
 
-    def __init__(self, text: str, *, is_rule: bool) -> None:
+    def __init__(self, text: str, *, is_rule: bool, tentative: bool = False) -> None:
         self.text, self.is_rule = text, is_rule
         self.everywhere = bool(re.search(_EVERYWHERE, spaced_words(text)))
+        self.tentative = tentative and not self.everywhere
 
 
 def own_sentences(message: str) -> list[str]:
@@ -108,7 +109,8 @@ def _statement(sentence: str, in_short_message: bool) -> Statement | None:
         return Statement(text, is_rule=True) if is_prescribed and _stands_alone(rest) else None
     is_rule = lowered.removeprefix("we ").removeprefix("you must ").startswith(cues.RULES)
     if is_rule and in_short_message and is_instruction(text) and _is_general(lowered):
-        return Statement(text, is_rule=True)
+        names_place = any(place in spaced_words(text) for place in _PLACES)
+        return Statement(text, is_rule=True, tentative=not names_place)
     return None
 
 

@@ -86,7 +86,7 @@ def _document(memory: Memory) -> Document:
     document = Document(
         memory.id, MEMORY, memory.content, at=memory.at, title=memory.context,
         session=memory.session, speaker=memory.speaker, type=memory.type, marker=memory.marker,
-        files=list(memory.files), tags=memory.tags, volunteered=True,
+        files=list(memory.files), tags=memory.tags, volunteered=not memory.tentative,
     )  # fmt: skip
     document.utility = memory.utility
     return document

@@ -1,7 +1,8 @@
 -- `at` is when it was last said, and `updated` when the row last changed. `by` is 'user', 'agent'
 -- or 'holdover'; `author` names a colleague, and is '' for this user. `files` maps each path to a
 -- stamp of its content at the time. A purged memory keeps its id and `fingerprint`, a hash of its
--- wording, and no text. A `pinned` one never expires.
+-- wording, and no text. A `pinned` one never expires. A `tentative` one is a rule that the user
+-- gave in one session only, without saying that it should last.
 CREATE TABLE memories (
     id TEXT PRIMARY KEY,
     version TEXT NOT NULL,
@@ -16,6 +17,7 @@ CREATE TABLE memories (
     superseded_by TEXT NOT NULL,
     shared INTEGER NOT NULL,
     pinned INTEGER NOT NULL,
+    tentative INTEGER NOT NULL DEFAULT 0,
     at REAL NOT NULL,
     updated REAL NOT NULL,
     used REAL NOT NULL DEFAULT 0,
@@ -30,6 +32,7 @@ CREATE TABLE memories (
 CREATE INDEX memories_by_fingerprint ON memories (fingerprint);
 CREATE INDEX memories_by_session ON memories (session);
 CREATE INDEX memories_by_worth ON memories (type, by, utility, at) WHERE state = 'live';
+CREATE INDEX memories_by_time ON memories (type, by, at) WHERE state = 'live';
 
 -- Every state that a memory has been in. `parent` is the version that this one replaced, which
 -- tells a later edit from a concurrent one without trusting any clock.
