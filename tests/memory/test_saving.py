@@ -1,6 +1,7 @@
 """Saving, merging, correcting and forgetting, through the Python class."""
 
 from concurrent.futures import ThreadPoolExecutor
+from pathlib import Path
 
 import pytest
 
@@ -167,3 +168,16 @@ def test_processes_that_save_one_fact_at_once_make_one_memory(sandbox, memory):
         saved = list(pool.map(lambda _: sandbox.json("remember", "Staging is read-only"), range(4)))
     assert len({one["id"] for one in saved}) == 1
     assert recalled(memory, "staging") == ["Staging is read-only"]
+
+
+def test_the_real_model_merges_a_rewording_and_never_a_reversal(sandbox, request):
+    cache = str(request.config.cache.mkdir("hugging-face"))
+    sandbox.run("model", "download", env={"HF_HOME": cache})
+    (tokenizer,) = Path(cache).glob("hub/*/snapshots/*/tokenizer.json")
+    pair = "Integration tests need Docker", "Integration tests need a running Docker daemon"
+    for model, distinct in (("", 2), (tokenizer.parent, 1)):
+        sandbox.configure(f"search.model = '{model}'")
+        with Holdover(sandbox.make_repository(sandbox.home / f"project-{distinct}")) as memory:
+            assert len({memory.remember(text).id for text in pair}) == distinct
+            one = memory.remember("Prefer pnpm over npm")
+            assert memory.remember("Prefer npm over pnpm").id != one.id

@@ -13,6 +13,7 @@ from holdover.search.terms import STOP_WORDS, is_unspaced, terms, words
 from holdover.store.ids import stable_id
 
 SIMILAR = 0.85
+RELATED = 0.6  # the overlap from which two statements may contradict each other
 _NEGATIONS = {
     *("not", "no", "never", "cannot", "dont", "avoid", "stop", "nor", "none", "neither", "non"),
     *("nunca", "não", "ne", "pas", "jamais", "nicht", "nie", "kein", "keine", "niet", "не"),

@@ -6,7 +6,7 @@ from holdover.memory import model
 from holdover.memory.changes import retire
 from holdover.memory.corrections import corrected_by
 from holdover.memory.drafts import MOST_TAGS
-from holdover.memory.likeness import is_duplicate, overlap, says_more
+from holdover.memory.likeness import RELATED, is_duplicate, overlap, says_more
 from holdover.memory.model import Memory
 from holdover.memory.neighbours import neighbours
 from holdover.memory.rows import database_of, find_memory, select
@@ -25,7 +25,6 @@ if TYPE_CHECKING:
 
     Cosines = Callable[[str, list[str]], list[float] | None]
 
-_RELATED = 0.6
 _TRUST = (model.NEEDS_REVIEW, model.UNVERIFIED, model.PARTIALLY_VERIFIED, model.VERIFIED)
 
 
@@ -64,7 +63,7 @@ def save(
             old.superseded_by, saved.superseded = saved.memory.id, old
             retire(workspace, old, model.SUPERSEDED, draft.by)
     others = {m.id: m for m in near if m.id not in (saved.memory.id, old and old.id)}.values()
-    saved.similar = [m for m in others if overlap(m.content, draft.content) >= _RELATED][:3]
+    saved.similar = [m for m in others if overlap(m.content, draft.content) >= RELATED][:3]
     return saved
 
 
