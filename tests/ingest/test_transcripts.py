@@ -74,6 +74,17 @@ def test_a_backlog_is_read_newest_first_and_in_the_end_whole(session, thread, re
     assert max(len(call.output.encode()) for call in calls) <= 2_000
 
 
+def test_a_result_far_from_its_call_is_found_in_a_backlog(session, thread, read):
+    use = {"type": "tool_use", "id": "slow", "name": "Bash", "input": {"command": "git push"}}
+    session.record("assistant", message={"content": [use]})
+    for _ in range(24):
+        session.record("progress", data="x" * 100_000)
+    session.user([{"type": "tool_result", "tool_use_id": "slow", "content": "Pushed"}])
+    read(0)
+    read()
+    assert [call.output for call in thread.latest(CALL)] == ["Pushed"]
+
+
 def test_without_a_transcript_the_payloads_are_enough(session):
     session.hook("UserPromptSubmit", prompt="Paint the shed.")
     session.hook("Stop", last_assistant_message="Green or red?")

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from holdover.assembly.restore import briefing
+from holdover.continuity.reports.grades import with_grades
 from holdover.continuity.state import WorkingState
 from holdover.journal import events as kinds
 from holdover.journal.events import Event
@@ -39,13 +40,18 @@ def at_show(workspace: Workspace, prefix: str) -> list[dict[str, object]]:
 
 
 def _event(workspace: Workspace, event: Event) -> dict[str, object]:
-    query = "SELECT session FROM threads WHERE id = ?"
+    row = workspace.db.execute("SELECT * FROM threads WHERE id = ?", (event.thread,)).fetchone()
+    thread = Thread(workspace.db, row)
+    if event.kind == kinds.REPORT:
+        event.text = with_grades(thread, event.text)
+    elif event.action == kinds.DELEGATE:
+        event.output = with_grades(thread, event.output)
     entry: dict[str, object] = {
         "id": event.id,
         "kind": event.kind,
         "by": _author(event),
         "at": event.at,
-        "session": workspace.db.execute(query, (event.thread,)).fetchone()[0],
+        "session": thread.session,
         "state": event.state,
         "text": event.data.get("plan") or event.text,
     }

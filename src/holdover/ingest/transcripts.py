@@ -23,7 +23,7 @@ if TYPE_CHECKING:
 
 _BATCH = 500_000  # bytes a transaction, so that other writers are never kept waiting for long
 _BACKLOG = 2_000_000  # bytes beyond which a reader in a hurry takes the newest part first
-_OVERLAP = 100_000  # read again past a gap's end, for the results of its last calls
+_LONGEST_WAIT = 3_000_000  # bytes between a call and its result
 _NO_HURRY = float("inf")
 
 
@@ -113,7 +113,15 @@ class _Reader:
         if not self.cursor.gaps:
             return False
         start, end = self.cursor.take_from_gap(file, _BATCH)
-        self._read(file, start, min(end + _OVERLAP, self.cursor.offset), {})
+        state: dict[str, Any] = {}
+        self.recorder.open_calls.clear()
+        reached = self._read(file, start, end, state)
+        # What follows was read first, when the results in it had no call to complete.
+        waiting, limit = set(self.recorder.open_calls), min(end + _LONGEST_WAIT, self.cursor.offset)
+        while waiting & self.recorder.open_calls and reached < limit:
+            previous, reached = reached, self._read(file, reached, reached + 1, state)
+            if reached == previous:
+                break
         return True
 
     def _read(

@@ -25,6 +25,9 @@ class Recorder:
         self.thread, self.db, self.pauses = thread, thread.db, pauses
         self.earliest, self.latest = thread.started, thread.updated
         self.compactions = 0
+        self.open_calls: set[str] = (
+            set()
+        )  # the keys of calls that were added and have no result yet
 
     def add(self, event: Event, position: int | None = None) -> None:
         """Record an event at its position in the transcript, or else after all the others."""
@@ -32,7 +35,10 @@ class Recorder:
         event.position = self.thread.position if position is None else position
         if self.pauses.cover(event.at):
             return
+        if event.kind == kinds.CALL:
+            self.open_calls.add(event.key)
         if event.kind == kinds.RESULT:
+            self.open_calls.discard(event.key)
             self._complete_call(event)
         elif event.kind == kinds.REWIND:
             self._rewind_to_key(event) if event.key else self._rewind_to_sibling(event)

@@ -25,7 +25,7 @@ def agent_items(state: WorkingState) -> list[Item]:
     """The items made of the agent's words, the most relevant to the request first in priority."""
     request = _words(" ".join(message.text for message in state.request))
     entries = [
-        (event, f"Subagent ({clip(event.data.get('about', ''), 50)})", event.text)
+        (event, f"Subagent ({clip(event.data.get('about', ''), 50)})", _graded(state, event))
         for event in state.findings[-_MOST_FINDINGS:]
     ]
     entries += [(event, "Decided", sentence) for event, sentence in decisions(state)]
@@ -53,6 +53,12 @@ def decisions(state: WorkingState) -> list[tuple[Event, str]]:
             stating = (s for s in sentences(answer.text) if any(cue in s.lower() for cue in cues))
             found += [(answer, s) for s in stating if len(s) > 40 and s[-1] not in "?:"][:1]
     return found[-_MOST_DECISIONS:]
+
+
+def _graded(state: WorkingState, report: Event) -> str:
+    from holdover.continuity.reports.grades import with_grades
+
+    return with_grades(state.thread, report.text)
 
 
 def _closing_answers(state: WorkingState) -> list[Event]:
