@@ -12,6 +12,8 @@ EVERYWHERE = "everywhere"
 FOREVER = 1e18
 _BY_USER, _BY_SWITCH, _BY_PURGE = "pause", "switch", "purge"
 
+Span = tuple[float, float, str]  # its start, its end and its cause
+
 
 def project_scope(project_id: str) -> str:
     """The scope of one project."""
@@ -28,7 +30,7 @@ class Pauses:
 
     def __init__(self, home: str, project_id: str, session: str = "") -> None:
         scopes = (EVERYWHERE, project_scope(project_id), session_scope(session))
-        self.spans = [span for scope in scopes for span in _load(home, scope)]
+        self.spans = [span for scope in scopes for span in spans_of(home, scope)]
 
     def cover(self, moment: float) -> bool:
         """Whether this time falls into a pause."""
@@ -41,7 +43,7 @@ class Pauses:
 
 def is_paused(home: str, scope: str) -> bool:
     """Whether this very scope is paused now."""
-    return any(until == FOREVER for _, until, _ in _load(home, scope))
+    return any(until == FOREVER for _, until, _ in spans_of(home, scope))
 
 
 def pause(home: str, scope: str) -> bool:
@@ -61,11 +63,16 @@ def follow_switch(home: str, session: str, *, off: bool) -> None:
 
 def block_past(home: str, scope: str) -> None:
     """Keep everything that has happened in a scope from being read again."""
-    save_state(_path(home, scope), [*_load(home, scope), (0.0, time.time(), _BY_PURGE)])
+    add_span(home, scope, (0.0, time.time(), _BY_PURGE))
+
+
+def add_span(home: str, scope: str, span: Span) -> None:
+    """Keep what happened in a stretch of time from being read."""
+    save_state(_path(home, scope), [*spans_of(home, scope), span])
 
 
 def _open(home: str, scope: str, cause: str) -> bool:
-    spans = _load(home, scope)
+    spans = spans_of(home, scope)
     if any(span[1:] == (FOREVER, cause) for span in spans):
         return False
     save_state(_path(home, scope), [*spans, (time.time(), FOREVER, cause)])
@@ -73,14 +80,15 @@ def _open(home: str, scope: str, cause: str) -> bool:
 
 
 def _close(home: str, scope: str, cause: str) -> bool:
-    spans = _load(home, scope)
+    spans = spans_of(home, scope)
     closed = [(s[0], time.time(), cause) if s[1:] == (FOREVER, cause) else s for s in spans]
     if closed != spans:
         save_state(_path(home, scope), closed)
     return closed != spans
 
 
-def _load(home: str, scope: str) -> list[tuple[float, float, str]]:
+def spans_of(home: str, scope: str) -> list[Span]:
+    """One scope's pauses, past and present."""
     return [tuple(span) for span in load_state(_path(home, scope)) or ()]
 
 

@@ -1,0 +1,79 @@
+"""`holdover import`."""
+
+from __future__ import annotations
+
+from pathlib import Path
+from typing import Annotated, Any, Literal
+
+import typer
+
+from holdover.cli.output import DATA, AsJson, print_json, say
+from holdover.store.workspace import Workspace
+
+app = typer.Typer()
+
+
+@app.command("import", rich_help_panel=DATA)
+def import_(
+    path: Annotated[
+        Path | None, typer.Argument(help="A file or folder. Without it, list the stores found.")
+    ] = None,
+    dry_run: Annotated[bool, typer.Option("--dry-run", help="Report, and save nothing.")] = False,
+    scope: Annotated[
+        Literal["project", "user"], typer.Option(help="Where another tool's memories go.")
+    ] = "project",
+    from_project: Annotated[
+        str, typer.Option(help="The project's name in claude-mem. Default: this folder's.")
+    ] = "",
+    as_json: AsJson = False,
+) -> None:
+    """Take in a Holdover export, or another tool's memory. The source is never changed."""
+    from rich.console import Console
+
+    from holdover.exchange.importing import import_path
+    from holdover.ingest import artifacts, handoffs
+    from holdover.ingest.indexing import index_journal
+    from holdover.ingest.lessons import hear_prompts
+
+    if path is None:
+        _list_sources(as_json)
+        return
+    with Workspace(read_only=dry_run) as workspace, Console(stderr=True).status("Importing"):
+        if not dry_run:
+            hear_prompts(workspace)
+        report = import_path(
+            workspace, path, scope=scope, project_name=from_project, dry_run=dry_run
+        ).as_dict() | {"dry_run": dry_run}
+        if not dry_run:
+            index_journal(workspace.db)
+            artifacts.refresh(workspace)
+            handoffs.refresh(workspace, float("inf"))
+    print_json(report) if as_json else _print(report)
+
+
+def _list_sources(as_json: bool) -> None:
+    from holdover.exchange.importing import usual_sources
+
+    with Workspace(read_only=True) as workspace:
+        found = usual_sources(workspace)
+    if as_json:
+        print_json([{"source": source, "path": path} for path, source in found.items()])
+        return
+    for path, source in found.items():
+        say(f"{source:12} {path}")
+    lead = "Import one with" if found else "No other tool's store is in its usual place; run"
+    say(f"{lead} `holdover import PATH`.")
+
+
+def _print(report: dict[str, Any]) -> None:
+    verb = "Would import" if report["dry_run"] else "Imported"
+    say(f"{verb} from {report['source']}: {_counts(report['imported']) or 'nothing new'}.")
+    if report["already_present"]:
+        say(f"Here already: {_counts(report['already_present'])}.")
+    for entry in report["skipped"]:
+        places = ", ".join(entry["examples"]) + ", …" * (entry["count"] > len(entry["examples"]))
+        say(f"Skipped {entry['count']:,}: {entry['reason']} ({places}).")
+
+
+def _counts(counts: dict[str, int]) -> str:
+    return ", ".join(f"{name.replace('_', ' ')} {count:,}" for name, count in counts.items())

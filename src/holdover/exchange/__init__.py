@@ -1,0 +1,1 @@
+"""Data in and out: other tools' stores, exports, and the team store."""

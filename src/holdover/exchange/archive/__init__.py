@@ -1,0 +1,1 @@
+"""Holdover's own export: versioned JSON Lines, written and read back."""

@@ -1,0 +1,1 @@
+"""Other tools' stores, one module each. They only read; `exchange.intake` writes."""

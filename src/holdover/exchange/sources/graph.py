@@ -1,0 +1,44 @@
+"""The MCP reference memory server's knowledge graph: an entity or a relation on each line."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from pathlib import Path
+from typing import Any
+
+from holdover.continuity.handoffs.dialects import as_lines
+from holdover.exchange.finds import Find, Skipped, Statement
+from holdover.exchange.sources.tables import Fields
+from holdover.hosts.lines import parse_record
+
+NAME = "mcp-memory"
+
+
+def is_record(record: dict[str, Any]) -> bool:
+    """Whether a line's object is one of the graph's."""
+    kind = record.get("type")
+    return (kind == "entity" and "name" in record) or (kind == "relation" and "from" in record)
+
+
+def read(path: Path) -> Iterator[Find]:
+    """A statement for each observation and relation. The file keeps no dates."""
+    with path.open("rb") as file:
+        for number, line in enumerate(file, 1):
+            if line.strip():
+                yield from _finds(f"{path.name}:{number}", Fields(parse_record(line) or {}))
+
+
+def _finds(where: str, record: Fields) -> Iterator[Find]:
+    relation = [record.text(name) for name in ("from", "relationType", "to")]
+    if record.get("type") == "entity" and (name := record.text("name")):
+        kind = record.text("entityType")
+        subject = f"{name} ({kind})" if kind else name
+        for observation in as_lines(record.get("observations")):
+            yield Statement(where, f"{subject}: {observation}", tags=[name])
+        if not as_lines(record.get("observations")):
+            yield Statement(where, subject, tags=[name])
+    elif record.get("type") == "relation" and all(relation):
+        relation[1] = relation[1].replace("_", " ")
+        yield Statement(where, " ".join(relation), tags=relation[::2])
+    else:
+        yield Skipped(where, "the line is no whole entity or relation")
