@@ -129,3 +129,16 @@ def test_a_command_after_a_patch_is_still_seen_as_a_command():
 def test_a_reply_has_only_keys_that_codex_accepts():
     reply = json.loads(HOST.reply(hook("PreToolUse"), Reply("text", "notice", "no")))
     assert set(reply) == {"systemMessage", "hookSpecificOutput"}
+
+
+@pytest.mark.parametrize(
+    ("config", "tokens"),
+    [
+        ("model_auto_compact_token_limit = 150_000 # early\r\n", 150_000),
+        ("# model_auto_compact_token_limit = 1\n", 0),
+        ("\n[profiles.small]\nmodel_auto_compact_token_limit = 1\n", 0),
+    ],
+)
+def test_the_compaction_point_is_the_users_top_level_setting(sandbox, config, tokens):
+    sandbox.write(sandbox.home / ".codex" / "config.toml", config)
+    assert HOST.compaction_point({}) == tokens

@@ -8,7 +8,10 @@ from holdover.hosts.lines import LONGEST_LINE, parse_record
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
+    from collections.abc import Iterable
     from typing import Any
+
+    from holdover.journal.events import Event
 
 _LARGEST = 4 * LONGEST_LINE  # bytes
 
@@ -23,3 +26,11 @@ def load_document(path: str) -> dict[str, Any] | None:
         if document is None and (first.isspace() or b"{" in first[:8]):
             document = parse_record(first + file.read(_LARGEST))
     return document if document and isinstance(document.get("messages"), list) else None
+
+
+def unless_misshapen(events: Iterable[Event]) -> list[Event]:
+    """The events of one message, or none if it has a shape that would hold up all the rest."""
+    try:
+        return list(events)
+    except (AttributeError, LookupError, TypeError, ValueError):
+        return []

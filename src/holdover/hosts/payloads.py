@@ -23,6 +23,11 @@ def table(payload: dict[str, Any], name: str) -> dict[str, Any]:
     return value if isinstance(value, dict) else {}
 
 
+def total(payload: dict[str, Any], *names: str) -> int:
+    """The sum of some counts, where one that is missing or no whole number counts as 0."""
+    return sum(value for name in names if isinstance(value := payload.get(name), int))
+
+
 def basic_signal(
     payload: dict[str, Any], occasions: dict[str, str], root: str = ""
 ) -> Signal | None:

@@ -132,6 +132,20 @@ class Codex(Host):
             files += [*filter(os.path.isfile, choices)][:1]
         return files
 
+    def compaction_point(self, environ: Mapping[str, str]) -> int:
+        # One top-level number is not worth importing a TOML parser into a hook.
+        try:
+            with open(os.path.join(config_folder(), "config.toml"), "rb") as file:
+                top_level = file.read().partition(b"\n[")[0]
+        except OSError:
+            return 0
+        for line in top_level.splitlines():
+            key, _, value = line.partition(b"#")[0].partition(b"=")
+            value = value.strip().replace(b"_", b"")
+            if key.strip() == b"model_auto_compact_token_limit" and value.isdigit():
+                return int(value)
+        return 0
+
     def mcp_caller(self, meta: Mapping[str, Any]) -> tuple[str, str]:
         return str(meta.get("sessionId") or meta.get("threadId") or ""), ""
 

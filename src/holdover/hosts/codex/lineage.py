@@ -9,6 +9,7 @@ from typing import Any
 
 from holdover.hosts.codex.host import HOST, config_folder
 from holdover.hosts.codex.rollout import read_record
+from holdover.hosts.documents import unless_misshapen
 from holdover.hosts.lines import parse_record, read_lines
 from holdover.journal.events import PROMPT, REWIND, Event
 
@@ -53,7 +54,4 @@ def _lines(path: str, start: int) -> Iterator[tuple[int, bytes]]:
 
 
 def _events(line: bytes, state: dict[str, Any]) -> list[Event]:
-    try:
-        return list(read_record(parse_record(line) or {}, state))
-    except (AttributeError, LookupError, TypeError, ValueError):
-        return []  # it was logged when its own session was read
+    return unless_misshapen(read_record(parse_record(line) or {}, state))

@@ -11,7 +11,7 @@ import json
 from holdover.hosts import calls
 from holdover.hosts.codex import tools
 from holdover.hosts.codex.host import typed_words
-from holdover.hosts.payloads import field, table
+from holdover.hosts.payloads import field, table, total
 from holdover.journal import events as kinds
 from holdover.journal.events import Event, parse_time
 
@@ -56,7 +56,7 @@ def _header(body: Fields, state: Fields) -> Iterator[Event]:
 
 def _usage(body: Fields, state: Fields) -> Iterator[Event]:
     if usage := table(table(body, "info"), "last_token_usage"):
-        state["tokens"] = state["last_tokens"] = int(usage.get("total_tokens") or 0)
+        state["tokens"] = state["last_tokens"] = total(usage, "total_tokens")
     yield from ()
 
 

@@ -11,7 +11,7 @@ import json
 from holdover.hosts import calls
 from holdover.hosts.gemini.speech import SNAPSHOT, typed_words, without_hook_text
 from holdover.hosts.gemini.tools import call_event
-from holdover.hosts.payloads import field, table
+from holdover.hosts.payloads import field, table, total
 from holdover.journal import events as kinds
 from holdover.journal.events import Event, parse_time
 
@@ -62,7 +62,7 @@ def _user(record: Fields, state: Fields) -> Iterator[Event]:
 def _model(record: Fields, state: Fields) -> Iterator[Event]:
     if state.get("copying"):
         return
-    if tokens := int(table(record, "tokens").get("input") or 0):
+    if tokens := total(table(record, "tokens"), "input"):
         state["tokens"] = state["last_tokens"] = tokens
     thoughts = [field(thought, "description") for thought in calls.objects(record.get("thoughts"))]
     yield Event(kinds.REASONING, "\n".join(thoughts))

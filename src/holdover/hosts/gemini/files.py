@@ -6,7 +6,7 @@ import os
 
 from holdover.hosts.base import Transcript
 from holdover.hosts.calls import objects
-from holdover.hosts.documents import load_document
+from holdover.hosts.documents import load_document, unless_misshapen
 from holdover.hosts.gemini.chat import read_record
 from holdover.hosts.lines import first_records
 from holdover.hosts.payloads import field
@@ -39,7 +39,7 @@ def _new_events(messages: list[dict[str, Any]], state: dict[str, Any]) -> Iterat
     # The last message that was read may have changed since.
     for place in range(min(state.get("reached", 0), len(messages)), len(messages)):
         state["reached"] = place
-        yield from read_record(messages[place], state)
+        yield from unless_misshapen(read_record(messages[place], state))
 
 
 def _project_folder(path: str, fingerprint: str) -> str:

@@ -5,10 +5,11 @@ from __future__ import annotations
 import os
 
 from holdover.hosts import calls
+from holdover.hosts.documents import load_document, unless_misshapen
 from holdover.hosts.opencode import database
 from holdover.hosts.opencode.host import ADDITION, DENIAL
 from holdover.hosts.opencode.tools import call_event
-from holdover.hosts.payloads import field, table
+from holdover.hosts.payloads import field, table, total
 from holdover.journal import events as kinds
 from holdover.journal.events import Event, parse_time
 
@@ -27,10 +28,8 @@ def read_conversation(path: str, state: Fields) -> Iterator[Event]:
     """The events in an export, or those that are new in a session of the database."""
     file, _, session = path.rpartition("#")
     if os.path.isfile(path):
-        from holdover.hosts.documents import load_document
-
         for message in calls.objects((load_document(path) or {}).get("messages")):
-            yield from read_message(message, state)
+            yield from unless_misshapen(read_message(message, state))
     elif os.path.isfile(file):
         yield from _undone(file, state)
         yield from _new_events(file, session, state)
@@ -64,7 +63,7 @@ def _new_events(file: str, session: str, state: Fields) -> Iterator[Event]:
             prompts[info["id"]] = created
             for old in list(prompts)[:-_UNDOABLE]:
                 del prompts[old]
-        yield from read_message(message, state)
+        yield from unless_misshapen(read_message(message, state))
 
 
 def _undone(file: str, state: Fields) -> Iterator[Event]:
@@ -92,7 +91,7 @@ def _summary(info: Fields, parts: list[Fields], state: Fields) -> Iterator[Event
 
 def _step(info: Fields, parts: list[Fields], state: Fields) -> Iterator[Event]:
     usage = table(info, "tokens")
-    tokens = int(usage.get("input") or 0) + sum(table(usage, "cache").values())
+    tokens = total(usage, "input") + total(table(usage, "cache"), "read", "write")
     if tokens:
         state["tokens"] = state["last_tokens"] = tokens
     for number, part in enumerate(parts):

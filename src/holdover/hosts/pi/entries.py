@@ -7,7 +7,7 @@ from collections.abc import Iterator
 from typing import Any
 
 from holdover.hosts import calls
-from holdover.hosts.payloads import field, table
+from holdover.hosts.payloads import field, table, total
 from holdover.journal import events as kinds
 from holdover.journal.events import Event, parse_time
 
@@ -57,7 +57,7 @@ def _assistant(message: Fields, state: Fields) -> Iterator[Event]:
     if message.get("model") == "delivery-mirror":
         return  # OpenClaw's copy of what it sent to a channel
     usage = table(message, "usage")
-    tokens = sum(int(usage.get(name) or 0) for name in ("input", "cacheRead", "cacheWrite"))
+    tokens = total(usage, "input", "cacheRead", "cacheWrite")
     if tokens:
         state["tokens"] = tokens
     for block in calls.objects(message.get("content")):
@@ -99,7 +99,7 @@ def _result(message: Fields, state: Fields) -> Iterator[Event]:
 
 def _compaction(entry: Fields, state: Fields) -> Iterator[Event]:
     state["tokens"] = 0
-    yield Event(kinds.COMPACTION, tokens=int(entry.get("tokensBefore") or 0))
+    yield Event(kinds.COMPACTION, tokens=total(entry, "tokensBefore"))
     yield Event(kinds.SUMMARY, field(entry, "summary"))
 
 
