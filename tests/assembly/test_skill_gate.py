@@ -2,6 +2,7 @@ import pytest
 
 from holdover.assembly.skill_library import SkillLibrary
 from tests.rig.claude_code import ClaudeCode
+from tests.rig.codex import Codex, shell
 from tests.rig.model import Call, Say
 from tests.skill_files import add_rules, add_skill
 
@@ -40,6 +41,20 @@ def test_in_claude_code_a_block_stops_an_edit_until_the_skill_is_loaded(sandbox,
         requests = claude.prompt("load it", load, Call("Write", edit), Say("Done."))
     assert "Instructions of slow-queries." in requests[-1].text
     assert target.read_text("utf-8") == "select 1"
+
+
+@pytest.mark.host
+def test_in_codex_a_block_stops_a_patch_until_the_skills_file_is_read(sandbox):
+    skill = add_skill(sandbox, "slow-queries", folder=sandbox.project / ".agents" / "skills")
+    add_rules(sandbox, {"slow-queries": BLOCK})
+    sandbox.run("install", "--host", "codex")
+    patch = Call("apply_patch", "*** Begin Patch\n*** Add File: db/1.sql\n+select 1\n*** End Patch")
+    with Codex(sandbox.home, sandbox.project, sandbox.env) as codex:
+        codex.trust_hooks()
+        assert "requires the skill" in codex.prompt("go on", patch, Say("Stopped."))[-1].text
+        assert not (sandbox.project / "db").exists()
+        codex.prompt("load it", shell(f"cat {skill}"), patch, Say("Done."))
+    assert (sandbox.project / "db" / "1.sql").exists()
 
 
 @pytest.mark.parametrize(

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import time
 from functools import cached_property
 
 from holdover.cartridges.routing.settings import INJECT
@@ -17,16 +16,13 @@ if TYPE_CHECKING:
     from holdover.cartridges.skills.places import Places
     from holdover.moment import Moment
 
-_COMPILING_SECONDS = 0.35
-
 
 class SkillHook:
     """The skills as one hook sees them. Use it in a `with` block."""
 
     def __init__(self, moment: Moment, places: Places, folders: list[Folder]) -> None:
         self._moment, self._places = moment, places
-        until = time.monotonic() + min(_COMPILING_SECONDS, moment.time_left() / 2)
-        self.catalogue = Catalogue(moment.workspace.home, folders, until)
+        self.catalogue = Catalogue(moment.workspace.home, folders, moment.extend)
         self.may_inject = INJECT.of(moment.workspace.config)
 
     def __enter__(self) -> SkillHook:

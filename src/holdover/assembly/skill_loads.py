@@ -41,4 +41,5 @@ def _names_in(call: events.Event) -> list[str]:
     if call.data.get("tool") != "load_skill":
         return []
     arguments = json.loads(call.text)
-    return [] if arguments.get("mode") == "minimal" else [str(arguments.get("name", ""))]
+    is_whole = isinstance(arguments, dict) and arguments.get("mode") != "minimal"
+    return [str(arguments.get("name", ""))] if is_whole else []

@@ -2,7 +2,6 @@ import json
 import os
 import shutil
 import sqlite3
-import time
 from contextlib import closing
 
 import pytest
@@ -15,9 +14,10 @@ from tests.skill_files import TOPICS, add_skill
 
 @pytest.fixture
 def installed(workspace):
-    def read(until=None):
+    def read(is_hook=False):
         folders = Places(workspace).folders(load_host("claude-code"))
-        with closing(Catalogue(workspace.home, folders, until)) as catalogue:
+        extend = (lambda seconds: None) if is_hook else None
+        with closing(Catalogue(workspace.home, folders, extend)) as catalogue:
             return {skill.name: skill for skill in catalogue.skills()}
 
     return read
@@ -88,10 +88,13 @@ def test_an_edit_of_the_same_size_and_a_removal_are_seen_at_once(sandbox, instal
     assert installed() == {}
 
 
-def test_a_hurried_caller_compiles_a_part_each_time_until_all_is_done(sandbox, installed):
+def test_a_hurried_caller_compiles_a_part_each_time_until_all_is_done(
+    sandbox, installed, monkeypatch
+):
+    monkeypatch.setattr("holdover.cartridges.skills.indexing._HURRIED_WORK", 0)
     for name in list(TOPICS)[:3]:
         add_skill(sandbox, name)
-    assert [len(installed(until=time.monotonic())) for _ in range(4)] == [1, 2, 3, 3]
+    assert [len(installed(is_hook=True)) for _ in range(4)] == [1, 2, 3, 3]
 
 
 def test_a_damaged_index_is_rebuilt(sandbox, installed):
@@ -107,5 +110,5 @@ def test_a_hook_uses_the_old_copies_while_the_index_is_locked(sandbox, installed
     add_skill(sandbox, "dark-mode")
     with closing(sqlite3.connect(next(sandbox.data.glob("compiled/skills-*.db")))) as other:
         other.execute("BEGIN IMMEDIATE")
-        assert list(installed(until=time.monotonic() + 1)) == ["i18n"]
+        assert list(installed(is_hook=True)) == ["i18n"]
     assert list(installed()) == ["dark-mode", "i18n"]

@@ -10,32 +10,37 @@ from holdover.cartridges.skills.skill import Skill, bare_key, name_key
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
+    from collections.abc import Callable
+
     from holdover.cartridges.routing.rules import Rule
     from holdover.formats.faults import Fault
 
 _HURRIED_PATIENCE, _PATIENCE = 0.2, 10.0
+_LOADING_SECONDS = 2.5
 _UNKNOWN = ("", 0, None, "", "")
 
 
 class Catalogue:
     """The skills in some folders; of two with one name, the earlier folder's counts.
 
-    With `until`, a time on the monotonic clock, changed files are compiled only that long, and
-    `waiting` counts those that are left for the next call.
+    A hook passes `extend`, by which it gets the time to load the parsers when a file has changed.
+    Only a part of a backlog is compiled then, and `waiting` counts what is left for the next call.
     """
 
-    def __init__(self, home: str, folders: list[Folder], until: float | None = None) -> None:
+    def __init__(
+        self, home: str, folders: list[Folder], extend: Callable[[float], None] | None = None
+    ) -> None:
         self.files = [file for folder in folders for file in skill_files(folder)]
         self.by_id: dict[int, SkillFile] = {}
         self.changed: list[SkillFile] = []
         self.recompiled: list[SkillFile] = []
         self.waiting = 0
-        self._home = home
+        self._home, self._extend = home, extend
         self._by_name: dict[str, SkillFile] = {}
         self._skills: dict[int, Skill | None] = {}
         self._db: sqlite3.Connection | None = None
         if self.files:
-            self._open(until)
+            self._open()
 
     @property
     def db(self) -> sqlite3.Connection:
@@ -111,22 +116,22 @@ class Catalogue:
         rows = self.db.execute(f"SELECT id FROM files WHERE {condition}") if self.by_id else ()
         return [self.by_id[file_id] for (file_id,) in rows if file_id in self.by_id]
 
-    def _open(self, until: float | None) -> None:
+    def _open(self) -> None:
         for is_last_try in (False, True):
             try:
-                self._db = open_index(self._home, _PATIENCE if until is None else _HURRIED_PATIENCE)
-                return self._load(until)
+                self._db = open_index(self._home, _HURRIED_PATIENCE if self._extend else _PATIENCE)
+                return self._load()
             except sqlite3.Error as error:
                 self.close(error)
                 if is_last_try or not is_damage(error):
                     raise
         return None
 
-    def _load(self, until: float | None) -> None:
-        rows = self._rows(is_patient=until is None)
+    def _load(self) -> None:
+        rows = self._rows(is_patient=not self._extend)
         self.changed = [f for f in self.files if rows.get(f.path, _UNKNOWN)[2] != f.stamp]
         if self.changed:
-            self._refresh(until)
+            self._refresh()
             old, rows = rows, self._rows(is_patient=False)
             ids = {row[1] for row in old.values()} | {0}
             self.recompiled = [f for f in self.changed if rows.get(f.path, _UNKNOWN)[1] not in ids]
@@ -144,19 +149,21 @@ class Catalogue:
         query = f"SELECT path, id, stamp, name, key FROM files {condition}"
         return {row[0]: row for row in self.db.execute(query)}
 
-    def _refresh(self, until: float | None) -> None:
+    def _refresh(self) -> None:
+        if self._extend:
+            self._extend(_LOADING_SECONDS)
         from holdover.cartridges.skills.indexing import refresh
 
         try:
-            self.waiting = refresh(self.db, self.changed, until)
+            self.waiting = refresh(self.db, self.changed, is_hurried=bool(self._extend))
         except sqlite3.OperationalError:
-            if until is not None:  # locked, full or read-only: a hook goes on with the old copies
+            if self._extend:  # locked, full or read-only: a hook goes on with the old copies
                 self.waiting = len(self.changed)
                 return
             stored, self._db = self.db, sqlite3.connect(":memory:", isolation_level=None)
             stored.backup(self._db)
             stored.close()
-            refresh(self._db, self.changed, None)
+            refresh(self._db, self.changed, is_hurried=False)
 
     def _known_as(self, alias: str) -> list[SkillFile]:
         # Working out every skill's aliases would take longer than the rest of routing.

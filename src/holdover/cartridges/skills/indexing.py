@@ -23,6 +23,7 @@ if TYPE_CHECKING:
     from holdover.cartridges.routing.weights import Posting
 
 _BATCH = 100
+_HURRIED_WORK, _HURRIED_WAIT = 0.35, 1.2  # seconds of processor time, and on the clock
 _HURRIED_SECONDS_EACH = 0.3
 
 
@@ -39,15 +40,15 @@ class _Change(NamedTuple):
     copy: _Copy | None  # None when the file was touched and its text is as before
 
 
-def refresh(db: sqlite3.Connection, files: list[SkillFile], until: float | None) -> int:
-    """Compile files until a time on the monotonic clock, and return how many are left."""
+def refresh(db: sqlite3.Connection, files: list[SkillFile], *, is_hurried: bool) -> int:
+    """Compile files, in a hurry only the first few, and return how many are left."""
     known = dict(db.execute("SELECT path, digest FROM files"))
     # An edit is what the user is waiting to see; a long first import can take several turns.
     files = sorted(files, key=lambda file: file.path not in known)
     changes: list[_Change] = []
-    done = 0
-    while done < len(files) and (until is None or not done or time.monotonic() < until):
-        changes.append(_change(files[done], known.get(files[done].path), until is not None))
+    done, began = 0, (time.thread_time(), time.monotonic())
+    while done < len(files) and not (is_hurried and done and _is_spent(*began)):
+        changes.append(_change(files[done], known.get(files[done].path), is_hurried))
         done += 1
         if len(changes) == _BATCH:
             _save(db, changes)
@@ -63,6 +64,10 @@ def drop_missing(db: sqlite3.Connection) -> None:
         with Transaction(db):
             for path in gone:
                 _delete(db, path)
+
+
+def _is_spent(work: float, clock: float) -> bool:
+    return time.thread_time() - work > _HURRIED_WORK or time.monotonic() - clock > _HURRIED_WAIT
 
 
 def _change(file: SkillFile, old_digest: str | None, is_hurried: bool) -> _Change:
