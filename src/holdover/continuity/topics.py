@@ -8,6 +8,7 @@ from holdover.search.terms import terms, words
 
 _SCANNED = 600  # characters of a message
 _LONG_ENOUGH = 60
+_SHORTEST_SENTENCE = 12
 
 
 def subject_terms(text: str) -> set[str]:
@@ -29,7 +30,9 @@ def headline(text: str, length: int = 80) -> str:
     """A text's first heading, if it opens with one, or else its first words."""
     lines = [line.strip() for line in text[:_SCANNED].splitlines() if line.strip()]
     headings = [line.lstrip("# ") for line in lines[:2] if line.startswith("# ")]
-    return clip(headings[0] if headings else " ".join(lines).partition(". ")[0], length)
+    prose = " ".join(lines)
+    end = prose.find(". ", _SHORTEST_SENTENCE)  # past a "1." or an "Ok."
+    return clip(headings[0] if headings else prose[:end] if end > 0 else prose, length)
 
 
 def keywords(texts: list[str], most: int) -> list[str]:

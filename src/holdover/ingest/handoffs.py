@@ -60,12 +60,14 @@ def read_last_words(workspace: Workspace, seconds: float, *, closed_only: bool =
     """A killed host wrote more to its transcript than any hook has seen."""
     from holdover.continuity.handoffs.processes import is_running
     from holdover.hosts.table import HOSTS, load_host
+    from holdover.ingest.cursor import Cursor
     from holdover.ingest.transcripts import catch_up
     from holdover.journal.threads import recent_sessions
 
     deadline = time.monotonic() + seconds
     for thread in recent_sessions(workspace.db, _RECENT):
         seconds = deadline - time.monotonic()
-        is_unread = thread.ended is None and thread.transcript and thread.host in HOSTS
-        if is_unread and seconds > 0 and not (closed_only and is_running(thread)):
+        is_unread = thread.ended is None or Cursor(thread.cursor).gaps
+        is_readable = thread.transcript and thread.host in HOSTS and seconds > 0
+        if is_unread and is_readable and not (closed_only and is_running(thread)):
             catch_up(workspace, load_host(thread.host), thread, seconds)

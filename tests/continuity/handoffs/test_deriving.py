@@ -97,6 +97,14 @@ def test_a_finished_list_does_not_finish_the_next_request(workspace, session):
     assert fields["last_request"] == "Now move the billing cron job to midnight"
 
 
+def test_a_commit_finishes_the_work_unless_the_agent_says_that_more_is_left(workspace, session):
+    session.shell("git commit -am x", "[main 1a2b3c4] Export")
+    session.assistant("Committed; nothing left to do.")
+    assert derived(workspace, session)["current_state"] == "complete"
+    session.assistant("Half done: quoting is still to do.")
+    assert derived(workspace, session)["next_steps"] == ["Half done: quoting is still to do."]
+
+
 def test_a_withdrawn_instruction_is_in_no_field(sandbox, workspace):
     session = sandbox.session()
     session.user(f"{GOAL} Always use tabs.")

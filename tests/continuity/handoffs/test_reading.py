@@ -103,6 +103,12 @@ def test_a_damaged_file_yields_the_rest_and_a_warning_with_its_line():
     assert [(fault.line, fault.severity) for fault in faults] == [(9, "warning")]
 
 
+def test_an_ambiguous_date_is_kept_and_not_guessed():
+    handoff, faults, _ = read_handoff("a.yaml", TWO_DOCUMENTS.replace("2026-01-10", "01/10/2026"))
+    assert (handoff.timestamp, handoff.extra["date"]) == ("", "01/10/2026")
+    assert [(fault.line, fault.severity) for fault in faults] == [(3, "warning")]
+
+
 def test_our_own_format_is_held_to_its_schema():
     handoff, faults, _ = read_handoff("a.yaml", "task_summary: Export\ncurrent_state: tired\n")
     assert handoff.task_summary == "Export"

@@ -35,7 +35,7 @@ class Outline:
     def __init__(self, text: str) -> None:
         self.parts: dict[str, list[str]] = {}
         self.labels: dict[str, str] = {}
-        sections = parse_sections(text)
+        sections = parse_sections(re.sub(r"\x1b\[[\d;]*m", "", text))  # pasted from a terminal
         self.title = next((section.title for section in sections if section.level == 1), "")
         for section in sections:
             titles = [section.title, *reversed(section.parents)]

@@ -13,7 +13,11 @@ _AHEAD = (
     r"|próximos? pasos?|próximos? passos?|prochaines? étapes?|nächster? schritte?"
     r"|далее|下一步|次の\w+)"
 )
-_PROMISE = r"(?i)(?:\b(?:next,? (?:i|we)\b|next step (?:is|would)|still needs?\b)|^next[:,])"
+_PROMISE = (
+    r"(?i)^next\b|\b(?:next,? (?:i|we)\b|next step (?:is|would)|still (?:needs?|to do|missing)\b"
+    r"|(?<!nothing )(?:left|remains?|yet) to (?:do|be)\b|not (?:yet )?(?:done|implemented|finished)"
+    r"|(?:half|partly) done)"
+)
 _ITEM = r"\s*(?:[-*•]|\d+[.)])\s+(?:\[ \] )?(.+)"
 
 
@@ -43,10 +47,10 @@ def plain(markdown: str) -> str:
 
 
 def gist(answer: str) -> str:
-    """An answer's prose, and then what its tables say."""
-    rows = [line for line in answer.splitlines() if line.startswith("|") and "---" not in line]
-    cells = "; ".join(row.strip("| ").replace(" | ", ", ") for row in rows[1:])
-    return f"{re.sub('(?m)^#+ ', '', plain(answer))} {cells}".strip()
+    """An answer as running text: a table's rows become clauses, and its heading row goes."""
+    answer = re.sub(r"(?m)^\|.*\n\|[-:| ]+$", "", answer)
+    answer = re.sub(r"(?m)^\|(.*)\|$", lambda row: row[1].replace(" |", ",").strip() + ";", answer)
+    return re.sub("(?m)^#+ ", "", plain(answer)).strip()
 
 
 def _listed(lines: list[str]) -> list[str]:

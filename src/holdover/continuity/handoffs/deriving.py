@@ -52,7 +52,8 @@ def derive(state: WorkingState, at: float, branch: str, commit: str) -> Fields:
     }
     if not fields["next_steps"] and fields["current_state"] != "complete":
         fields["next_steps"] = [progress.default_step()]
-    if fields["topic"] == fields["task_summary"]:
+    summary, topic = " ".join(fields["task_summary"].split()), fields["topic"]
+    if summary == topic or (topic.endswith("…") and summary.startswith(topic[:-1])):
         del fields["topic"]
     return fit(fields)
 

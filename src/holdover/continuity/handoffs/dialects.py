@@ -6,7 +6,6 @@ import re
 from typing import Any
 
 from holdover.continuity.artifacts.outline import Outline
-from holdover.continuity.handoffs.schema import is_time
 from holdover.packing.items import clip
 
 # Each of our fields, and where other tools keep it, the best place first.
@@ -58,7 +57,6 @@ def convert(source: dict[str, Any], body: str = "") -> dict[str, Any]:
     fields: dict[str, Any] = {name: _text(known, places) for name, places in _TEXTS.items()}
     keys = {key.lower(): value for key, value in source.items()}
     fields |= {name: _list(keys, places) for name, places in _LISTS.items()}
-    fields["timestamp"] = fields["timestamp"] if is_time(fields["timestamp"]) else ""
     fields["outcome"] = outcome_named(_text(known, "outcome"))
     fields["current_state"] = _state(_text(known, "status task.status"), fields["outcome"])
     _add_sections(fields, outline)

@@ -41,9 +41,8 @@ def read_handoff(path: str, text: str, allowance: Allowance = UNLIMITED) -> Read
     is_ours = not {"task_summary", "current_state"}.isdisjoint(map(str.lower, document.data))
     fields = _own_fields(document, body) if is_ours else convert(document.data, body)
     name = os.path.splitext(os.path.basename(path))[0]
-    if not is_ours and not fields["task_summary"]:
-        document.warn((), "it does not say what the task is", "add a goal or a task summary")
-        fields["task_summary"] = name
+    if not is_ours:
+        _make_do(fields, document, name)
     handoff = _validated(fields, document, name)
     handoff.timestamp = handoff.timestamp or _time_in(name)
     folder = os.path.basename(os.path.dirname(os.path.abspath(path)))
@@ -69,6 +68,18 @@ def _own_fields(document: Document, body: str) -> dict[str, Any]:
             filter(None, [str(fields.get("notes", "")), body.strip("\n")])
         )
     return fields
+
+
+def _make_do(fields: dict[str, Any], document: Document, name: str) -> None:
+    """Another tool's file is not held to our schema."""
+    if not fields["task_summary"]:
+        document.warn((), "it does not say what the task is", "add a goal or a task summary")
+        fields["task_summary"] = name
+    if (written := fields["timestamp"]) and not is_time(written):
+        place = tuple(key for key, value in document.data.items() if value == written)[:1]
+        document.warn(place, f"the date {written!r} is not understood", "write it as 2026-01-31")
+        fields["extra"] |= dict.fromkeys(place, written)
+        fields["timestamp"] = ""
 
 
 def _loosened(name: str, value: Any) -> Any:

@@ -9,7 +9,7 @@ TYPE_CHECKING = False
 if TYPE_CHECKING:
     from holdover.continuity.handoffs.records import Fields
 
-_TOKENS = 430
+_TOKENS = 425
 _SCALES = (1.6, 1.3, 1.0, 0.85, 0.7, 0.6, 0.5)
 _TEXTS = {"task_summary": 260, "last_request": 260, "last_answer": 240}  # characters
 # Entries, and characters in each. Of these the first matter most, and of the others the last.
@@ -39,7 +39,7 @@ def _scaled(fields: Fields, scale: float) -> Fields:
     for name, (most, size) in (_FIRST | _LAST).items():
         count, entries = max(1, round(most * scale)), fields[name]
         kept = entries[:count] if name in _FIRST else entries[-count:]
-        scaled[name] = [clip(entry, int(size * scale)) for entry in kept]
+        scaled[name] = [_ends(entry, int(size * scale)).replace("……", "…") for entry in kept]
         if name == "next_steps" and len(entries) > count:
             scaled[name].append(f"…and {len(entries) - count} more")
     return {name: value for name, value in scaled.items() if value}
