@@ -84,7 +84,8 @@ def change_items(record: Record, changes: list[str]) -> list[Item]:
 def _standing(record: Record) -> str:
     when = time.strftime("%b %d %H:%M", time.localtime(record.at))
     branch = record.branch and f"on {clip(record.branch, 60)}"
-    shared = "shared in the repository" if record.shared and not record.session else ""
+    is_foreign = (record.shared or record.file) and not record.session
+    shared = "from a file or a colleague" if is_foreign else ""
     return ", ".join(filter(None, (record.fields["current_state"], branch, when, shared)))
 
 

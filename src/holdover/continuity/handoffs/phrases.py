@@ -3,7 +3,8 @@
 # Going back to earlier work is meant whatever else the clause holds.
 UNMISTAKABLE = (
     r"\bwhere (?:\w+ ){1,4}left (?:off|it|things)\b"
-    r"|\b(?:from|up|on|e) where (?:\w+ ){1,3}(?:stop|got)|\b(?:from|up) where (?:we|you|i) w"
+    r"|\b(?:from|up|on|e) where (?:\w+ ){1,3}(?:stop|got)"
+    r"|\b(?:from|up) where (?:we|you|i) w"
     r"|\bwhere (?:were|was|did) (?:we|i)(?: at| (?:get|up) to)?$"
     r"|\b(?:continue|resume|finish|on|back to)(?: with)? what(?:ever)? (?:we|you|i) (?:were|was|sta)"
     r"|\bdonde (?:lo dej|nos qued)|\bde onde par|\bou (?:on|nous) en (?:etait|etions)"
