@@ -142,3 +142,15 @@ def test_a_reply_has_only_keys_that_codex_accepts():
 def test_the_compaction_point_is_the_users_top_level_setting(sandbox, config, tokens):
     sandbox.write(sandbox.home / ".codex" / "config.toml", config)
     assert HOST.compaction_point({}) == tokens
+
+
+def test_a_subagent_does_not_take_the_turns_that_it_inherited_for_its_own(journal):
+    def turn(time, text):
+        return [
+            line("event_msg", type="task_started", turn_id=f"019d7e36-{time}-7000"),
+            typed(text),
+        ]
+
+    start = line("session_meta", id="019d7e36-5000-7000", session_id="top", source={"subagent": {}})
+    thread = journal([start, *turn("4000", "The user's"), *turn("6000", "Review it")])
+    assert texts(thread, "task") == ["Review it"]

@@ -31,6 +31,10 @@ def read_record(record: Fields, state: Fields) -> Iterator[Event]:
     body = table(record, "payload")
     if body.get("type") == "item_completed":
         body = body["item"]
+    if body.get("type") == "task_started":
+        state["inherited"] = _is_older(field(body, "turn_id"), state.get("agent", ""))
+    if state.get("inherited"):
+        return  # a subagent's rollout may begin with a copy of its parent's turns
     reader = _READERS.get(str(body.get("type") or record.get("type")))
     for event in reader(body, state) if reader else ():
         event.at = parse_time(record.get("timestamp"))
@@ -40,6 +44,11 @@ def read_record(record: Fields, state: Fields) -> Iterator[Event]:
         if event.kind in (kinds.PROMPT, kinds.TASK) and "via" not in event.data:
             _remember_prompt(event, state)
         yield event
+
+
+def _is_older(one: str, other: str) -> bool:
+    """Codex's ids are UUIDs of version 7, which begin with their time."""
+    return one[14:15] == other[14:15] == "7" and one[:13] < other[:13]
 
 
 def _remember_prompt(prompt: Event, state: Fields) -> None:
