@@ -56,3 +56,8 @@ def test_growth_lets_an_item_stay_whole_at_the_cost_of_a_lesser_one():
 def test_clipping_ends_at_a_word_and_works_without_spaces():
     assert clip("one  two\nthree four", 13) == "one two three…"
     assert clip("用户身份验证", 4) == "用户身份…"
+
+
+def test_blank_lines_between_many_sections_are_paid_for():
+    many = [Item(str(n), "notes", Section(f"Part {n}", n), 1, ["word"]) for n in range(30)]
+    assert all(pack(many, budget, header="Head").tokens <= budget for budget in range(200))

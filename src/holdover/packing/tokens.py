@@ -4,7 +4,8 @@ import re
 
 # Short runs of letters, digits, punctuation or blanks; any other character counts by itself.
 _PIECE = re.compile(
-    r"[A-Z]?[a-z]{3,7}|[A-Z]{2}|[a-z]{1,2}|[0-9]{1,3}|[!-/:-@\[-`{-~]{1,2}|[ \t]{2,8}|[а-я]{2}|[^ ]"
+    r"[A-Z]?[a-z]{3,7}|[A-Z]{2}|[a-z]{1,2}|[0-9]{1,3}|[!-/:-@\[-`{-~]{1,2}"
+    r"|[ \t]{2,8}|\n\n|[а-я]{2}|[^ ]"
 )
 
 
