@@ -2,6 +2,9 @@
 
 from __future__ import annotations
 
+import json
+import sqlite3
+
 from holdover.assembly import settings
 from holdover.hosts import signals
 from holdover.hosts.shell import holdover_command
@@ -9,6 +12,7 @@ from holdover.journal.injections import record_injection
 from holdover.packing.items import INSTRUCTION, Item
 from holdover.packing.packer import HOOK_BYTES, Packed, pack
 from holdover.packing.tokens import count_tokens
+from holdover.store.errors import HoldoverError
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -21,6 +25,11 @@ _BUDGETS = {
     signals.SUBAGENT: settings.START_BUDGET,
     signals.TOOL: settings.TOOL_BUDGET,
 }
+_MAY_REST = ("memories", "recollections")
+_RESTING = (
+    "SELECT subject FROM utilities"
+    " WHERE subject IN (SELECT value FROM json_each(?)) AND utility <= -0.5"
+)
 _FRAME = 100  # tokens of heading and footer around an item, at most
 _HEADER = "# From Holdover, this project's memory"
 _RESTORE_HEADER = (
@@ -33,6 +42,7 @@ def pack_offers(moment: Moment, in_context: set[str]) -> Packed:
     """Fit what the steps offered, less what the model has already, into the hook's budget."""
     firsts = {item.id: item for item in reversed(moment.items) if item.id not in in_context}
     items = [item for item in moment.items if firsts.get(item.id) is item]
+    items = _as_learned(moment, items)
     command = holdover_command(moment.workspace.home)
     return pack(
         items,
@@ -47,7 +57,25 @@ def record_delivery(moment: Moment, packed: Packed) -> None:
     """Note what the model was given, so that it is counted and not given again."""
     occasion = signals.RESTORE if moment.restoring else moment.signal.occasion
     items = [(p.item.id, p.item.kind, p.tokens) for p in packed.included]
-    record_injection(moment.thread, occasion, packed.text, packed.tokens, items)
+    words = {p.item.id: p.text for p in packed.included}
+    record_injection(moment.thread, occasion, packed.text, packed.tokens, items, words)
+
+
+def _as_learned(moment: Moment, items: list[Item]) -> list[Item]:
+    """Leave out what keeps going unused, and give less of a restore to the kinds that do."""
+    if not moment.restoring and all(item.kind not in _MAY_REST for item in items):
+        return items
+    try:
+        db = moment.workspace.db
+        resting = {row[0] for row in db.execute(_RESTING, (json.dumps([i.id for i in items]),))}
+        shifts = dict(db.execute("SELECT * FROM restore_shifts")) if moment.restoring else {}
+    except (sqlite3.Error, OSError, HoldoverError):  # the step that needed it has reported that
+        return items
+    for item in items:
+        if item.priority < INSTRUCTION and (shift := shifts.get(item.kind)):
+            item.priority += shift
+            item.growth = [priority + shift for priority in item.growth]
+    return [item for item in items if item.id not in resting]
 
 
 def _budget(moment: Moment, items: list[Item]) -> int:

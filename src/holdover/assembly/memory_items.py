@@ -30,6 +30,10 @@ _STANDING = (
     " ORDER BY at DESC LIMIT ?"
 )
 _BEST = "state = 'live' AND type = ? AND by = ? ORDER BY utility DESC, at DESC LIMIT ?"
+_UNTRIED = (
+    "state = 'live' AND utility = 0 AND by != 'holdover'"
+    " AND type NOT IN ('OPEN_THREAD', 'USER_PREFERENCE') ORDER BY at DESC LIMIT ?"
+)
 
 
 def opening_items(moment: Moment) -> list[Item]:
@@ -44,7 +48,7 @@ def opening_items(moment: Moment) -> list[Item]:
     known = sorted(filter(_is_worth_telling, others), key=_worth, reverse=True)
     return [
         *_items(workspace, sift(_preferences(workspace)), _PREFERENCES, MEMORY + 9),
-        *_items(workspace, sift(known)[:_MOST_KNOWN], _KNOWN, MEMORY + 1),
+        *_items(workspace, _with_newcomer(workspace, known, sift), _KNOWN, MEMORY + 1),
         *_items(workspace, sift(_newest(threads))[:_MOST_OPEN], _OPEN, MEMORY + 2),
     ]
 
@@ -106,6 +110,16 @@ def _left_to_handoffs(moment: Moment, memory: Memory) -> bool:
     offered = marks.read_mark(moment.thread, marks.OFFERED)
     is_covered = moment.signal.reason == "clear" or id_for(memory.session) in offered
     return memory.by == model.HOLDOVER and is_covered
+
+
+def _with_newcomer(workspace: Workspace, known: list[Memory], sift: _Sifter) -> list[Memory]:
+    """The last place goes to an untried memory, or proven ones would keep every other out."""
+    best = sift(known)[:_MOST_KNOWN]
+    if len(best) < _MOST_KNOWN or not all(memory.utility > 0 for memory in best):
+        return best
+    untried = select(workspace, _UNTRIED, _MOST_KNOWN)
+    newest = sift(_newest(list(filter(_is_worth_telling, untried))))[:1]
+    return best[: _MOST_KNOWN - len(newest)] + newest
 
 
 def _is_preference(memory: Memory) -> bool:

@@ -19,17 +19,25 @@ def in_context(thread: Thread) -> set[str]:
 
 
 def record_injection(
-    thread: Thread, occasion: str, text: str, tokens: int, items: list[tuple[str, str, int]]
+    thread: Thread,
+    occasion: str,
+    text: str,
+    tokens: int,
+    items: list[tuple[str, str, int]],
+    words: dict[str, str] | None = None,
 ) -> None:
-    """Record a text and the id, kind and tokens of each item in it."""
-    event_id, data = new_id(), json.dumps({"bytes": len(text.encode(errors="replace"))})
+    """Record a text, the id, kind and tokens of each item in it, and where its `words` are."""
+    stored, event_id = redact(text), new_id()
+    spans = {item: (stored.find(own), len(own)) for item, own in (words or {}).items()}
+    spans = {item: span for item, span in spans.items() if span[0] >= 0}
+    data = json.dumps({"bytes": len(text.encode(errors="replace")), "spans": spans})
     with Transaction(thread.db) as db:
         seq = db.execute(
             "INSERT INTO events (id, key, thread, position, kind, action, at, tokens, text, data)"
             " VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?)",
             (
                 event_id, event_id, thread.id, thread.position, INJECTION, occasion, time.time(),
-                tokens, redact(text), data,
+                tokens, stored, data,
             ),
         ).lastrowid  # fmt: skip
         db.executemany(

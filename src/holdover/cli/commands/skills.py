@@ -110,6 +110,17 @@ def compile_skills(
     raise typer.Exit(bool(failures))
 
 
+@skills.command()
+def stats(as_json: AsJson = False) -> None:
+    """Show how often each skill was loaded and used in this project, and how that went."""
+    from holdover.assembly.skill_library import SkillLibrary
+    from holdover.learning.statistics import skill_statistics, skill_table
+
+    with Workspace() as workspace, SkillLibrary(workspace) as library:
+        figures = skill_statistics(workspace, library.catalogue.skills())
+    print_json(figures) if as_json else say(skill_table(figures))
+
+
 @contextmanager
 def _library() -> Iterator[SkillLibrary]:
     from holdover.assembly.skill_library import SkillLibrary
