@@ -44,6 +44,7 @@ def test_the_official_client_calls_every_tool(served):
         "load_skill": ({"name": "brew"}, "Boil the water."),
         "save_handoff": ({"task_summary": "Round totals", "next_steps": ["Test it"]}, "["),
         "resume_handoff": ({}, "Round totals"),
+        "run_compactor": ({}, "Nothing was changed"),
         "forget": ({"id": name}, "Forgot"),
     }
     for tool, (arguments, words) in expected.items():

@@ -21,7 +21,10 @@ _BATCH = 500  # rows, or pages
 # key makes SQLite move the row and merge the emptied pages, which shrinking it does not.
 _BLANK_OUTPUT = f"""UPDATE events SET output = '', seq = seq WHERE seq IN (
     SELECT seq FROM events
-    WHERE output != '' AND action NOT IN ('outward', 'delegate') AND at < ? LIMIT {_BATCH}
+    WHERE output != '' AND action NOT IN ('outward', 'delegate') AND at < ? AND id NOT IN (
+        SELECT source FROM promotion_sources JOIN promotions ON promotion = promotions.id
+        WHERE promotions.state = 'promoted'
+    ) LIMIT {_BATCH}
 )"""
 _EXPIRED = """state = 'live' AND by = 'holdover' AND author = '' AND NOT pinned AND NOT shared AND (
     utility <= 0 AND max(updated, used) < ? OR type = 'OPEN_THREAD' AND max(at, used) < ?

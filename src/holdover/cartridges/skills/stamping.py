@@ -31,7 +31,7 @@ def write_renderings(path: str, within: str | None = None) -> bool:
     compile_skill(source)
     target = Path(path).resolve()
     before = target.read_bytes().decode("utf-8", "surrogateescape")
-    after = _with_renderings(before.replace("\r\n", "\n"), source)
+    after = with_renderings(before.replace("\r\n", "\n"), source)
     _check_same_skill(source, after)
     after = after.replace("\n", "\r\n") if "\r\n" in before else after
     if after != before:
@@ -39,7 +39,8 @@ def write_renderings(path: str, within: str | None = None) -> bool:
     return after != before
 
 
-def _with_renderings(text: str, source: Source) -> str:
+def with_renderings(text: str, source: Source) -> str:
+    """A skill's text with its renderings written in."""
     end = len(text)
     if source.is_markdown:
         header = _HEADER_END.match(text)

@@ -1,0 +1,103 @@
+"""`holdover promote`."""
+
+from __future__ import annotations
+
+from typing import Annotated
+
+import typer
+
+from holdover.cli.consent import Yes, is_person, require_consent
+from holdover.cli.output import CARTRIDGES, AsJson, print_json, say
+from holdover.memory.model import AGENT, USER
+from holdover.store.errors import HoldoverError
+from holdover.store.ids import short
+from holdover.store.workspace import Workspace
+
+app = typer.Typer()
+group = typer.Typer()
+app.add_typer(group, name="promote", rich_help_panel=CARTRIDGES)
+
+Id = Annotated[str, typer.Argument(metavar="ID", help="An id that `holdover promote` showed.")]
+Share = Annotated[bool, typer.Option("--share", help="Write to the repository's .holdover/.")]
+
+
+@group.callback(invoke_without_command=True)
+def promote(
+    context: typer.Context,
+    apply: Annotated[bool, typer.Option("--apply", help="Promote those that are ready.")] = False,
+    since_days: Annotated[int, typer.Option(help="Consider what was seen in so many days.")] = 7,
+    share: Share = False,
+    yes: Yes = False,
+    as_json: AsJson = False,
+) -> None:
+    """Turn what keeps recurring into laws, patterns and skills. Without --apply, only show it."""
+    if name := context.invoked_subcommand:
+        if apply or share or yes or as_json:
+            raise HoldoverError(f"An option before `{name}` would be ignored; put it after")
+        return
+    from holdover.ingest.freshness import read_open_transcripts
+    from holdover.learning import promotion, records
+    from holdover.learning.reports import render_candidates, render_decision
+
+    if apply and share:
+        require_consent("Write the ready candidates, and your words, to the repository?", yes)
+    with Workspace() as workspace:
+        read_open_transcripts(workspace)
+        if apply:
+            found = promotion.promote(workspace, _who(yes), since_days, share=share)
+        else:
+            found = promotion.review(workspace, since_days, share=share)
+        in_force = [d for d in records.decisions(workspace) if d["state"] == records.PROMOTED]
+    if as_json:
+        fields = ("id", "kind", "by", "at", "shared", "path")
+        promotions = [{name: decision[name] for name in fields} for decision in in_force]
+        print_json({"candidates": found, "promotions": promotions})
+        return
+    if in_force and not apply:
+        say("\n".join(map(render_decision, in_force)) + "\n")
+    say(render_candidates(found, since_days))
+
+
+@group.command()
+def accept(
+    prefix: Id,
+    text: Annotated[str | None, typer.Option(help="Your own wording for it.")] = None,
+    hard: Annotated[bool, typer.Option("--hard", help="Make it a hard law.")] = False,
+    share: Share = False,
+    yes: Yes = False,
+    as_json: AsJson = False,
+) -> None:
+    """Promote a candidate, whatever its score."""
+    from holdover.learning import promotion
+    from holdover.learning.reports import render_candidate
+
+    with Workspace() as workspace:
+        words = text or promotion.find_candidate(workspace, prefix).text
+        require_consent(f"Promote {words!r}{' in the repository' * share}?", yes)
+        done = promotion.accept(workspace, prefix, USER, wording=text, share=share, hard=hard)
+    print_json(done) if as_json else say(render_candidate(done))
+
+
+@group.command()
+def reject(prefix: Id, yes: Yes = False, as_json: AsJson = False) -> None:
+    """Never propose a candidate again, in any wording."""
+    from holdover.learning import promotion
+
+    with Workspace() as workspace:
+        done = promotion.reject(workspace, prefix, _who(yes))
+    print_json(done) if as_json else say(f"Rejected [{short(done['id'])}] {done['text']}")
+
+
+@group.command()
+def undo(prefix: Id, yes: Yes = False, as_json: AsJson = False) -> None:
+    """Remove one promotion, and leave every other line of its file."""
+    from holdover.learning import promotion
+
+    with Workspace() as workspace:
+        done = promotion.undo(workspace, prefix, _who(yes))
+    diff = done["diff"] or "It was no longer in its file."
+    print_json(done) if as_json else say(f"Undid [{short(done['id'])}].\n{diff}")
+
+
+def _who(yes: bool) -> str:
+    return USER if is_person(yes) else AGENT

@@ -1,0 +1,155 @@
+"""The change to a file that promoting a candidate makes, and its reverse."""
+
+from __future__ import annotations
+
+import difflib
+import json
+import os
+import time
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import Any
+
+from holdover.cartridges.constitution.reading import read_constitution
+from holdover.cartridges.constitution.sources import private_path, repository_path
+from holdover.formats.faults import FormatError
+from holdover.formats.files import is_inside, read_text
+from holdover.learning.amending import LAWS, PATTERNS, Amendment
+from holdover.learning.candidates import LAW, SKILL, Candidate
+from holdover.learning.skill_drafts import skill_name, skill_text
+from holdover.packing.items import clip
+from holdover.store.errors import HoldoverError
+from holdover.store.files import remove, write_atomically
+from holdover.store.ids import short
+from holdover.store.workspace import Workspace
+
+_MOST_CITED = 10
+_PREFACE = "# `holdover promote` adds to this file, and keeps whatever you write in it.\n"
+
+
+@dataclass
+class Change:
+    """A file's text before and after, where None is no file. `fingerprint` serves an undo."""
+
+    path: str
+    before: str | None
+    after: str | None
+    fingerprint: dict[str, Any] = field(default_factory=dict)
+
+    def diff(self) -> str:
+        """As a unified diff."""
+        old, new = ((text or "").splitlines() for text in (self.before, self.after))
+        source = "/dev/null" if self.before is None else self.path
+        text = "\n".join(difflib.unified_diff(old, new, source, self.path, lineterm="", n=2))
+        return text.encode(errors="replace").decode()
+
+    def write(self, *, shared: bool) -> None:
+        """Make the change in one step."""
+        if self.after is None:
+            remove(self.path)
+            return
+        if shared:
+            os.makedirs(os.path.dirname(self.path), exist_ok=True)
+        content = self.after.encode("utf-8", "surrogateescape")
+        write_atomically(self.path, content, 0o644 if shared else 0o600)
+
+
+def entry_id(candidate_id: str) -> str:
+    """The id of a promoted law or pattern in its constitution."""
+    return f"learned-{short(candidate_id)}"
+
+
+def addition(
+    workspace: Workspace, candidate: Candidate, *, share: bool, hard: bool = False
+) -> Change:
+    """What promoting a candidate would do."""
+    path, provenance = _target(workspace, candidate, share), _provenance(candidate, share)
+    before = _read(path)
+    if candidate.kind == SKILL:
+        if before is not None:
+            raise HoldoverError(f"{path} exists already; move it away, or reject the candidate")
+        return Change(path, None, skill_text(candidate, provenance, path))
+    amendment = Amendment(_blank(workspace) if _is_blank(before) else _sound(before, path), path)
+    fingerprint = amendment.fingerprint() | {"created": _is_blank(before)}
+    entry: dict[str, Any] = {"id": entry_id(candidate.id)}
+    if candidate.kind == LAW:
+        entry |= {"rule": candidate.text, "strength": "hard" if hard else "soft"}
+    else:
+        entry |= {"pattern": candidate.text}
+    entry["rationale" if candidate.kind == LAW else "value"] = _grounds(candidate)
+    amendment.add(LAWS if candidate.kind == LAW else PATTERNS, entry | {"provenance": provenance})
+    amendment.bump()
+    return Change(path, before, amendment.text, fingerprint)
+
+
+def removal(path: str, kind: str, candidate_id: str, earlier: list[dict[str, Any]]) -> Change:
+    """What undoing a promotion would do. `earlier` are the fingerprints of the file's past."""
+    before = _read(path)
+    if before is None or kind == SKILL:
+        return Change(path, before, None)
+    amendment = Amendment(before, path)
+    if not amendment.remove(LAWS if kind == LAW else PATTERNS, entry_id(candidate_id)):
+        return Change(path, before, before)
+    for fingerprint in earlier:
+        if amendment.return_to(fingerprint):
+            return Change(path, before, None if fingerprint["created"] else amendment.text)
+    amendment.bump()
+    return Change(path, before, amendment.text)
+
+
+def check_place(workspace: Workspace, path: str) -> None:
+    """A cloned repository may not lead a write out of itself."""
+    if not is_inside(path, workspace.root):
+        raise HoldoverError(f"{path} links out of the repository; put the file itself there")
+
+
+def _target(workspace: Workspace, candidate: Candidate, share: bool) -> str:
+    if candidate.kind == SKILL:
+        folder = os.path.join(workspace.root, ".holdover") if share else workspace.project_folder
+        path = os.path.join(folder, "skills", f"{skill_name(candidate)}.yaml")
+    else:
+        path = repository_path(workspace) if share else private_path(workspace)
+    if share:
+        check_place(workspace, path)
+    return path
+
+
+def _read(path: str) -> str | None:
+    if not os.path.exists(path):
+        return None
+    read_text(path)  # refuses what is not a text file of a bounded size
+    return Path(path).read_bytes().decode("utf-8", "surrogateescape")
+
+
+def _is_blank(text: str | None) -> bool:
+    return not (text or "").strip()
+
+
+def _blank(workspace: Workspace) -> str:
+    name = json.dumps(os.path.basename(workspace.root))
+    return f'{_PREFACE}name: {name}\nversion: "0.1.0"\n\nlaws:\n'
+
+
+def _sound(text: str | None, path: str) -> str:
+    """A file with an error is not in force as it is written, so a new law would not be either."""
+    for fault in read_constitution(read_text(path), path)[1]:
+        if fault.is_error:
+            raise FormatError(path, fault.line, fault.cause, fault.cure)
+    return text or ""
+
+
+def _grounds(candidate: Candidate) -> str:
+    count, seen = candidate.occurrences, "Said" if candidate.endorsed else "Seen"
+    fixed = ", and it fixed a failure" if candidate.fixed_failure else ""
+    return f"{seen} in {count} session{'s' * (count > 1)}{fixed}."
+
+
+def _provenance(candidate: Candidate, share: bool) -> list[str]:
+    """Ids. A colleague cannot look those up, and so is given the words as well."""
+    cited = list({s.source: s for s in candidate.sightings}.values())[-_MOST_CITED:]
+    return [
+        f"{s.source} {time.strftime('%Y-%m-%d', time.localtime(s.at))} {s.by}: {clip(s.text, 200)}"
+        if share
+        else s.source
+        for s in cited
+    ]

@@ -1,0 +1,113 @@
+"""Gathering the sightings of one idea, and finding what speaks against it."""
+
+from __future__ import annotations
+
+from holdover.learning import remarks
+from holdover.learning.agreement import DISTINCT, OPPOSED, SAME, compare
+from holdover.learning.sightings import Sighting
+from holdover.memory import model
+
+_WITHDRAWN_SHARE = 0.5  # of an idea's terms, which a retraction must name
+
+
+class Ideas:
+    """Sightings in groups, each of which is one idea."""
+
+    def __init__(self, sightings: list[Sighting]) -> None:
+        self.groups: list[list[Sighting]] = []
+        self._by_term: dict[str, list[Sighting]] = {}
+        self._group_of: dict[Sighting, list[Sighting]] = {}
+        routines: dict[str, list[Sighting]] = {}
+        for sighting in sightings:
+            if sighting.steps:
+                routines.setdefault(sighting.text, []).append(sighting)
+            elif sighting.sort == remarks.RETRACTION or sighting.sort == remarks.ECHO:
+                self._index(sighting)
+            else:
+                self._place(sighting)
+        for echo in (sighting for sighting in sightings if sighting.sort == remarks.ECHO):
+            self._join(echo)
+        self.groups += routines.values()
+        for group in self.groups:
+            group.sort(key=lambda sighting: sighting.at)
+
+    def contradiction(self, group: list[Sighting]) -> str:
+        """The id of what corrected or withdrew an idea after it was last affirmed, or ''."""
+        has_user = any(sighting.by == model.USER for sighting in group)
+        last = [sighting for sighting in group if sighting.by == model.USER or not has_user][-1]
+        own = {sighting.memory.id for sighting in group if sighting.memory}
+        if last.memory and last.memory.superseded_by not in ("", *own):
+            return last.memory.superseded_by
+        for sighting in group:
+            for later in self._near(sighting):
+                has_a_say = later.by == model.USER or not has_user
+                if later.at > last.at and has_a_say and _speaks_against(later, sighting):
+                    return later.source
+        return ""
+
+    def _place(self, sighting: Sighting) -> None:
+        if not self._join(sighting):
+            self.groups.append([sighting])
+            self._group_of[sighting] = self.groups[-1]
+        self._index(sighting)
+
+    def _join(self, sighting: Sighting) -> bool:
+        """Join every group that it rewords, as long as they hold no two different ideas."""
+        joined = [sighting]
+        for other in self._near(sighting):
+            group = self._group_of.get(other)
+            if group is None or other in joined or not _is_same(sighting, other):
+                continue
+            if any(
+                _differ(one, member) for one in _wordings(joined) for member in _wordings(group)
+            ):
+                continue
+            if len(joined) > 1:
+                if sighting.sort == remarks.ECHO:
+                    break
+                self.groups.remove(joined)
+            group += joined
+            joined = group
+            self._group_of.update(dict.fromkeys(group, group))
+        return len(joined) > 1
+
+    def _index(self, sighting: Sighting) -> None:
+        for term in sighting.stance.terms:
+            self._by_term.setdefault(term, []).append(sighting)
+
+    def _near(self, sighting: Sighting) -> list[Sighting]:
+        """The sightings that share enough terms to be worth comparing."""
+        counts: dict[Sighting, int] = {}
+        for term in sorted(sighting.stance.terms):
+            for other in self._by_term.get(term, ()):
+                counts[other] = counts.get(other, 0) + 1
+        size = len(sighting.stance.terms)
+        return [o for o, count in counts.items() if 3 * count >= min(size, len(o.stance.terms))]
+
+
+def _wordings(group: list[Sighting]) -> list[Sighting]:
+    return list({sighting.text: sighting for sighting in group}.values())
+
+
+def _is_same(one: Sighting, other: Sighting) -> bool:
+    is_one_memory = one.memory and other.memory and one.memory.id == other.memory.id
+    return bool(is_one_memory) or _relation(one, other) == SAME
+
+
+def _differ(one: Sighting, other: Sighting) -> bool:
+    return _relation(one, other) in (OPPOSED, DISTINCT)
+
+
+def _relation(one: Sighting, other: Sighting) -> str:
+    found = compare(one.stance, other.stance)
+    warns = [bool(s.memory and s.memory.type == model.FAILED_APPROACH) for s in (one, other)]
+    return DISTINCT if found == SAME and warns[0] != warns[1] and one.by != model.USER else found
+
+
+def _speaks_against(later: Sighting, sighting: Sighting) -> bool:
+    if later.sort != remarks.RETRACTION:
+        return compare(later.stance, sighting.stance) == OPPOSED
+    terms = sighting.stance.terms
+    named = len(terms & later.stance.terms) >= _WITHDRAWN_SHARE * len(terms)
+    # "Don't use npm any more" withdraws "use npm", and agrees with "use pnpm, not npm".
+    return named and not set(sighting.stance.refused.terms) & set(later.stance.refused.terms)

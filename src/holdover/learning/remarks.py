@@ -1,0 +1,78 @@
+"""The sentences in which the user says how things are to be done."""
+
+from __future__ import annotations
+
+import re
+
+from holdover.journal.directives import is_instruction, is_retraction, spaced_words
+from holdover.memory.statements import own_sentences
+
+RULE, ECHO, RETRACTION = "rule", "echo", "retraction"
+
+_LONGEST_MESSAGE, _LONGEST_SENTENCE = 1_500, 300  # a longer message may hold someone else's words
+_LEAD_IN = (
+    r"(?i)^(?:[-*•] +|(?:no|nope|wrong|again|ugh|wait|actually|ok|okay|oh|thanks|remember)"
+    r"[,:.!—-]+ *|(?:please|pls|and|also|but|so|btw|from now on|going forward"
+    r"|(?:as|like) i said(?: before)?"
+    r"|i(?:'ve| have)? (?:already )?told you(?: before| already)?(?: to)?"
+    r"|remember (?:that|to))\b[ ,:]*)+"
+)
+_PASSING = (
+    *(" this session ", " this task ", " this pr ", " this branch ", " this one ", " this case "),
+    *(" for now ", " today ", " this time ", " right now ", " until i ", " yet ", " just "),
+)
+_PLACES = (" this repo ", " this repository ", " this project ", " this codebase ")
+_POINTING = {"it", "that", "this", "these", "those", "them", "they", "there"}
+_RULES = (
+    *(" we use ", " we always ", " we never ", " we don't use ", " should always ", " i prefer "),
+    *(" should never ", " must always ", " must never ", " i told you "),
+)
+_OPENINGS = (" stop ", " avoid ")
+_CONTRASTS = (" instead of ", " rather than ", " , not ")
+_ECHOES = (
+    *(" should ", " must ", " only ", " every ", " each ", " before ", " again ", " make sure "),
+    *(" i want ", " i like ", " i'd like ", " keep ", " use ", " leave ", " no ", " always "),
+    *(" never ", " don't ", " do not ", *_CONTRASTS),
+)
+
+
+def remarks_in(message: str, *, opens_session: bool) -> list[tuple[str, str]]:
+    """Each remark's sort and words. An ECHO can second a RULE, but starts no candidate.
+
+    What comes with a session's first request, such as "don't change any code", is about that task.
+    """
+    own = own_sentences(message) if len(message) <= _LONGEST_MESSAGE else []
+    found = [(sort, sentence) for sentence in own if (sort := _sort(sentence))]
+    if opens_session and len(found) < len(own):
+        found = [(ECHO if sort == RULE else sort, sentence) for sort, sentence in found]
+    return found
+
+
+def as_rule(sentence: str) -> str:
+    """A remark without what only made sense in its conversation."""
+    rule = re.sub(_LEAD_IN, "", " ".join(sentence.split())) or sentence
+    rule = re.sub(r"(?i),? (?:please|again|from now on)(?=[.!]*$)", "", rule).rstrip("!")
+    first = rule.partition(" ")[0].lower()
+    is_word = first in ("always", "never", "don't", "do", "use", "stop", "we", "i", "avoid", "run")
+    return (rule[:1].upper() + rule[1:] if is_word else rule) + "." * rule[-1:].isalnum()
+
+
+def _sort(sentence: str) -> str:
+    if len(sentence) > _LONGEST_SENTENCE or sentence.endswith(("?", "？", ":")):
+        return ""
+    if sentence.startswith(("- [", "[", "/")):  # a law that was pasted back, or a command
+        return ""
+    if is_retraction(sentence):
+        return RETRACTION
+    spaced = spaced_words(sentence)
+    for place in _PLACES:
+        spaced = spaced.replace(place, " ")
+    if not any(cue in spaced for cue in (*_ECHOES, *_RULES, *_OPENINGS)):
+        return RULE if is_instruction(sentence) else ""
+    claim = spaced_words(re.sub(_LEAD_IN, "", sentence))
+    points = not _POINTING.isdisjoint(claim.partition(" , ")[0].split()[:4])
+    if any(cue in spaced for cue in _PASSING) or (points and not any(p in claim for p in _PLACES)):
+        return ""
+    corrects = " use " in claim and any(cue in claim for cue in _CONTRASTS)
+    is_rule = corrects or claim.startswith(_OPENINGS) or any(cue in spaced for cue in _RULES)
+    return RULE if is_rule or is_instruction(sentence) or is_instruction(claim) else ECHO

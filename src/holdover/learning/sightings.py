@@ -1,0 +1,136 @@
+"""Evidence for promotion: each time that an idea was said, saved or carried out.
+
+Tool output, web pages, colleagues' memories and Holdover's own injections are never evidence.
+"""
+
+from __future__ import annotations
+
+import json
+import re
+from functools import cached_property
+
+from holdover.journal.events import Event
+from holdover.learning import remarks
+from holdover.learning.routines import is_remedy, steps_of
+from holdover.learning.stances import Stance
+from holdover.memory import model
+from holdover.memory.likeness import fingerprint
+from holdover.memory.rows import occurrences, select
+from holdover.store.ids import stable_id
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    import sqlite3
+    from collections.abc import Iterator
+
+    from holdover.store.workspace import Workspace
+
+MEMORY, REMEDY, PROCEDURE = "memory", "remedy", "procedure"  # sorts, beside those of a remark
+_LONGEST = 1_500  # characters of a memory that could be a rule
+_WORTH_WEIGHING = (
+    "state IN ('live', 'superseded') AND author = '' AND type != 'OPEN_THREAD'"
+    f" AND length(content) <= {_LONGEST} AND (by = 'user' OR type != 'USER_PREFERENCE')"
+    " ORDER BY at DESC LIMIT ?"
+)
+
+
+class Sighting:
+    """One occurrence. `source` is the id by which `show` prints the original."""
+
+    memory: model.Memory | None = None
+    trigger = ""  # the check that a remedy cured
+
+    def __init__(self, sort: str, text: str, source: str, session: str, at: float, by: str) -> None:
+        self.sort, self.text, self.source = sort, text, source
+        self.session, self.at, self.by = session, at, by
+        self.steps: list[str] = []  # the commands of a remedy or a procedure
+
+    @cached_property
+    def stance(self) -> Stance:
+        """What it is for and against."""
+        return Stance(self.text)
+
+    @cached_property
+    def key(self) -> str:
+        """A hash that is the same whenever it is found again."""
+        return stable_id(self.session, fingerprint(remarks.as_rule(self.text)))
+
+
+def find_sightings(workspace: Workspace, most: int) -> list[Sighting]:
+    """The evidence in the latest `most` sessions and memories, oldest first."""
+    db = workspace.db
+    rows = db.execute(
+        "SELECT session, prompts, routines FROM gleanings JOIN threads ON id = thread"
+        " WHERE prompts != '[]' OR routines != '[]' ORDER BY threads.updated DESC LIMIT ?",
+        (most,),
+    ).fetchall()
+    found = [s for row in rows for s in (*_said(db, row), *_done(db, row))]
+    forgotten = _forgotten(workspace)
+    # What was saved from a remark replaces it, since it knows whether it has been corrected.
+    by_key = {sighting.key: sighting for sighting in (*found, *_saved(workspace, most))}
+    kept = [s for s in by_key.values() if s.memory or s.source not in forgotten]
+    return sorted(kept, key=lambda sighting: (sighting.at, sighting.key))
+
+
+def _said(db: sqlite3.Connection, row: sqlite3.Row) -> Iterator[Sighting]:
+    for seq, opens_session in json.loads(row["prompts"]):
+        for prompt in _events(db, [seq]):
+            for sort, text in remarks.remarks_in(prompt.text, opens_session=opens_session):
+                yield Sighting(sort, text, prompt.id, row["session"], prompt.at, model.USER)
+
+
+def _done(db: sqlite3.Connection, row: sqlite3.Row) -> Iterator[Sighting]:
+    for numbers in json.loads(row["routines"]):
+        calls = _events(db, numbers)
+        if len(calls) < len(numbers) or any(call.copy for call in calls):
+            continue
+        # An old failure's output may have expired, so a remedy is known by its repeated check too.
+        cures = is_remedy(calls) or steps_of(calls[:1]) == steps_of(calls[-1:]) != steps_of(calls)
+        trigger = steps_of(calls[:1])[-1] if cures else ""
+        steps = [step for step in steps_of(calls[cures:]) if step != trigger]
+        if not steps:
+            continue
+        text = "run " + ", then ".join(f"`{step}`" for step in steps)
+        text = f"When `{trigger}` fails, {text}." if cures else f"{text.replace('r', 'R', 1)}."
+        proof = calls[cures]
+        sighting = Sighting(
+            REMEDY if cures else PROCEDURE, text, proof.id, row["session"], proof.at, model.AGENT
+        )
+        sighting.steps, sighting.trigger = steps, trigger
+        yield sighting
+
+
+def _saved(workspace: Workspace, most: int) -> Iterator[Sighting]:
+    for memory in select(workspace, _WORTH_WEIGHING, most):
+        if memory.verification.get("status") == model.NEEDS_REVIEW:
+            continue
+        if memory.type == model.FAILED_APPROACH and memory.by == model.HOLDOVER:
+            continue
+        for said in occurrences(workspace, memory):
+            is_users, text = said["by_user"], said["wording"]
+            if not is_users and memory.type == model.USER_PREFERENCE:
+                continue  # nothing that an agent says shows what the user prefers
+            if memory.by == model.HOLDOVER:
+                text = re.sub(r" with “.*”,", ",", text)  # it quotes a tool's output
+            is_here = workspace.db.execute(
+                "SELECT 1 FROM events WHERE id = ?", (said["event"],)
+            ).fetchone()
+            source = said["event"] if is_users and is_here else memory.id
+            by = model.USER if is_users else model.AGENT
+            sighting = Sighting(MEMORY, text, source, said["session"], said["at"], by)
+            sighting.memory = memory
+            yield sighting
+
+
+def _forgotten(workspace: Workspace) -> set[str]:
+    """The messages from which a memory was made that has since been forgotten."""
+    query = (
+        "SELECT event FROM memories JOIN memory_occurrences ON memory = id"
+        " WHERE state = 'forgotten' AND by_user"
+    )
+    return {row[0] for db in workspace.databases() for row in db.execute(query)}
+
+
+def _events(db: sqlite3.Connection, numbers: list[int]) -> list[Event]:
+    query = "SELECT * FROM events WHERE seq = ? AND state = 'live'"
+    return [Event.from_row(row) for seq in numbers for row in db.execute(query, (seq,))]
