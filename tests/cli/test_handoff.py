@@ -28,6 +28,7 @@ def test_a_shared_handoff_reaches_a_colleague_as_data_under_the_same_id(sandbox,
     sandbox.git("commit", "-qm", "Hand over")
     colleague = Sandbox(tmp_path)
     sandbox.git("clone", "-q", ".", colleague.project)
+    assert [one["id"] for one in colleague.json("handoff", "list")] == [made["id"]]
     session = colleague.session()
     assert made["id"][:7] in session.start().context
     before, _, data = session.prompt("carry on").context.partition("<recalled-data>")

@@ -18,7 +18,7 @@ if TYPE_CHECKING:
     from holdover.store.findings import Finding
     from holdover.store.workspace import Workspace
 
-_SHARE_OF_A_HOOK = 0.5
+_SHARE_OF_A_HOOK = 0.35
 _NO_HURRY = 3600.0
 _SETTLED = 2.0  # seconds; a file as fresh as this may change again within its time's precision
 

@@ -40,11 +40,11 @@ class Indexed(NamedTuple):
     faults: list[Fault]
 
 
-def index_file(workspace: Workspace, source: Source, allowance: Allowance) -> Indexed:
+def index_file(workspace: Workspace, source: Source, seconds: float) -> Indexed:
     """Index a file as what it is; other Markdown in these places is a note."""
     kind = kinds.kind_of(source.path, source.text)
     if kind == kinds.HANDOFF:
-        return _index_handoff(workspace, source, allowance)
+        return _index_handoff(workspace, source, seconds)
     if not kind and source.path.lower().endswith((".yaml", ".yml")):
         return Indexed("", [], {}, [])
     kind, text = kind or kinds.NOTE, redact(source.text)
@@ -63,11 +63,12 @@ def index_file(workspace: Workspace, source: Source, allowance: Allowance) -> In
     return Indexed(kind, ids, {} if _is_purged(workspace.db, ids) else _gist(kind, text), [])
 
 
-def _index_handoff(workspace: Workspace, source: Source, allowance: Allowance) -> Indexed:
+def _index_handoff(workspace: Workspace, source: Source, seconds: float) -> Indexed:
     from holdover.continuity.handoffs.reading import read_handoff
     from holdover.continuity.handoffs.storing import store_whole
 
-    handoff, faults, is_ours = read_handoff(source.path, source.text, allowance)
+    # The time starts after those imports, or they would make a small file seem too slow.
+    handoff, faults, is_ours = read_handoff(source.path, source.text, Allowance(seconds))
     in_repository = not os.path.isabs(source.name)
     is_this_project = in_repository or source.path.startswith(workspace.project_folder)
     columns: dict[str, Any] = {"file": source.name, "at": source.modified}

@@ -5,8 +5,6 @@ from __future__ import annotations
 import re
 from collections.abc import Iterator
 
-from holdover.formats.markdown import parse_sections
-
 _NAMES = {
     "goal": "goal|active goal|objective|task summary|task|tasks|summary|overview",
     "constraints": "constraints|constraints assumptions|assumptions",
@@ -35,6 +33,11 @@ class Outline:
     def __init__(self, text: str) -> None:
         self.parts: dict[str, list[str]] = {}
         self.labels: dict[str, str] = {}
+        self.title = ""
+        if not text:  # a YAML handoff, which a hook may be reading: spare it the import
+            return
+        from holdover.formats.markdown import parse_sections
+
         sections = parse_sections(re.sub(r"\x1b\[[\d;]*m", "", text))  # pasted from a terminal
         self.title = next((section.title for section in sections if section.level == 1), "")
         for section in sections:

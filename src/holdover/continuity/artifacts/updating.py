@@ -67,11 +67,10 @@ def drop(db: sqlite3.Connection, name: str, keep: list[str] | None = None) -> No
 
 def _index(workspace: Workspace, row: dict[str, object], text: str, seconds: float) -> None:
     from holdover.continuity.artifacts.indexing import Source, index_file
-    from holdover.formats.allowance import Allowance
     from holdover.journal.redaction import redact
 
     source = Source(str(row["file"]), str(row["name"]), text, float(str(row["modified"])))
-    made = index_file(workspace, source, Allowance(seconds))
+    made = index_file(workspace, source, seconds)
     faults = json.dumps([redact(str(fault)) for fault in made.faults])
     row |= {"kind": made.kind, "gist": json.dumps(made.gist, ensure_ascii=False), "faults": faults}
     _replace(workspace.db, row, made.documents)

@@ -6,7 +6,7 @@ UNMISTAKABLE = (
     r"|\b(?:from|up|on|e) where (?:\w+ ){1,3}(?:stop|got)"
     r"|\b(?:from|up) where (?:we|you|i) w"
     r"|\bwhere (?:were|was|did) (?:we|i)(?: at| (?:get|up) to)?$"
-    r"|\b(?:continue|resume|finish|on|back to)(?: with)? what(?:ever)? (?:we|you|i) (?:were|was|sta)"
+    r"|\b(?:continue|resume|finish|on|back to)(?: with)? what (?:we|you|i) (?:were|was|started)"
     r"|\bdonde (?:lo dej|nos qued)|\bde onde par|\bou (?:on|nous) en (?:etait|etions)"
     r"|\bwo (?:wir|du) (?:\w+ )?(?:aufgehort|waren)|\bwo waren wir|\bdove eravamo"
     r"|\bwaar we (?:gebleven|waren)|(?:где|чем) (?:мы )?остановил|^(?:on y va|vas-y|dale|bora)$"
