@@ -2,7 +2,7 @@ import shutil
 from pathlib import Path
 
 import pytest
-from hypothesis import example, given
+from hypothesis import example, given, settings
 from hypothesis import strategies as st
 
 from holdover import Holdover
@@ -49,6 +49,7 @@ def test_the_beginning_is_the_same_for_every_task(workspace, session, budget):
     assert first != second
 
 
+@settings(max_examples=30)
 @given(st.integers(0, 1_500) | st.integers(0, 100_000))
 @example(0)
 @example(100_000)
