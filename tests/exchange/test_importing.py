@@ -1,4 +1,5 @@
 import json
+import os
 import sqlite3
 import time
 from contextlib import closing
@@ -286,7 +287,9 @@ def test_a_topic_file_is_one_memory_that_follows_its_edits(sandbox, workspace):
 
 
 def test_notes_are_cut_into_dated_points_without_their_bookkeeping(sandbox, workspace):
-    import_path(workspace, openclaw(sandbox))
+    folder = openclaw(sandbox)
+    os.utime(folder / "MEMORY.md", (1e9, 1e9))
+    import_path(workspace, folder)
     found = memories(workspace)
     assert {text: memory.type for text, memory in found.items()} == {
         "Tabs\n  - in Go too": "USER_PREFERENCE",
@@ -297,6 +300,7 @@ def test_notes_are_cut_into_dated_points_without_their_bookkeeping(sandbox, work
         "Queue on SQS": "ARCHITECTURAL_DECISION",
     }
     assert time.localtime(found["Met the bank"].at)[:3] == (2026, 2, 10)
+    assert found["Tabs\n  - in Go too"].at == 1e9
 
 
 def test_duros_decisions_keep_their_outcome_and_its_skills_their_record(sandbox, workspace):

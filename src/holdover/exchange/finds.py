@@ -18,6 +18,7 @@ class Statement:
     tags: Sequence[str] = ()
     files: Sequence[str] = ()
     at: float = 0.0
+    modified: float = 0.0  # where `at` is unknown: its file's time, which it cannot be later than
     key: str = ""
     was_checked: bool = False  # the source says that it was borne out
 

@@ -77,7 +77,7 @@ class Intake:
         return bool(versions(self.workspace, memory)[-1]["change"] != _IMPORTED)
 
     def _drafted(self, statement: Statement) -> Memory:
-        at = min(statement.at or time.time(), time.time())
+        at = min(statement.at or statement.modified or time.time(), time.time())
         tags = [self.source, *(tag[:100] for tag in statement.tags)][:MOST_TAGS]
         memory = draft(
             self.workspace, statement.content, model.AGENT, type=statement.type, scope=self.scope,

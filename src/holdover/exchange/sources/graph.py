@@ -22,23 +22,24 @@ def is_record(record: dict[str, Any]) -> bool:
 
 def read(path: Path) -> Iterator[Find]:
     """A statement for each observation and relation. The file keeps no dates."""
+    modified = path.stat().st_mtime
     with path.open("rb") as file:
         for number, line in enumerate(file, 1):
             if line.strip():
-                yield from _finds(f"{path.name}:{number}", Fields(parse_record(line) or {}))
+                yield from _finds(f"{path.name}:{number}", Fields(parse_record(line) or {}), modified)
 
 
-def _finds(where: str, record: Fields) -> Iterator[Find]:
+def _finds(where: str, record: Fields, modified: float) -> Iterator[Find]:
     relation = [record.text(name) for name in ("from", "relationType", "to")]
     if record.get("type") == "entity" and (name := record.text("name")):
         kind = record.text("entityType")
         subject = f"{name} ({kind})" if kind else name
         for observation in as_lines(record.get("observations")):
-            yield Statement(where, f"{subject}: {observation}", tags=[name])
+            yield Statement(where, f"{subject}: {observation}", tags=[name], modified=modified)
         if not as_lines(record.get("observations")):
-            yield Statement(where, subject, tags=[name])
+            yield Statement(where, subject, tags=[name], modified=modified)
     elif record.get("type") == "relation" and all(relation):
         relation[1] = relation[1].replace("_", " ")
-        yield Statement(where, " ".join(relation), tags=relation[::2])
+        yield Statement(where, " ".join(relation), tags=relation[::2], modified=modified)
     else:
         yield Skipped(where, "the line is no whole entity or relation")

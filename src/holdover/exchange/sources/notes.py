@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import re
 from collections.abc import Iterator
+from dataclasses import replace
 from pathlib import Path
 
 from holdover.exchange.finds import Find, Skipped, Statement
@@ -70,6 +71,8 @@ def read(path: Path) -> Iterator[Find]:
             link = isinstance(find, Statement) and _INDEX_LINE.fullmatch(find.content)
             if link and "/" not in link[2] and (target := file.parent / link[2]).is_file():
                 pending += [target] * (target not in pending)
+            elif isinstance(find, Statement):
+                yield replace(find, modified=file.stat().st_mtime)
             else:
                 yield find
 
