@@ -226,6 +226,26 @@ def test_the_model_or_its_provider_can_tell_of_a_loss(memory, workspace, reply):
     assert len(texts(workspace, "compaction")) == 1
 
 
+@pytest.mark.parametrize("keeps_returned_list", [True, False])
+def test_what_is_forgotten_leaves_the_restored_message(memory, keeps_returned_list):
+    preference = memory.remember("I like zebra stripes in tables", type="USER_PREFERENCE")
+    memory.guard("s", history())
+    cut = history()[-2:]
+    first = memory.guard("s", cut)
+    assert "zebra" in restored(first)[0]
+    memory.forget(preference.id)
+    memory.forget(memory.recall("billing diff", type="turn")[0].id)
+    [text] = restored(memory.guard("s", first if keeps_returned_list else cut))
+    assert "zebra" not in text
+    assert "Never push" not in text
+
+
+def test_a_long_turn_that_is_cut_down_to_its_prompt_is_a_loss(memory):
+    calls = [m for n in range(9) for m in openai(f"c{n}", "edit", {"path": f"f{n}.py"}, "ok")]
+    memory.guard("s", [user(RULE), *calls])
+    assert "f0.py" in restored(memory.guard("s", [user(RULE)]))[0]
+
+
 def test_sessions_do_not_get_each_others_state(memory):
     memory.guard("one", history())
     assert memory.guard("two", [user("Hello")]) == [user("Hello")]

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import json
 import logging
 import sqlite3
 from collections.abc import Iterable, Iterator
@@ -15,6 +16,7 @@ from holdover.hosts.loop.restored import restored_message, safe_place
 from holdover.ingest.conversation import Conversation
 from holdover.ingest.losses import Change
 from holdover.journal import events as kinds
+from holdover.journal.threads import Thread
 from holdover.moment import Moment
 from holdover.steps import load_step, modules_for
 from holdover.store.database import Transaction
@@ -24,6 +26,10 @@ from holdover.store.workspace import Workspace
 _SECONDS = 5.0
 _VISIBLE_LOSSES = ("cut", "summary", "reset")
 _FAULTS = (sqlite3.Error, OSError)
+_REMOVED = (
+    "SELECT 1 FROM json_each(?) WHERE EXISTS (SELECT 1 FROM withheld WHERE withheld.id = value)"
+    " OR EXISTS (SELECT 1 FROM memories WHERE memories.id = value AND state != 'live')"
+)
 
 
 def guard_messages(
@@ -52,9 +58,10 @@ def _guard(
         conversation.save()
     if conversation.is_off or conversation.anchor is None:
         return entries
-    if not conversation.thread.owed and any(message.restored for message in parsed):
+    text = _given_text(workspace, conversation.thread)
+    if text and any(message.restored for message in parsed):
         return entries
-    text = _restored_text(workspace, conversation, cause)
+    text = text or _restore(workspace, conversation, cause)
     if not text:
         return entries
     place = safe_place(spoken, conversation.anchor)
@@ -85,12 +92,19 @@ def _take_in(conversation: Conversation, messages: list[Message], compacted: boo
     return change.cause
 
 
-def _restored_text(workspace: Workspace, conversation: Conversation, cause: str) -> str:
-    """The same text for as long as no more is lost, which keeps a provider's cache valid."""
+def _given_text(workspace: Workspace, thread: Thread) -> str:
+    """The text of the last restore, while it holds. Repeating it keeps a provider's cache valid."""
+    given = thread.latest(kinds.INJECTION)
+    if thread.owed or not given or given[0].position < thread.window_start:
+        return ""
+    items = workspace.db.execute("SELECT item FROM injected WHERE event = ?", (given[0].seq,))
+    ids = json.dumps([item.partition("#")[0] for (item,) in items])
+    has_removed = any(db.execute(_REMOVED, (ids,)).fetchone() for db in workspace.databases())
+    return "" if has_removed else given[0].text
+
+
+def _restore(workspace: Workspace, conversation: Conversation, cause: str) -> str:
     thread = conversation.thread
-    given = [e for e in thread.latest(kinds.INJECTION) if e.position >= thread.window_start]
-    if given and given[0].text and not thread.owed:
-        return given[0].text
     signal = signals.Signal(signals.RESTORE, thread.session, workspace.root, {})
     moment = Moment(workspace, Host(), signal, _SECONDS)
     moment.thread, moment.in_context, moment.restoring = thread, set(), True

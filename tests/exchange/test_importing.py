@@ -329,7 +329,7 @@ def test_rings_handoffs_snapshots_and_ledgers_become_handoffs(sandbox, workspace
     ("content", "message"),
     [
         (None, "does not exist"),
-        ("", "nothing that"),
+        ("", "is empty"),
         ('{"a": 1}', "nothing that"),
         ("SQLite format 3\0" * 99, "cannot be read"),
     ],
@@ -338,6 +338,12 @@ def test_what_is_no_source_is_refused_with_the_cause(sandbox, workspace, content
     path = sandbox.project / "x" if content is None else sandbox.write("x", content)
     with pytest.raises(HoldoverError, match=message):
         import_path(workspace, path)
+
+
+def test_a_file_in_utf_16_is_refused_as_such(sandbox, workspace):
+    (sandbox.project / "x").write_text(GRAPH, encoding="utf-16")
+    with pytest.raises(HoldoverError, match="save it as UTF-8"):
+        import_path(workspace, sandbox.project / "x")
 
 
 def test_the_command_lists_stores_and_a_dry_run_creates_nothing(sandbox):

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import codecs
 import os
 from collections.abc import Iterator
 from pathlib import Path
@@ -41,7 +42,7 @@ def import_path(
     if not path.exists():
         raise HoldoverError(f"{path} does not exist; name {_KNOWN}")
     if not (source := detect(path)):
-        raise HoldoverError(f"{path} holds nothing that can be imported; name {_KNOWN}")
+        raise HoldoverError(f"{path} {_fault_of(path)}")
     if source == ARCHIVE and in_agent_shell() and not dry_run:
         cause = "An export says which words are the user's, so only they can import one"
         raise HoldoverError(f"{cause}; they can run this in a terminal")
@@ -86,6 +87,17 @@ def usual_sources(workspace: Workspace) -> dict[str, str]:
     loaded = (Path(file) for host in all_hosts() for file in host.loaded_files(workspace.root))
     places += [file.parent for file in loaded if file.name == "MEMORY.md"]
     return {os.fspath(place): source for place in places if (source := detect(place))}
+
+
+def _fault_of(path: Path) -> str:
+    if path.is_file():
+        with path.open("rb") as file:
+            start = file.read(2)
+        if start in (codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE):  # as PowerShell's `>` writes
+            return "is UTF-16; save it as UTF-8"
+        if not start:
+            return f"is empty; name {_KNOWN}"
+    return f"holds nothing that can be imported; name {_KNOWN}"
 
 
 def _detect_folder(folder: Path) -> str:

@@ -191,6 +191,7 @@ def changed(lines, number, **fields):
     [
         (lambda lines: changed(lines, 0, version=2), "newer Holdover .* upgrade"),
         (lambda lines: changed(lines, 0, schema=999), "newer Holdover .* upgrade"),
+        (lambda lines: ["# A backup", *lines], ":1: it is no header"),
         (lambda lines: lines[:-1], "cut short"),
         (lambda lines: lines[:-2] + lines[-1:], "lines are missing"),
         (lambda lines: [*lines[:-1], lines[-1][:9]], "damaged"),

@@ -13,6 +13,7 @@ from holdover.exchange.archive.tables import Row, insert
 from holdover.exchange.archive.threads import ThreadMerger
 from holdover.exchange.batch import Batch
 from holdover.formats.faults import FormatError
+from holdover.hosts.lines import parse_record
 from holdover.journal import pauses
 from holdover.memory.model import PROJECT_SCOPE, USER_SCOPE
 from holdover.search.index import read_state, write_state
@@ -32,7 +33,7 @@ def import_archive(batch: Batch, path: str) -> list[tuple[str, pauses.Span]]:
     """Take in every record. Returns the pauses, to be saved once the batch is committed."""
     with open(path, encoding="utf-8-sig", errors="replace") as file:
         lines = ((number, line) for number, line in enumerate(file, 1) if line.strip())
-        reader = _Reader(batch, _checked_header(path, json.loads(next(lines)[1])))
+        reader = _Reader(batch, _checked_header(path, parse_record(next(lines)[1].encode()) or {}))
         number = 1
         for number, line in lines:
             try:
@@ -49,7 +50,7 @@ def import_archive(batch: Batch, path: str) -> list[tuple[str, pauses.Span]]:
 def _checked_header(path: str, header: Row) -> Row:
     for name, newest in (("version", tables.VERSION), ("schema", schema_version())):
         if not isinstance(header.get(name), int):
-            raise FormatError(path, 1, f"the header has no {name}", _CURE)
+            raise FormatError(path, 1, f"it is no header with a whole `{name}`", _CURE)
         if header[name] > newest:
             raise HoldoverError(
                 f"{path} was written by a newer Holdover ({name} {header[name]}, this one reads"

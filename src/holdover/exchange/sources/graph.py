@@ -16,7 +16,7 @@ NAME = "mcp-memory"
 
 def is_record(record: dict[str, Any]) -> bool:
     """Whether a line's object is one of the graph's."""
-    kind = record.get("type")
+    kind = Fields(record).text("type").lower()
     return (kind == "entity" and "name" in record) or (kind == "relation" and "from" in record)
 
 
@@ -26,19 +26,21 @@ def read(path: Path) -> Iterator[Find]:
     with path.open("rb") as file:
         for number, line in enumerate(file, 1):
             if line.strip():
-                yield from _finds(f"{path.name}:{number}", Fields(parse_record(line) or {}), modified)
+                yield from _finds(
+                    f"{path.name}:{number}", Fields(parse_record(line) or {}), modified
+                )
 
 
 def _finds(where: str, record: Fields, modified: float) -> Iterator[Find]:
     relation = [record.text(name) for name in ("from", "relationType", "to")]
-    if record.get("type") == "entity" and (name := record.text("name")):
+    if record.text("type").lower() == "entity" and (name := record.text("name")):
         kind = record.text("entityType")
         subject = f"{name} ({kind})" if kind else name
         for observation in as_lines(record.get("observations")):
             yield Statement(where, f"{subject}: {observation}", tags=[name], modified=modified)
         if not as_lines(record.get("observations")):
             yield Statement(where, subject, tags=[name], modified=modified)
-    elif record.get("type") == "relation" and all(relation):
+    elif record.text("type").lower() == "relation" and all(relation):
         relation[1] = relation[1].replace("_", " ")
         yield Statement(where, " ".join(relation), tags=relation[::2], modified=modified)
     else:
