@@ -51,6 +51,7 @@ _SYNONYMS = {
         "pr prs",
         "database db",
         "log logger",
+        *("2 two", "3 three", "4 four", "5 five", "6 six", "7 seven", "8 eight", "10 ten"),
     )
     for word in group.split()
 }

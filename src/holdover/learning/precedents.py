@@ -63,7 +63,7 @@ class Precedents:
         from holdover.cartridges.skills.places import Places
 
         workspace = self._workspace
-        catalogue = Catalogue(workspace.home, Places(workspace).folders(None), workspace.deadline)
+        catalogue = Catalogue(workspace.home, Places(workspace).folders(None))
         try:
             return [skill.renderings["full"] for skill in catalogue.skills()]
         finally:

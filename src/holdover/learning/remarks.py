@@ -32,7 +32,7 @@ _CONTRASTS = (" instead of ", " rather than ", " , not ")
 _ECHOES = (
     *(" should ", " must ", " only ", " every ", " each ", " before ", " again ", " make sure "),
     *(" i want ", " i like ", " i'd like ", " keep ", " use ", " leave ", " no ", " always "),
-    *(" never ", " don't ", " do not ", *_CONTRASTS),
+    *(" never ", " don't ", " do not ", " with ", " remember ", *_CONTRASTS),
 )
 
 
@@ -70,7 +70,9 @@ def _sort(sentence: str) -> str:
     if not any(cue in spaced for cue in (*_ECHOES, *_RULES, *_OPENINGS)):
         return RULE if is_instruction(sentence) else ""
     claim = spaced_words(re.sub(_LEAD_IN, "", sentence))
-    points = not _POINTING.isdisjoint(claim.partition(" , ")[0].split()[:4])
+    opening = claim.partition(" , ")[0].split()
+    # Further on, "that" more often begins a clause: "never write tests that sleep".
+    points = not _POINTING.isdisjoint(opening[:4]) and opening[3:4] != ["that"]
     if any(cue in spaced for cue in _PASSING) or (points and not any(p in claim for p in _PLACES)):
         return ""
     corrects = " use " in claim and any(cue in claim for cue in _CONTRASTS)
