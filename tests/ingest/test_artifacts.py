@@ -63,6 +63,12 @@ def test_secrets_in_files_are_not_stored(sandbox, workspace):
     assert token.encode() not in sandbox.stored_bytes()
 
 
+def test_a_hook_leaves_plans_and_old_handoffs_for_a_search(sandbox, workspace):
+    for name in ("handoffs/new.yaml", "handoffs/2020-01-01_old.yaml", "plans/a.md"):
+        sandbox.write(f"docs/{name}", HANDOFF)
+    assert (refresh(workspace, urgent_only=True), refresh(workspace)) == (1, 2)
+
+
 def test_a_file_that_there_was_no_time_for_is_read_later(sandbox, workspace):
     sandbox.write("docs/handoffs/a.yaml", HANDOFF)
     assert refresh(workspace, 0) == 0

@@ -7,6 +7,7 @@ import os
 import time
 
 from holdover.continuity.artifacts.places import standard_files
+from holdover.continuity.handoffs.records import STILL_OF_INTEREST
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -24,10 +25,10 @@ _SETTLED = 2.0  # seconds; a file as fresh as this may change again within its t
 
 
 def at_start(moment: Moment) -> None:
-    """Read what changed, the newest first, for as long as a hook can spare."""
+    """Read the changed files that a hook may speak of. The rest can wait for a search."""
     if not moment.signal.agent:
         seconds = min(0.5, moment.time_left() * _SHARE_OF_A_HOOK)
-        refresh(moment.workspace, seconds, [moment.host])
+        refresh(moment.workspace, seconds, [moment.host], urgent_only=True)
 
 
 def at_restore(moment: Moment) -> None:
@@ -50,7 +51,13 @@ def at_doctor(workspace: Workspace) -> list[Finding]:
     return [Finding("Artifacts", json.loads(row[0])[0]) for row in rows]
 
 
-def refresh(workspace: Workspace, seconds: float = 10.0, hosts: Iterable[Host] = ()) -> int:
+def refresh(
+    workspace: Workspace,
+    seconds: float = 10.0,
+    hosts: Iterable[Host] = (),
+    *,
+    urgent_only: bool = False,
+) -> int:
     """Index the files that are new or changed, drop those that are gone, and count the former."""
     deadline = time.monotonic() + seconds
     query = "SELECT name, file, signature, kind FROM artifacts"
@@ -69,6 +76,8 @@ def refresh(workspace: Workspace, seconds: float = 10.0, hosts: Iterable[Host] =
         if (row := known.pop(name, None)) is None or row["signature"] != signature:
             is_settled = time.time() - status.st_ctime > _SETTLED
             changed.append((status.st_mtime, path, name, within, signature * is_settled))
+    if urgent_only:
+        changed = [e for e in changed if _is_spoken_of(e[2]) or _may_be_resumed(e[2], e[0])]
     # What is missing here may still be in another worktree of the project.
     gone = [name for name, row in known.items() if not os.path.exists(row["file"])]
     if not changed and not gone:
@@ -98,4 +107,13 @@ def _name(workspace: Workspace, path: str) -> str:
 
 
 def _is_spoken_of(name: str) -> bool:
-    return os.path.basename(name).lower().startswith(("continuity", "memory"))
+    is_named = os.path.basename(name).lower().startswith(("continuity", "memory"))
+    return is_named or os.path.basename(os.path.dirname(name)) == "ledgers"
+
+
+def _may_be_resumed(name: str, modified: float) -> bool:
+    """A clone makes every file new, so a date in the name counts too."""
+    since = time.time() - STILL_OF_INTEREST
+    day = os.path.basename(name)[:10]
+    is_old = day[:4].isdecimal() and day < time.strftime("%Y-%m-%d", time.gmtime(since))
+    return "handoff" in name.lower() and modified > since and not is_old

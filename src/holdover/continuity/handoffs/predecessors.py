@@ -6,7 +6,13 @@ import time
 
 from holdover.continuity import marks
 from holdover.continuity.handoffs.processes import is_running
-from holdover.continuity.handoffs.records import Record, id_for, load_record, records_at
+from holdover.continuity.handoffs.records import (
+    STILL_OF_INTEREST,
+    Record,
+    id_for,
+    load_record,
+    records_at,
+)
 from holdover.continuity.handoffs.sessions import handoff_of, has_worked
 from holdover.journal.events import PROMPT
 from holdover.journal.threads import Thread, find_thread
@@ -16,7 +22,6 @@ if TYPE_CHECKING:
     from holdover.store.workspace import Workspace
 
 _JUST_NOW = 30  # seconds between the end of a cleared session and the start of the next
-_STILL_OF_INTEREST = 14 * 24 * 3600
 
 
 def cleared_before(thread: Thread, *, announced: bool) -> Thread | None:
@@ -54,7 +59,7 @@ def left_on_branch(workspace: Workspace, session: str, *, asked: bool = False) -
 
     Unfinished work comes first. When `asked`, a session that may or may not be open counts too.
     """
-    since = time.time() - _STILL_OF_INTEREST
+    since = time.time() - STILL_OF_INTEREST
     left: list[tuple[Record, Thread | None]] = []
     for record in records_at(workspace.db, workspace.root, workspace.checkout.branch, since):
         thread = find_thread(workspace.db, record.session) if record.session else None
