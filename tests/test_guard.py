@@ -1,6 +1,7 @@
 import copy
 import json
 import sys
+from datetime import date
 from itertools import pairwise
 from pathlib import Path
 
@@ -11,53 +12,7 @@ from pydantic import BaseModel
 
 from holdover import Holdover, HoldoverError
 from holdover.store.ids import new_id
-
-RULE = "Migrate the billing job. Never push without showing me the diff first."
-SYSTEM = {"role": "system", "content": "Be careful."}
-
-
-def user(text):
-    return {"role": "user", "content": text}
-
-
-def assistant(text):
-    return {"role": "assistant", "content": text}
-
-
-def openai(key, tool, arguments, output):
-    call = {"id": key, "function": {"name": tool, "arguments": json.dumps(arguments)}}
-    reply = {"role": "assistant", "content": None, "tool_calls": [call]}
-    return [reply, {"role": "tool", "tool_call_id": key, "content": output}]
-
-
-def anthropic(key, tool, arguments, output):
-    use = {"type": "tool_use", "id": key, "name": tool, "input": arguments}
-    result = {
-        "type": "tool_result",
-        "tool_use_id": key,
-        "content": [{"type": "text", "text": output}],
-    }
-    return [assistant([{"type": "thinking", "thinking": "Hm."}, use]), user([result])]
-
-
-def responses(key, tool, arguments, output):
-    return [
-        {"type": "reasoning", "summary": [{"type": "summary_text", "text": "Hm."}]},
-        {"type": "function_call", "call_id": key, "name": tool, "arguments": json.dumps(arguments)},
-        {"type": "function_call_output", "call_id": key, "output": output},
-    ]
-
-
-def history(style=openai):
-    return [
-        user(RULE),
-        *style("a", "write_file", {"path": "billing/job.py", "content": "x = 1"}, "ok"),
-        assistant("Moved."),
-        user("Now add a retry."),
-        *style("b", "bash", {"command": "pytest -q"}, "12 passed in 0.4s"),
-        assistant("Added."),
-        user("Rename the worker to invoice runner."),
-    ]
+from tests.chat_messages import RULE, SYSTEM, anthropic, assistant, history, openai, responses, user
 
 
 def restored(messages):
@@ -302,6 +257,20 @@ def test_a_broken_store_does_not_stop_the_loop(sandbox, workspace, caplog):
 def test_what_is_no_list_of_messages_is_refused(memory, messages):
     with pytest.raises(HoldoverError, match="essage"):
         memory.guard("s", messages)
+
+
+@pytest.mark.parametrize("calls", [5, ["x"], [{"function": "x"}]])
+def test_faulty_tool_calls_are_refused_by_their_message(memory, calls):
+    with pytest.raises(HoldoverError, match="Message 2 has faulty tool calls"):
+        memory.guard("s", [user(RULE), {"role": "assistant", "tool_calls": calls}])
+
+
+def test_arguments_and_results_may_be_plain_data(memory, workspace):
+    call = {"id": "1", "name": "get_rate", "args": {"day": date(2026, 3, 2)}}
+    result = {"role": "tool", "tool_call_id": "1", "content": {"rate": 7}}
+    memory.guard("s", [{"role": "assistant", "tool_calls": [call]}, result])
+    stored = workspace.db.execute("SELECT text, output FROM events").fetchone()
+    assert tuple(stored) == ('{"day": "2026-03-02"}', '{"rate": 7}')
 
 
 def test_the_example_runs_and_gets_its_first_instruction_back(sandbox):

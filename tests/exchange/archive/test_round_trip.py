@@ -49,7 +49,7 @@ def contents(workspace):
     """Every exported table, read without the exporter."""
     found = {}
     for scope, db in enumerate(workspace.databases()):
-        for table in filter(lambda table: tables.columns_of(db, table), tables.EXPORTED):
+        for table in tables.EXPORTED:
             rows = [dict(row) for row in db.execute(f"SELECT * FROM {table}")]
             rows = [
                 row for row in rows if row.get("name") != "derived" and row.get("saved") != "{}"
@@ -81,6 +81,13 @@ def fill(workspace, memory):
     workspace.db.execute("INSERT INTO skill_standing VALUES ('deploy', 0.9, 'compact')")
     workspace.db.execute("INSERT INTO skill_events VALUES (1, 0, 'deploy', 'loaded', 7.0)")
     workspace.db.execute("INSERT INTO thread_marks VALUES (1, 'reminded', 'yes')")
+    workspace.db.executescript(
+        "INSERT INTO utilities VALUES ('kind:zoo', 3, 2.5, 1.5, 0.2, 0);"
+        "INSERT OR IGNORE INTO restore_shifts VALUES ('files', -1.5);"
+        "INSERT INTO promotions VALUES ('p1', 'rejected', 'law', 'user', 9.0, 1, 0, '', '{}');"
+        "INSERT INTO promotion_sources VALUES ('p1', 'e1', 'h1', 0);"
+        "UPDATE threads SET ended = updated"
+    )
     memory.index()
     pauses.pause(workspace.home, pauses.EVERYWHERE)
     pauses.unpause(workspace.home, pauses.EVERYWHERE)
@@ -101,6 +108,7 @@ def test_export_then_import_loses_nothing_and_a_second_import_adds_nothing(
     path = exported(workspace, sandbox.root / "a.jsonl")
     assert not import_path(other, path).skipped
     assert contents(other) == contents(workspace)
+    assert [table for table in tables.EXPORTED if not contents(other)[0, table]] == []
     assert exported(other, sandbox.root / "b.jsonl").read_bytes() == path.read_bytes()
     for target in (other, workspace):
         report = import_path(target, path)

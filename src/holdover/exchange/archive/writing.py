@@ -9,7 +9,7 @@ from collections.abc import Iterator
 
 from holdover.continuity import marks
 from holdover.exchange.archive import tables
-from holdover.exchange.archive.tables import Row, columns_of, exported
+from holdover.exchange.archive.tables import Row, exported
 from holdover.journal import pauses
 from holdover.memory.model import PROJECT_SCOPE, USER_SCOPE
 from holdover.store.database import schema_version
@@ -46,7 +46,7 @@ def _records(db: sqlite3.Connection) -> Iterator[tuple[str, Row]]:
     for row in db.execute("SELECT * FROM handoffs WHERE saved != '{}' ORDER BY id"):
         yield "handoffs", exported(row, "derived", "branch")
     for table in tables.PLAIN:
-        for row in db.execute(f"SELECT * FROM {table}") if columns_of(db, table) else ():
+        for row in db.execute(f"SELECT * FROM {table}"):
             yield table, exported(row)
 
 
@@ -60,7 +60,7 @@ def _thread(db: sqlite3.Connection, thread: sqlite3.Row) -> Iterator[tuple[str, 
         ids[row["seq"]] = row["id"]
         yield "events", exported(row, "seq", "thread")
     details = {}
-    for table in filter(lambda table: columns_of(db, table), tables.OF_THREADS):
+    for table in tables.OF_THREADS:
         found = db.execute(f"SELECT * FROM {table} WHERE thread = ?", (thread["id"],))
         rows = [exported(row, "thread") for row in found]
         rows = [row | {"event": ids.get(row["event"])} if "event" in row else row for row in rows]

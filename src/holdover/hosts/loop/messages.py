@@ -88,18 +88,15 @@ def _read(index: int, entry: Any) -> Message:
         _add_block(message, entry)  # the Responses API has calls and results beside its messages
         return message
     message.name = str(entry.get("name") or "")
-    blocks = _blocks(index, entry.get("content"))
     if message.role == TOOL:
         answered = str(entry.get("tool_call_id") or message.name)
-        message.results.append(Result(answered, _text(blocks), entry.get("status") == "error"))
+        output = _output(index, entry.get("content"))
+        message.results.append(Result(answered, output, entry.get("status") == "error"))
         return message
+    blocks = _blocks(index, entry.get("content"))
     for block in blocks:
         _add_block(message, block)
-    for call in map(_plain, [*(entry.get("tool_calls") or ()), entry.get("function_call")]):
-        if isinstance(call, Mapping):
-            message.calls.append(
-                _call({**call, **(call.get("function") or call.get("custom") or {})})
-            )
+    message.calls += map(_call, _listed_calls(index, entry))
     message.reasoning += str(entry.get("reasoning_content") or "")
     text = _text(blocks)
     message.text = without_restored(text)
@@ -139,11 +136,8 @@ def _add_block(message: Message, block: Mapping[str, Any]) -> None:
     if kind.endswith(_CALLS):
         message.calls.append(_call(block))
     elif kind.endswith(_RESULTS):
-        output = block.get("content", block.get("output"))
-        if isinstance(output, Mapping):
-            output = json.dumps(output, ensure_ascii=False, default=str)
         answered = str(block.get("tool_use_id") or block.get("call_id") or "")
-        text = _text(_blocks(message.index, output))
+        text = _output(message.index, block.get("content", block.get("output")))
         message.results.append(Result(answered, text, bool(block.get("is_error"))))
     elif kind in ("thinking", "reasoning"):
         thought = block.get("thinking") or block.get("summary")
@@ -152,14 +146,32 @@ def _add_block(message: Message, block: Mapping[str, Any]) -> None:
         message.compaction = str(block.get("content") or block.get("id") or kind)
 
 
+def _listed_calls(index: int, entry: Mapping[str, Any]) -> list[Mapping[str, Any]]:
+    try:
+        listed = map(_plain, [*(entry.get("tool_calls") or ()), entry.get("function_call")])
+        return [{**c, **(c.get("function") or c.get("custom") or {})} for c in listed if c]
+    except TypeError as error:
+        cure = "give a list of calls, each with a `function` that has a `name` and `arguments`"
+        raise HoldoverError(f"Message {index + 1} has faulty tool calls; {cure}") from error
+
+
+def _output(index: int, output: object) -> str:
+    """A tool's result, which programs also give as plain data."""
+    is_text = output is None or isinstance(output, str | list | tuple)
+    return _text(_blocks(index, output)) if is_text else _as_json(output)
+
+
+def _as_json(value: object) -> str:
+    return json.dumps(value, ensure_ascii=False, default=str)
+
+
 def _call(block: Mapping[str, Any]) -> Call:
     given = (block.get(name) for name in ("arguments", "input", "args", "action"))
     arguments: Any = next(filter(None, given), {})
-    if isinstance(arguments, str):
-        try:
-            arguments = json.loads(arguments)
-        except (ValueError, RecursionError):  # models write broken JSON, and some tools take text
-            pass
+    try:
+        arguments = json.loads(arguments if isinstance(arguments, str) else _as_json(arguments))
+    except (ValueError, RecursionError):  # models write broken JSON, and some tools take text
+        arguments = str(arguments)
     tool = str(block.get("name") or str(block.get("type")).removesuffix("_call"))
     return Call(str(block.get("call_id") or block.get("id") or ""), tool, arguments)
 
