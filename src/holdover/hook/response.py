@@ -32,12 +32,11 @@ class Response:
     def __init__(self, host: Host, signal: Signal, seconds: float) -> None:
         self.host, self.signal, self.seconds = host, signal, seconds
         self.moment: Moment | None = None
-        self.has_journal = True
+        self.has_journal, self.is_recorded = True, False
 
     def compose(self) -> Reply:
         """The reply, within the time limit."""
         signal, seconds = self.signal, self.seconds * _STEPS_SHARE
-        alarm.ring_in(seconds)
         workspace = Workspace.of_session(signal.session, signal.folder, time.monotonic() + seconds)
         if _is_switched_off(workspace, signal):
             return Reply()
@@ -46,6 +45,7 @@ class Response:
         if workspace.config.faults:
             self._report(moment, HoldoverError(workspace.config.faults[0]))
         try:
+            alarm.ring_in(seconds)
             self._run_steps(moment)
         except alarm.Overtime as error:
             self._note_overtime(moment, error)
@@ -71,10 +71,9 @@ class Response:
         from holdover.ingest.capture import capture
 
         if self._attempt(moment, capture):
+            self.is_recorded = True
             return
-        from holdover.ingest.spool import keep_for_later
-
-        self._attempt(moment, keep_for_later)
+        self._keep_for_later(moment)
         # Rules and a restore do not need the database: the transcript and the files will do.
         self.has_journal = False
         moment.workspace.use_scratch_journal()
@@ -124,10 +123,13 @@ class Response:
         log(
             moment.workspace.home, "note", f"The {self.signal.occasion} hook stopped early: {error}"
         )
-        if any(event.text and not event.id for event in self.signal.events):
-            from holdover.ingest.spool import keep_for_later
+        if self.signal.events and not self.is_recorded:
+            self._keep_for_later(moment)
 
-            self._attempt(moment, keep_for_later)
+    def _keep_for_later(self, moment: Moment) -> None:
+        from holdover.ingest.spool import keep_for_later
+
+        self.is_recorded = self._attempt(moment, keep_for_later)
 
 
 def _step(module: str, occasion: str) -> Callable[[Moment], None]:

@@ -9,6 +9,7 @@ import subprocess
 import tempfile
 import time
 from collections.abc import Iterator
+from contextlib import closing
 
 from holdover.hosts.base import Host
 from holdover.hosts.launcher import Launcher
@@ -22,7 +23,9 @@ from holdover.store.database import Transaction
 from holdover.store.errors import HoldoverError
 from holdover.store.findings import Finding
 from holdover.store.ids import new_id
+from holdover.store.projects import all_projects
 from holdover.store.workspace import Workspace
+from holdover.upkeep.repair import damage_in
 
 _DAY = 86_400
 _DATABASE_CURES = {
@@ -31,7 +34,6 @@ _DATABASE_CURES = {
     "SQLITE_IOERR": "Free some disk space, and check the disk.",
     "SQLITE_READONLY": "Make the folder and its files writable, or set HOLDOVER_HOME.",
     "SQLITE_CANTOPEN": "Make the folder and its files writable, or set HOLDOVER_HOME.",
-    "SQLITE_ERROR": "Use a Python whose SQLite is 3.38 or newer and has FTS5.",
 }
 _REPAIR = "Run `holdover doctor --repair`."
 
@@ -39,6 +41,7 @@ _REPAIR = "Run `holdover doctor --repair`."
 def at_doctor(workspace: Workspace) -> list[Finding]:
     """One finding for each check."""
     return [
+        *_sqlite(),
         *_databases(workspace),
         *_privacy(workspace.home),
         *_configuration(workspace),
@@ -47,13 +50,20 @@ def at_doctor(workspace: Workspace) -> list[Finding]:
     ]
 
 
+def _sqlite() -> Iterator[Finding]:
+    with closing(sqlite3.connect(":memory:")) as db:
+        (has_search,) = db.execute("SELECT sqlite_compileoption_used('ENABLE_FTS5')").fetchone()
+    if sqlite3.sqlite_version_info < (3, 38) or not has_search:
+        cure = "Install Holdover with a Python whose SQLite is 3.38 or newer and has FTS5."
+        yield Finding("SQLite", f"version {sqlite3.sqlite_version} will not do", cure)
+
+
 def _databases(workspace: Workspace) -> Iterator[Finding]:
     for subject, name in (("Project database", "db"), ("User database", "user_db")):
         try:
             db: sqlite3.Connection = getattr(workspace, name)
-            (verdict,) = db.execute("PRAGMA quick_check(1)").fetchone()
-            if verdict != "ok":
-                yield Finding(subject, f"damaged: {' '.join(verdict.split())}", _REPAIR)
+            if damage := damage_in(db):
+                yield Finding(subject, f"damaged: {damage}", _REPAIR)
                 continue
             with Transaction(db):
                 db.execute("DELETE FROM threads WHERE id = ?", (open_thread(db, "", new_id()).id,))
@@ -126,8 +136,6 @@ def _round_trip(home: str, host: Host, installer: Installer, cure: str) -> Findi
 
 
 def _was_recorded(home: str, session: str, prompt: str) -> bool:
-    from holdover.store.projects import all_projects
-
     for project in all_projects(home):
         with Workspace(home, home) as workspace:
             workspace.project_id = project.id

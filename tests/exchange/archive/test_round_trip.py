@@ -8,6 +8,7 @@ from holdover.exchange.archive import tables
 from holdover.exchange.archive.writing import archive_lines
 from holdover.exchange.importing import import_path
 from holdover.journal import pauses
+from holdover.store.tables import DERIVED
 from holdover.store.workspace import Workspace
 from holdover.upkeep.purge import purge
 
@@ -98,7 +99,7 @@ def test_every_table_is_exported_or_declared_derived(workspace):
         "SELECT name FROM pragma_table_list WHERE type IN ('table', 'virtual')"
         " AND name NOT LIKE 'sqlite_%'"
     )
-    assert {row[0] for row in names} - {*tables.EXPORTED, *tables.DERIVED} == set()
+    assert {row[0] for row in names} - {*tables.EXPORTED, *DERIVED} == set()
 
 
 def test_export_then_import_loses_nothing_and_a_second_import_adds_nothing(

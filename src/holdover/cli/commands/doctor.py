@@ -1,11 +1,12 @@
 """`holdover doctor`."""
 
 import sqlite3
+from typing import Annotated
 
 import typer
 
 from holdover.cli.output import SET_UP, AsJson, print_json, say
-from holdover.steps import load_step, modules_for
+from holdover.steps import load_step, modules_for, run_steps
 from holdover.store.errors import HoldoverError
 from holdover.store.findings import Finding
 from holdover.store.workspace import Workspace
@@ -14,10 +15,15 @@ app = typer.Typer()
 
 
 @app.command(rich_help_panel=SET_UP)
-def doctor(as_json: AsJson = False) -> None:
+def doctor(
+    repair: Annotated[
+        bool, typer.Option("--repair", help="Back up a damaged database, then rebuild it.")
+    ] = False,
+    as_json: AsJson = False,
+) -> None:
     """Check the installation and the store, and say how to cure each fault."""
     with Workspace() as workspace:
-        findings = _examine(workspace)
+        findings = (_repair(workspace) if repair else []) + _examine(workspace)
     healthy = not any(finding.cure for finding in findings)
     if as_json:
         print_json({"healthy": healthy, "findings": [vars(finding) for finding in findings]})
@@ -26,6 +32,14 @@ def doctor(as_json: AsJson = False) -> None:
         if finding.cure:
             say(f"{'':6}{finding.cure}")
     raise typer.Exit(0 if healthy else 1)
+
+
+def _repair(workspace: Workspace) -> list[Finding]:
+    from holdover.upkeep.repair import repair
+
+    if lines := repair(workspace):
+        run_steps("index", workspace, lambda _: None)
+    return [Finding("Repair", line) for line in lines or ["nothing is damaged"]]
 
 
 def _examine(workspace: Workspace) -> list[Finding]:

@@ -19,11 +19,6 @@ OF_MEMORIES = ("memory_versions", "memory_occurrences")
 PLAIN = ("skill_standing", "utilities", "restore_shifts", "promotions", "promotion_sources")
 _MERGED = ("withheld", "threads", "events", "memories", "handoffs")
 EXPORTED = (*_MERGED, *OF_THREADS, *OF_MEMORIES, *PLAIN)
-# These are rebuilt from the others, from git and from files, or matter only for minutes.
-DERIVED = (
-    *("documents", "document_groups", "document_terms", "document_files", "vocabulary", "vectors"),
-    *("questions", "indexed_commits", "changed_events", "index_state", "artifacts", "gleanings"),
-)
 
 Row = dict[str, Any]
 
