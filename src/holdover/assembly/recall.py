@@ -13,6 +13,7 @@ from functools import partial
 
 from holdover.journal.log import log
 from holdover.memory.model import TYPES
+from holdover.memory.precedence import newest_first
 from holdover.memory.staleness import current_marker
 from holdover.packing.items import clip
 from holdover.search.documents import COMMIT, MEMORY, TURN, find_documents, project_path
@@ -56,6 +57,7 @@ def recall(
         outcome or "", _seconds(since), _seconds(until, end_of_day=True),
     )  # fmt: skip
     hits = search(workspace, question, filters, min(limit, 100_000), _fusion(workspace))
+    hits = newest_first(hits)
     note_question(workspace, question, [hit.id for hit in hits])
     return [
         replace(hit, marker=current_marker(workspace, hit.id, hit.marker)) if hit.marker else hit
