@@ -19,6 +19,8 @@ from holdover.store.workspace import Workspace
 from tests.sandbox import Sandbox
 
 _TURNS_IN_A_SESSION = 100
+# Lines of tool output. Time goes by the record, and recorded sessions have about 5 KB in each.
+_USUAL, _DENSE = 120, 40  # 4.4 KB and 1.8 KB a record
 _LONG_PROMPT = 200  # words
 _QUESTION = "Which rounding does the ledger export use for half cents?"
 _DECISION = "The ledger export must round half cents to even, since the bank reconciles that way."
@@ -52,6 +54,10 @@ def main() -> bool:
             results += _searches(sandbox, language, entries, limit)
     with installed_sandbox() as sandbox:
         results += _indexing(sandbox)
+    with installed_sandbox() as sandbox:
+        megabytes, _ = _write_history(sandbox, 20, _DENSE)
+        seconds, _ = _run_index(sandbox, "dense")
+        report("Index, for each 10 MB of unusually small records", 10 * seconds / megabytes, "s")
     return all(results)
 
 
@@ -97,14 +103,20 @@ def _searches(sandbox: Sandbox, language: Language, entries: int, limit: int) ->
     ]
 
 
-def _indexing(sandbox: Sandbox) -> list[bool]:
+def _write_history(sandbox: Sandbox, least: float, output_lines: int) -> tuple[float, int]:
+    """Write at least this many megabytes of transcripts; return their size and their turns."""
     megabytes, turns = 0.0, 0
-    while megabytes < 200:
+    while megabytes < least:
         writer = Writer(sandbox.session())
         for _ in range(500):
-            writer.turn()
+            writer.turn(output_lines)
         megabytes += writer.session.transcript.stat().st_size / 1e6
         turns += 2 + 2 * writer.turns
+    return megabytes, turns
+
+
+def _indexing(sandbox: Sandbox) -> list[bool]:
+    megabytes, turns = _write_history(sandbox, 100, _USUAL)
     whole, peak = _run_index(sandbox, "whole")
     for stop in (signal.SIGINT, signal.SIGKILL):
         _run_index(sandbox, "resumed", stop, after=whole / 3)
