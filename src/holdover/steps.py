@@ -19,43 +19,104 @@ if TYPE_CHECKING:
     from collections.abc import Callable
     from typing import Any
 
-_ALL = (
-    "upkeep.health",
-    "upkeep.usage",
-    "assembly.laws",
-    "assembly.restore",
-    "ingest.constitutions",
-    "ingest.backfill",
-    "ingest.commits",
-    "ingest.artifacts",
-    "ingest.skills",
-    "ingest.callers",
-    "ingest.lessons",
-    "ingest.handoffs",
-    "ingest.indexing",
-    "ingest.vectors",
-    "assembly.skills",
-    "assembly.resuming",
-    "assembly.brief",
-    "assembly.recollection",
-    "assembly.background",
-    "assembly.pressure",
-    "assembly.reports",
-    "assembly.memories",
-    "assembly.lookup",
-    "assembly.recall",
-    "learning.feedback",
-    "learning.notice",
-    "upkeep.retention",
-    "exchange.autosync",
-)
-STEPS: dict[str, tuple[str, ...]] = dict.fromkeys(
-    (
-        *("start", "prompt", "tool", "result", "request", "stop", "subagent", "report"),
-        *("compacting", "restore", "end", "index", "show", "status", "doctor"),
+# Laws come first, so that a hook that runs out of time has them.
+STEPS: dict[str, tuple[str, ...]] = {
+    "start": (
+        "assembly.laws",
+        "ingest.commits",
+        "ingest.artifacts",
+        "ingest.lessons",
+        "ingest.handoffs",
+        "ingest.indexing",
+        "assembly.skills",
+        "assembly.resuming",
+        "assembly.brief",
+        "assembly.background",
+        "learning.feedback",
+        "learning.notice",
+        "upkeep.retention",
     ),
-    _ALL,
-)
+    "prompt": (
+        "assembly.laws",
+        "assembly.restore",
+        "assembly.skills",
+        "assembly.resuming",
+        "assembly.recollection",
+        "assembly.pressure",
+        "assembly.reports",
+    ),
+    "tool": ("assembly.laws", "ingest.callers", "assembly.skills", "assembly.recollection"),
+    "result": (),
+    "request": (),
+    "stop": (
+        "ingest.commits",
+        "ingest.lessons",
+        "ingest.handoffs",
+        "ingest.indexing",
+        "assembly.pressure",
+        "learning.feedback",
+        "learning.notice",
+    ),
+    "subagent": ("assembly.laws", "assembly.skills", "assembly.reports"),
+    "report": ("assembly.reports",),
+    "compacting": ("ingest.indexing",),
+    "restore": (
+        "assembly.laws",
+        "assembly.restore",
+        "ingest.artifacts",
+        "assembly.skills",
+        "assembly.resuming",
+        "assembly.brief",
+        "assembly.background",
+        "assembly.reports",
+    ),
+    "end": (
+        "ingest.lessons",
+        "ingest.handoffs",
+        "ingest.indexing",
+        "learning.feedback",
+        "learning.notice",
+    ),
+    "index": (
+        "ingest.constitutions",
+        "ingest.backfill",
+        "ingest.commits",
+        "ingest.artifacts",
+        "ingest.skills",
+        "ingest.lessons",
+        "ingest.handoffs",
+        "ingest.indexing",
+        "ingest.vectors",
+        "learning.feedback",
+        "learning.notice",
+        "upkeep.retention",
+    ),
+    "show": (
+        "ingest.constitutions",
+        "assembly.resuming",
+        "assembly.memories",
+        "assembly.lookup",
+        "assembly.recall",
+        "learning.notice",
+    ),
+    "status": (
+        "upkeep.usage",
+        "ingest.constitutions",
+        "ingest.skills",
+        "assembly.resuming",
+        "assembly.memories",
+        "assembly.recall",
+        "learning.feedback",
+    ),
+    "doctor": (
+        "upkeep.health",
+        "ingest.constitutions",
+        "ingest.artifacts",
+        "ingest.skills",
+        "ingest.vectors",
+        "upkeep.retention",
+    ),
+}
 
 
 def load_step(module: str, occasion: str) -> Callable[..., Any]:
@@ -66,18 +127,9 @@ def load_step(module: str, occasion: str) -> Callable[..., Any]:
     return step
 
 
-def modules_for(occasion: str) -> list[str]:
+def modules_for(occasion: str) -> tuple[str, ...]:
     """The modules that take part in an occasion."""
-    import os
-
-    found = []
-    for module in STEPS[occasion]:
-        path = os.path.join(os.path.dirname(__file__), *module.split(".")) + ".py"
-        if os.path.exists(path):
-            with open(path, encoding="utf-8") as file:
-                if f"at_{occasion}" in file.read():
-                    found.append(module)
-    return found
+    return STEPS[occasion]
 
 
 def run_steps(occasion: str, *arguments: object) -> list[Any]:
