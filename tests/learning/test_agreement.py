@@ -41,6 +41,7 @@ IDEAS = [
         "Every function must have type annotations.",
         "Don't forget to put type hints on functions.",
     ],
+    ["Always use 4 spaces for alignment.", "Align with four spaces, please."],
     ["Keep your answers short.", "I want concise replies.", "Always respond briefly."],
     ["Ask me before deleting files.", "Never remove a file without my approval."],
 ]

@@ -89,6 +89,14 @@ def test_a_stop_judges_only_what_is_past_the_horizon(sandbox, workspace, hook):
     assert not is_open()
 
 
+def test_a_session_that_never_ends_is_judged_once_others_have_overtaken_it(workspace, past):
+    inject(past()).agent("Done.")
+    past()
+    assert close_trials(workspace, 10) == 0
+    past()
+    assert close_trials(workspace, 10) == 1
+
+
 def test_useful_items_rise_useless_ones_rest_and_a_swap_is_learned(sandbox, workspace, hook):
     def live(useful):
         session = sandbox.session()

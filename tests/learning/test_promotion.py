@@ -123,6 +123,14 @@ def test_an_agent_cannot_endorse_but_its_proven_fix_is_a_pattern(workspace, past
     assert found == [("pattern", 5, False), ("law", 3, False)]
 
 
+def test_what_an_agent_merely_wrote_down_is_the_users_word(workspace, past):
+    for _ in range(3):
+        thread = past().user("Thanks. Invoices are numbered per tenant.").thread
+        remember(workspace, "Invoices are numbered per tenant", AGENT, thread=thread)
+    (candidate,) = promotion.review(workspace)
+    assert (candidate["score"], candidate["evidence"][0]["by"]) == (5, "user")
+
+
 def test_what_an_agent_rewords_after_being_told_it_is_no_vote(workspace, past):
     options = {"type": "ARCHITECTURAL_DECISION"}
     first = remember(workspace, "Use Redis for queues.", AGENT, thread=past().thread, **options)

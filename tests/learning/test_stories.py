@@ -122,7 +122,7 @@ def test_a_procedure_that_keeps_working_becomes_a_skill(sandbox):
 
 def test_a_fork_a_second_reading_and_an_echo_add_no_vote(sandbox):
     parent = sandbox.session()
-    parent.prompt(WORDINGS[0])
+    parent.prompt("From now on, use pnpm instead of npm.")
     parent.stop()
     fork = sandbox.session()
     sandbox.write(fork.transcript, parent.transcript.read_text(encoding="utf-8"))

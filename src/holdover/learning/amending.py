@@ -9,6 +9,7 @@ import json
 import re
 from collections.abc import Callable
 from datetime import UTC, datetime
+from functools import lru_cache
 from hashlib import sha256
 from typing import Any
 
@@ -133,7 +134,7 @@ class Amendment:
 
     def _verify(self, key: str, expected: list[Any]) -> None:
         """Nothing is written unless the file reads as before, but for the one entry."""
-        before, after = _data(self._original, self._path), _data(self.text, self._path)
+        before, after = (dict(_data(text, self._path)) for text in (self._original, self.text))
         for data in (before, after):
             data.pop(_spelling(data, key), None)
         if before != after or self._entries(key) != expected:
@@ -141,6 +142,7 @@ class Amendment:
             raise HoldoverError(f"{self._path} was left alone, as its layout is unusual; {cure}")
 
 
+@lru_cache(maxsize=4)  # a dry run amends one file many times, and YAML is slow
 def _data(text: str, path: str) -> dict[str, Any]:
     data = parse_yaml(_readable(text), path).data
     return data if isinstance(data, dict) else {}

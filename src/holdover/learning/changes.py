@@ -7,6 +7,7 @@ import json
 import os
 import time
 from dataclasses import dataclass, field
+from functools import lru_cache
 from pathlib import Path
 from typing import Any
 
@@ -130,6 +131,7 @@ def _blank(workspace: Workspace) -> str:
     return f'{_PREFACE}name: {name}\nversion: "0.1.0"\n\nlaws:\n'
 
 
+@lru_cache(maxsize=1)
 def _sound(text: str | None, path: str) -> str:
     """A file with an error is not in force as it is written, so a new law would not be either."""
     for fault in read_constitution(read_text(path), path)[1]:

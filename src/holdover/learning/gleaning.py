@@ -17,9 +17,9 @@ _EVERYTHING = -1
 _COMMANDS = (kinds.SHELL, kinds.CHECK, kinds.OUTWARD)
 
 
-def glean(db: sqlite3.Connection, most: int = _EVERYTHING, seconds: float = float("inf")) -> bool:
-    """Search the sessions that changed, `most` events of each kind. True if there is news."""
-    deadline, has_news = time.monotonic() + seconds, False
+def glean(db: sqlite3.Connection, most: int = _EVERYTHING, seconds: float = float("inf")) -> None:
+    """Search the sessions that changed, and at most so many events of each kind in one."""
+    deadline = time.monotonic() + seconds
     rows = db.execute(
         "SELECT threads.*, prompts, routines FROM threads LEFT JOIN gleanings ON thread = id"
         " WHERE agent = '' AND threads.updated > coalesce(gleanings.updated, 0)"
@@ -29,12 +29,12 @@ def glean(db: sqlite3.Connection, most: int = _EVERYTHING, seconds: float = floa
     for row in rows.fetchall():
         thread = Thread(db, row)
         found = (json.dumps(_prompts(thread, most)), json.dumps(_routines(thread, most)))
-        has_news |= found != (row["prompts"] or "[]", row["routines"] or "[]")
+        if found != (row["prompts"] or "[]", row["routines"] or "[]"):
+            db.execute("INSERT OR REPLACE INTO index_state VALUES ('surveyed', -1)")
         save = "INSERT OR REPLACE INTO gleanings VALUES (?, ?, ?, ?)"
         db.execute(save, (thread.id, thread.updated, *found))
         if time.monotonic() > deadline:
             break
-    return has_news
 
 
 def _prompts(thread: Thread, most: int) -> list[tuple[int, bool]]:

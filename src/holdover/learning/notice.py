@@ -17,16 +17,19 @@ _CHANGED = """SELECT 1 FROM (
     SELECT id, updated FROM threads WHERE agent = '' AND id != ? ORDER BY updated DESC LIMIT 3
 ) AS recent LEFT JOIN gleanings ON thread = id
 WHERE recent.updated > coalesce(gleanings.updated, 0)"""
-_STATE = "SELECT coalesce((SELECT value FROM index_state WHERE name = ?), '')"
+_IS_STALE = """SELECT 1 WHERE (SELECT coalesce(max(seq), 0) FROM memory_versions)
+!= coalesce((SELECT value FROM index_state WHERE name = 'surveyed'), 0)"""
+_WAITING = "SELECT coalesce((SELECT value FROM index_state WHERE name = 'waiting'), '')"
 
 
 def at_start(moment: Moment) -> None:
     """Say in one line how many candidates are ready."""
     db = moment.workspace.db
     at_stop(moment)
-    if db.execute(_CHANGED, (moment.thread.id,)).fetchone():  # it was killed, or is still going
+    # A session's end normally sees to this, but sessions get killed.
+    if db.execute(_CHANGED, (moment.thread.id,)).fetchone() or db.execute(_IS_STALE).fetchone():
         at_end(moment)
-    ends = db.execute(_STATE, ("waiting",)).fetchone()[0].split()
+    ends = db.execute(_WAITING).fetchone()[0].split()
     if count := sum(int(end) > time.time() for end in ends):
         from holdover.learning.settings import NOTICE
 
@@ -51,12 +54,10 @@ def at_end(moment: Moment) -> None:
     from holdover.learning.gleaning import glean
 
     db = moment.workspace.db
-    has_news = glean(db, _MOST, min(_MOST_SECONDS, moment.time_left() / 4))
-    (saved,) = db.execute("SELECT coalesce(max(seq), '') FROM memory_versions").fetchone()
-    if has_news or saved != db.execute(_STATE, ("surveyed",)).fetchone()[0]:
+    glean(db, _MOST, min(_MOST_SECONDS, moment.time_left() / 4))
+    if db.execute(_IS_STALE).fetchone():
         from holdover.learning.survey import note_waiting
 
-        db.execute("INSERT OR REPLACE INTO index_state VALUES ('surveyed', ?)", (saved,))
         note_waiting(moment.workspace, _MOST)
 
 

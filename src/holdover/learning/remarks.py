@@ -5,6 +5,8 @@ from __future__ import annotations
 import re
 
 from holdover.journal.directives import is_instruction, is_retraction, spaced_words
+from holdover.journal.events import Event
+from holdover.memory.likeness import is_duplicate
 from holdover.memory.statements import own_sentences
 
 RULE, ECHO, RETRACTION = "rule", "echo", "retraction"
@@ -27,6 +29,10 @@ _RULES = (
     *(" we use ", " we always ", " we never ", " we don't use ", " should always ", " i prefer "),
     *(" should never ", " must always ", " must never ", " i told you "),
 )
+_FIRST_WORDS = {
+    *("always", "never", "don't", "do", "use", "stop", "we", "i", "avoid", "run", "to", "when"),
+    *("the", "all", "keep", "make", "prefer", "before", "only"),
+}
 _OPENINGS = (" stop ", " avoid ")
 _CONTRASTS = (" instead of ", " rather than ", " , not ")
 _ECHOES = (
@@ -48,12 +54,20 @@ def remarks_in(message: str, *, opens_session: bool) -> list[tuple[str, str]]:
     return found
 
 
+def users_own(statement: str, prompt: Event) -> str:
+    """The sentence of a prompt that an agent has merely written down, or ''."""
+    is_own = len(prompt.text) <= _LONGEST_MESSAGE and not prompt.data.get("name")
+    for sentence in own_sentences(prompt.text) if is_own else ():
+        if not sentence.endswith(("?", "？")) and is_duplicate(statement, sentence):
+            return sentence
+    return ""
+
+
 def as_rule(sentence: str) -> str:
     """A remark without what only made sense in its conversation."""
     rule = re.sub(_LEAD_IN, "", " ".join(sentence.split())) or sentence
     rule = re.sub(r"(?i),? (?:please|again|from now on)(?=[.!]*$)", "", rule).rstrip("!")
-    first = rule.partition(" ")[0].lower()
-    is_word = first in ("always", "never", "don't", "do", "use", "stop", "we", "i", "avoid", "run")
+    is_word = rule.partition(" ")[0] in _FIRST_WORDS  # and not a name, such as "pnpm"
     return (rule[:1].upper() + rule[1:] if is_word else rule) + "." * rule[-1:].isalnum()
 
 

@@ -9,7 +9,7 @@ import json
 import re
 from functools import cached_property
 
-from holdover.journal.events import Event
+from holdover.journal.events import LIVE, Event
 from holdover.learning import remarks
 from holdover.learning.routines import is_remedy, steps_of
 from holdover.learning.stances import Stance
@@ -22,6 +22,7 @@ TYPE_CHECKING = False
 if TYPE_CHECKING:
     import sqlite3
     from collections.abc import Iterator
+    from typing import Any
 
     from holdover.store.workspace import Workspace
 
@@ -29,8 +30,7 @@ MEMORY, REMEDY, PROCEDURE = "memory", "remedy", "procedure"  # sorts, beside tho
 _LONGEST = 1_500  # characters of a memory that could be a rule
 _WORTH_WEIGHING = (
     "state IN ('live', 'superseded') AND author = '' AND type != 'OPEN_THREAD'"
-    f" AND length(content) <= {_LONGEST} AND (by = 'user' OR type != 'USER_PREFERENCE')"
-    " ORDER BY at DESC LIMIT ?"
+    f" AND length(content) <= {_LONGEST} ORDER BY at DESC LIMIT ?"
 )
 
 
@@ -66,8 +66,10 @@ def find_sightings(workspace: Workspace, most: int) -> list[Sighting]:
     ).fetchall()
     found = [s for row in rows for s in (*_said(db, row), *_done(db, row))]
     forgotten = _forgotten(workspace)
-    # What was saved from a remark replaces it, since it knows whether it has been corrected.
-    by_key = {sighting.key: sighting for sighting in (*found, *_saved(workspace, most))}
+    # Of the same words in one session, the user's are kept; and of those the saved ones, which
+    # know whether they have been corrected.
+    found = sorted([*found, *_saved(workspace, most)], key=lambda s: s.by == model.USER)
+    by_key = {sighting.key: sighting for sighting in found}
     kept = [s for s in by_key.values() if s.memory or s.source not in forgotten]
     return sorted(kept, key=lambda sighting: (sighting.at, sighting.key))
 
@@ -107,19 +109,32 @@ def _saved(workspace: Workspace, most: int) -> Iterator[Sighting]:
         if memory.type == model.FAILED_APPROACH and memory.by == model.HOLDOVER:
             continue
         for said in occurrences(workspace, memory):
-            is_users, text = said["by_user"], said["wording"]
-            if not is_users and memory.type == model.USER_PREFERENCE:
-                continue  # nothing that an agent says shows what the user prefers
-            if memory.by == model.HOLDOVER:
-                text = re.sub(r" with “.*”,", ",", text)  # it quotes a tool's output
-            is_here = workspace.db.execute(
-                "SELECT 1 FROM events WHERE id = ?", (said["event"],)
-            ).fetchone()
-            source = said["event"] if is_users and is_here else memory.id
-            by = model.USER if is_users else model.AGENT
-            sighting = Sighting(MEMORY, text, source, said["session"], said["at"], by)
-            sighting.memory = memory
-            yield sighting
+            if sighting := _occurrence(workspace.db, memory, said):
+                sighting.memory = memory
+                yield sighting
+
+
+def _occurrence(
+    db: sqlite3.Connection, memory: model.Memory, said: dict[str, Any]
+) -> Sighting | None:
+    row = db.execute(
+        "SELECT events.*, agent FROM events JOIN threads ON threads.id = thread"
+        " WHERE events.id = ? AND session = ? AND kind = 'prompt'",
+        (said["event"], said["session"]),
+    ).fetchone()
+    prompt = Event.from_row(row) if row and not row["agent"] else None
+    text, session = said["wording"], said["session"]
+    own = text if said["by_user"] else prompt and remarks.users_own(text, prompt)
+    if own and prompt and (prompt.copy or prompt.state != LIVE):
+        return None
+    if own:
+        source, at = (prompt.id, prompt.at) if prompt else (memory.id, said["at"])
+        return Sighting(MEMORY, own, source, session, at, model.USER)
+    if memory.type == model.USER_PREFERENCE:
+        return None  # nothing that an agent says shows what the user prefers
+    if memory.by == model.HOLDOVER:
+        text = re.sub(r" with “.*”,", ",", text)  # it quotes a tool's output
+    return Sighting(MEMORY, text, memory.id, session, said["at"], model.AGENT)
 
 
 def _forgotten(workspace: Workspace) -> set[str]:

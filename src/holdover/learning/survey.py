@@ -46,9 +46,11 @@ def decided_candidate(workspace: Workspace, keys: set[str]) -> Candidate | None:
 
 def note_waiting(workspace: Workspace, most: int = EVERYTHING) -> None:
     """Store until when each ready candidate is in the default period, for the start's notice."""
+    (saved,) = workspace.db.execute("SELECT coalesce(max(seq), 0) FROM memory_versions").fetchone()
     ready = [c for c in survey(workspace, SINCE_DAYS, most) if c.is_ready]
     ends = [str(int(candidate.sightings[-1].at + SINCE_DAYS * _DAY)) for candidate in ready]
     write_state(workspace.db, "waiting", " ".join(ends))
+    write_state(workspace.db, "surveyed", saved)
 
 
 def _is_more_than_a_remark(group: list[Sighting]) -> bool:

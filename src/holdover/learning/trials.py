@@ -18,10 +18,14 @@ if TYPE_CHECKING:
 
 SKILL = "skill:"  # how the subject of a skill begins
 _ABANDONED = 6 * 3600  # seconds after which a session that was never ended is taken to be over
+_OVERTAKEN = 2  # and so is one that has been silent while this many others began
 _MOST_OPEN = 200
-_OPEN = """SELECT thread, trials.context_window, trials.position, event,
+_OPEN = f"""SELECT thread, trials.context_window, trials.position, event,
     trials.context_window < own.context_window OR max(own.updated, at) < :abandoned OR EXISTS (
         SELECT 1 FROM threads WHERE session = own.session AND agent = '' AND ended
+    ) OR own.updated > at AND EXISTS (
+        SELECT 1 FROM threads WHERE id > own.id AND agent = '' AND started > own.updated
+        LIMIT 1 OFFSET {_OVERTAKEN - 1}
     ) AS is_over,
     EXISTS (
         SELECT 1 FROM events WHERE thread = own.id AND kind = 'call'
