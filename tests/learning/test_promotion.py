@@ -219,6 +219,17 @@ def test_a_rejection_holds_for_later_wordings_until_the_user_accepts(workspace, 
         promotion.undo(workspace, name, AGENT)
 
 
+def test_a_law_that_was_deleted_by_hand_comes_back_only_if_the_user_asks(workspace, past):
+    say_thrice(past, PNPM[0])
+    (done,) = promotion.promote(workspace, AGENT)
+    with pytest.raises(HoldoverError, match="promoted already"):
+        promotion.accept(workspace, done["id"], USER)
+    Path(done["path"]).unlink()
+    assert promotion.promote(workspace, AGENT) == []
+    promotion.accept(workspace, done["id"], USER)
+    assert [law.rule for law in laws(workspace)] == PNPM[:1]
+
+
 @pytest.mark.parametrize("decide", [promotion.accept, promotion.reject])
 def test_an_agent_cannot_decide(workspace, past, decide):
     past().user(PNPM[0])

@@ -60,6 +60,13 @@ def entry_id(candidate_id: str) -> str:
     return f"learned-{short(candidate_id)}"
 
 
+def is_written(decision: dict[str, Any]) -> bool:
+    """Whether a promotion is in its file. A person may have deleted it, or moved to a new home."""
+    path = Path(decision["path"])
+    is_skill, name = decision["kind"] == SKILL, entry_id(decision["id"]).encode()
+    return path.is_file() and (is_skill or name in path.read_bytes())
+
+
 def addition(
     workspace: Workspace, candidate: Candidate, *, share: bool, hard: bool = False
 ) -> Change:

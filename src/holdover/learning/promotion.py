@@ -15,7 +15,7 @@ from filelock import FileLock, Timeout
 from holdover.journal.redaction import redact
 from holdover.learning import records
 from holdover.learning.candidates import LAW, Candidate
-from holdover.learning.changes import Change, addition, check_place, removal
+from holdover.learning.changes import Change, addition, check_place, is_written, removal
 from holdover.learning.gleaning import glean
 from holdover.learning.records import PROMOTED, REJECTED
 from holdover.learning.survey import SINCE_DAYS, decided_candidate, note_waiting, survey
@@ -101,7 +101,7 @@ def undo(workspace: Workspace, prefix: str, by: str) -> dict[str, Any]:
 def find_candidate(workspace: Workspace, prefix: str) -> Candidate:
     """The candidate with this id, of any age. One that was rejected or undone is found too."""
     for decision in records.decisions(workspace, _bare(prefix))[:1]:
-        if decision["state"] == PROMOTED:
+        if decision["state"] == PROMOTED and is_written(decision):
             name = short(decision["id"])
             raise HoldoverError(f"[{name}] is promoted already; `promote undo {name}` removes it")
         if candidate := decided_candidate(workspace, set(decision["sightings"])):

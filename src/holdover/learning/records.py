@@ -50,11 +50,13 @@ def record(
     path = os.path.dirname(path) if candidate.kind == SKILL else path  # its name is in its words
     place = path and os.path.relpath(path, _base(workspace, shared))  # the folder may be moved
     row = (candidate.id, state, candidate.kind, by, time.time(), by == model.USER, shared, place)
-    memories = {s.memory.id: s.memory for s in candidate.sightings if s.memory}
-    pinned = [m for m in memories.values() if state == PROMOTED and not m.pinned]
-    covered = [(candidate.id, s.source, s.key, False) for s in candidate.sightings]
-    covered += [(candidate.id, m.id, "", m in pinned) for m in memories.values()]
+    saved = {sighting.memory.id for sighting in candidate.sightings if sighting.memory}
     with Transaction(workspace.db) as db:
+        record_undo(workspace, candidate.id)  # of an earlier decision, if there was one
+        memories = [memory for name in saved for memory in select(workspace, "id = ?", name)]
+        pinned = [memory for memory in memories if state == PROMOTED and not memory.pinned]
+        covered = [(candidate.id, s.source, s.key, False) for s in candidate.sightings]
+        covered += [(candidate.id, memory.id, "", memory in pinned) for memory in memories]
         db.execute("DELETE FROM promotions WHERE id = ?", (candidate.id,))
         values = (*row, json.dumps(fingerprint or {}))
         db.execute("INSERT INTO promotions VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?)", values)

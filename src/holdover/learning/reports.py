@@ -6,6 +6,7 @@ import time
 from typing import Any
 
 from holdover.learning.candidates import THRESHOLD
+from holdover.learning.changes import is_written
 from holdover.learning.promotion import MOST_A_RUN
 from holdover.packing.items import clip
 from holdover.store.ids import short
@@ -48,9 +49,10 @@ def render_candidate(candidate: dict[str, Any]) -> str:
 
 
 def render_decision(decision: dict[str, Any]) -> str:
-    """One line on a promotion that is in force."""
+    """One line on a promotion."""
     about = f"{decision['kind']} promoted by the {decision['by']} on {_day(decision['at'])}"
-    return f"[{short(decision['id'])}] {about}, in {decision['path']}"
+    line = f"[{short(decision['id'])}] {about}, in {decision['path']}"
+    return line if is_written(decision) else f"{line} (missing; `promote accept` writes it again)"
 
 
 def _reasons(candidate: dict[str, Any]) -> list[str]:
