@@ -86,6 +86,16 @@ def test_an_edit_takes_effect_at_the_next_event(sandbox, session):
     assert "API client" not in context
 
 
+@pytest.mark.parametrize("more", ["", "\nnotes: Something else changed too."])
+def test_a_law_that_is_changed_back_is_told_again(sandbox, session, more):
+    session.start()
+    sandbox.write(SHARED, EXAMPLE.replace("Never force-push.", "Push as you like."))
+    assert "Push as you like." in session.prompt("Go on").context
+    sandbox.write(SHARED, EXAMPLE + more)
+    assert "Never force-push." in session.prompt("And on").context
+    assert session.prompt("And further").context == ""
+
+
 def test_an_invalid_edit_keeps_the_last_good_version_and_warns_once(sandbox, session):
     session.start()
     sandbox.write(SHARED, "laws: [oops\n")

@@ -111,6 +111,21 @@ def test_a_block_without_file_triggers_follows_its_keywords_and_never_a_guess(gu
     assert write(session, "app.py").denial
 
 
+def test_a_request_outlasts_a_compaction_even_if_its_skill_was_loaded_before(guarded):
+    session = guarded({"enforcement": "block", "promptTriggers": {"keywords": ["partition"]}})
+    session.gate("Skill", skill="slow-queries")
+    session.prompt("add a partition")
+    session.compact()
+    assert write(session, "app.py").denial
+
+
+def test_globs_have_exceptions_and_hold_in_another_worktree(sandbox, guarded):
+    session = guarded(BLOCK | {"fileTriggers": {"pathPatterns": ["db/**", "!db/drafts/"]}})
+    sandbox.git("worktree", "add", "-q", "../second")
+    assert write(session, "../second/db/1.sql").denial
+    assert not write(session, "db/drafts/1.sql").denial
+
+
 def test_a_block_is_never_a_dead_end(sandbox, guarded):
     session = guarded()
     replies = [write(session) for _ in range(4)]

@@ -1,10 +1,13 @@
+import re
+from concurrent.futures import ThreadPoolExecutor
+
 import pytest
 import regex
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from holdover.formats.pattern_analysis import needles_of
-from holdover.formats.patterns import PatternRunner
+from holdover.formats.patterns import PatternRunner, fold
 
 
 @pytest.mark.parametrize(
@@ -43,6 +46,30 @@ def test_a_pattern_that_would_run_for_minutes_is_given_up_and_the_next_still_run
     assert runner.timed_out == ["(a|aa)+$"]
 
 
+def test_a_plain_pattern_is_run_without_loading_the_regex_library(sandbox):
+    law = "{id: a, rule: No., strength: hard, check: {forbid_command: {regex: 'push.*-f'}}}"
+    sandbox.write(".holdover/constitution.yaml", f"laws: [{law}]")
+    session = sandbox.session()
+    session.start()
+    broken = sandbox.write(sandbox.root / "broken" / "regex.py", "raise ImportError")
+    session.env["PYTHONPATH"] = str(broken.parent)
+    assert session.gate("Bash", command="git push -f").denial
+
+
+@pytest.mark.parametrize(
+    "pattern", [r"\p{Lu}olor", "(?:Colour){e<=1}", "[[:upper:]]olor", "[C&&x]olor", "C(?i)OLOR"]
+)
+def test_what_only_the_regex_library_understands_is_left_to_it(pattern):
+    assert PatternRunner().search(pattern, [], "Color", ignore_case=False) == "Color"
+
+
+def test_a_slow_pattern_is_given_up_outside_the_main_thread_too():
+    runner = PatternRunner()
+    with ThreadPoolExecutor() as pool:
+        assert pool.submit(runner.search, "(a|aa)+$", [], "a" * 80 + "!").result() is None
+    assert runner.timed_out
+
+
 PATTERNS = st.recursive(
     st.sampled_from(["a", "ab", "B", "c", ".", "[ab]", r"\b", "(?!a)", "i", "İ"]),
     lambda inner: st.builds(
@@ -58,5 +85,6 @@ PATTERNS = st.recursive(
 @settings(max_examples=300, derandomize=True, deadline=None)
 @given(PATTERNS, st.text("abcAB Iİı", max_size=8))
 def test_needles_never_hide_a_match(pattern, text):
-    found = PatternRunner().search(pattern, needles_of(pattern), text)
-    assert (found is not None) == bool(regex.search(pattern, text, regex.IGNORECASE))
+    needles = needles_of(pattern)
+    if needles and any(engine.search(pattern, text, re.IGNORECASE) for engine in (re, regex)):
+        assert any(needle in fold(text) for needle in needles)

@@ -11,6 +11,7 @@ if TYPE_CHECKING:
 
 # Without more time, a busy machine would start reading an edit at every hook and never finish.
 _SECONDS_AFTER_AN_EDIT = 3
+_SECONDS_FOR_LATER_STEPS = 1
 
 
 def at_start(moment: Moment) -> None:
@@ -18,11 +19,13 @@ def at_start(moment: Moment) -> None:
     sources = _sources(moment)
     if not sources:
         return
-    from holdover.cartridges.constitution.entries import edition
+    from holdover.cartridges.constitution.entries import edition, editions_in
     from holdover.cartridges.constitution.settings import INJECT
 
     _report_faults(moment, sources)
-    if INJECT.of(moment.workspace.config) and edition(sources) not in moment.in_context:
+    if not INJECT.of(moment.workspace.config):
+        return
+    if edition(sources, editions_in(moment.in_context)) not in moment.in_context:
         from holdover.cartridges.constitution.briefing import briefing
         from holdover.hosts.shell import holdover_command
 
@@ -51,10 +54,19 @@ def _sources(moment: Moment) -> list[Source]:
 
 
 def _hold_to(moment: Moment, sources: list[Source]) -> None:
-    if any(e.law and (e.paths or e.law["check"]) for source in sources for e in source.entries):
-        from holdover.assembly.law_gate import hold_to_laws
+    if not any(e.law and (e.paths or e.law["check"]) for one in sources for e in one.entries):
+        return
+    from holdover.assembly.law_gate import hold_to_laws
 
+    try:
         hold_to_laws(moment, sources)
+    except Exception:
+        raise
+    except BaseException:  # the hook's alarm, which must not cancel the user's rules on skills
+        moment.notify("Holdover ran out of time checking a call, and skipped some of the laws.")
+        moment.extend(_SECONDS_FOR_LATER_STEPS)
+    if moment.time_left() <= 0:  # where there is no alarm
+        moment.extend(_SECONDS_FOR_LATER_STEPS)
 
 
 def _report_faults(moment: Moment, sources: list[Source]) -> None:
@@ -62,7 +74,6 @@ def _report_faults(moment: Moment, sources: list[Source]) -> None:
         if source.compiled.faults:
             from holdover.cartridges.constitution.notices import fault_notice
 
-            if notice := fault_notice(
-                moment.workspace.home, moment.signal.session, source.compiled
-            ):
+            home, session = moment.workspace.home, moment.signal.session
+            if notice := fault_notice(home, session, source.compiled):
                 moment.notify(notice)

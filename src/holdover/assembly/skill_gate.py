@@ -7,6 +7,7 @@ import os
 from holdover.assembly.skill_notices import report_slow, rules_for_hook
 from holdover.cartridges.routing.edits import Edit, is_exempt, is_triggered
 from holdover.cartridges.routing.rules import BLOCK, WARN
+from holdover.cartridges.targets import targets
 from holdover.formats.patterns import PatternRunner
 
 TYPE_CHECKING = False
@@ -62,8 +63,12 @@ def _edits(moment: Moment, call: Event) -> list[Edit]:
     texts: dict[str, list[str]] = {path: [] for path in call.paths}
     for edit in call.data.get("edits", ()):
         texts.setdefault(edit["path"], []).append(edit["new"])
-    root, folder = moment.workspace.root, moment.signal.cwd
-    return [Edit(root, os.path.join(folder, path), "\n".join(new)) for path, new in texts.items()]
+    folder = moment.signal.cwd or moment.signal.folder
+    return [
+        Edit(target, "\n".join(new))
+        for path, new in texts.items()
+        for target in targets(path, folder, moment.workspace.root)
+    ]
 
 
 def _rules_met(moment: Moment, rules: list[Rule], edits: list[Edit]) -> list[tuple[Rule, Edit]]:
@@ -92,12 +97,9 @@ def _block(moment: Moment, hook: SkillHook, rule: Rule, skill: Skill, edit: Edit
     from holdover.cartridges.skills import history
 
     thread = moment.thread
-    is_own_file = edit.path in map(os.path.realpath, (skill.file.path, rule.file))
-    if (
-        skill.is_manual
-        or is_own_file
-        or history.is_loaded(thread, skill, ever=rule.is_once_a_session)
-    ):
+    if _is_dead_end(rule, skill, edit):
+        return
+    if history.is_loaded(thread, skill, ever=rule.is_once_a_session):
         return
     if rule.blocks_after_prompt and skill.name not in _required(moment):
         return
@@ -115,13 +117,19 @@ def _block(moment: Moment, hook: SkillHook, rule: Rule, skill: Skill, edit: Edit
         moment.offer(hook.offers.text(skill, "full", 1))
 
 
+def _is_dead_end(rule: Rule, skill: Skill, edit: Edit) -> bool:
+    """The agent cannot load a manual skill, and must be able to mend the skill and its rule."""
+    written, *own = map(os.path.realpath, (edit.target.absolute, skill.file.path, rule.file))
+    return skill.is_manual or written in own
+
+
 def _denial(hook: SkillHook, rule: Rule, skill: Skill, edit: Edit) -> str:
     from holdover.packing.packer import defuse
 
     whose = "The user's" if rule.is_users else "The repository's"
-    message = rule.message.replace("{file_path}", edit.relative)
+    message = rule.message.replace("{file_path}", edit.target.name)
     return defuse(
-        f"{whose} rule requires the skill `{skill.name}` before {edit.relative} is edited. "
+        f"{whose} rule requires the skill `{skill.name}` before {edit.target.name} is edited. "
         f"Load it {hook.offers.how_to_load(skill)}, then make the edit again."
         + (f"\nThe rule says: {message}" if message else "")
     )

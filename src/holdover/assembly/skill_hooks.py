@@ -47,7 +47,7 @@ class SkillHook:
         """Offer the core skills, and to a session's own agent the overview."""
         if not self.may_inject:
             return
-        core = self.catalogue.core([rule for rule in self._rules() if rule.is_always_active])
+        core = self.catalogue.core(self._rules(self._places.rule_files()))
         self._moment.offer(*map(self.offers.core, core))
         if not self._moment.signal.agent:
             self._moment.offer(*self.offers.overview(without={skill.name for skill in core}))
@@ -61,7 +61,10 @@ class SkillHook:
             self._moment.offer(*map(self.offers.core, self.catalogue.core([])))
         if prompt.startswith("/") and self._note_typed(prompt.split(None, 1)[0]):
             return
-        routing = Routing(self.catalogue, self._rules(), prompt)
+        files = self._places.rule_files()
+        if any(within for _, within in files):
+            self._arm_blocks(self._rules([file for file in files if not file[1]]), prompt)
+        routing = Routing(self.catalogue, self._rules(files), prompt)
         matches = routing.decide(self._moment.workspace)
         for match in in_sequence([match for match in matches if match.action != NOTHING]):
             self.act_on(match)
@@ -76,17 +79,28 @@ class SkillHook:
         from holdover.cartridges.skills import history
 
         moment, skill = self._moment, match.skill
-        if skill is None or history.is_loaded(moment.thread, skill):
+        if skill is None:
+            return
+        if match.is_required:
+            history.note(moment.thread, history.REQUIRED, skill.name)
+        if history.is_loaded(moment.thread, skill):
             return
         if match.action == LOG:
             from holdover.assembly.skill_notices import log_match
 
             log_match(moment, skill.name)
-            return
-        if match.is_required:
-            history.note(moment.thread, history.REQUIRED, skill.name)
-        if self.may_inject:
+        elif self.may_inject:
             moment.offer(self.offers.for_match(match, moment.workspace.db))
+
+    def _arm_blocks(self, users_rules: list[Rule], prompt: str) -> None:
+        """The user's blocks are settled before a repository's rules can use up the hook's time."""
+        from holdover.cartridges.routing.router import Routing
+        from holdover.cartridges.skills import history
+
+        if blocks := [rule for rule in users_rules if rule.blocks_after_prompt]:
+            for match in Routing(self.catalogue, blocks, prompt).decide(self._moment.workspace):
+                if match.is_required and not match.veto:
+                    history.note(self._moment.thread, history.REQUIRED, match.name)
 
     def _note_typed(self, command: str) -> bool:
         from holdover.cartridges.skills import history
@@ -96,8 +110,7 @@ class SkillHook:
             history.note(self._moment.thread, history.LOADED, file.name)
         return bool(file and file.is_listed)
 
-    def _rules(self) -> list[Rule]:
-        files = self._places.rule_files()
+    def _rules(self, files: list[tuple[str, str | None]]) -> list[Rule]:
         if not files:
             return []
         from holdover.assembly.skill_notices import rules_for_hook

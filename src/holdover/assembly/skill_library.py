@@ -13,6 +13,7 @@ from holdover.cartridges.skills.catalogue import Catalogue
 from holdover.cartridges.skills.offers import Offers, origin_note
 from holdover.cartridges.skills.places import Places
 from holdover.cartridges.skills.skill import MODES, STALE, Skill
+from holdover.formats.files import repository_of
 from holdover.packing.items import Item
 from holdover.store.errors import HoldoverError
 from holdover.store.workspace import Workspace
@@ -64,7 +65,7 @@ class SkillLibrary:
 
     def core(self) -> list[Skill]:
         """The skills that always load."""
-        return self.catalogue.core([rule for rule in self.rules.in_force if rule.is_always_active])
+        return self.catalogue.core(self.rules.in_force)
 
     def match(self, prompt: str, limit: int | None = None) -> list[Match]:
         """Every skill that the prompt may call for, best first. Meaning is the last resort."""
@@ -80,7 +81,8 @@ class SkillLibrary:
         """The skills named, or else all in Holdover's folders: each file and its repository."""
         own = [file for file in self.catalogue.by_id.values() if self.places.is_own(file.folder)]
         named = [self.get(name).file for name in names if not os.path.isfile(name)]
-        paths: list[tuple[str, str | None]] = [(n, None) for n in names if os.path.isfile(n)]
+        root = self._workspace.root
+        paths = [(name, repository_of(name, root)) for name in names if os.path.isfile(name)]
         return paths + [(file.path, file.folder.within) for file in (named if names else own)]
 
     def core_items(self) -> list[Item]:

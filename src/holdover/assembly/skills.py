@@ -14,7 +14,7 @@ _SIGNS_OF_LOADING = ("skills show", "SKILL.md")
 
 def at_start(moment: Moment) -> None:
     """Offer the core skills, and an overview of those that the host cannot see."""
-    places = Places(moment.workspace)
+    places = Places(moment.workspace, ask_hosts=False)
     if folders := places.folders(moment.host):
         from holdover.assembly.skill_hooks import SkillHook
 

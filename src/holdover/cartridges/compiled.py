@@ -72,32 +72,37 @@ def last_compiled(home: str, kind: str, path: str) -> Compiled | None:
 
 
 def _refresh(copy: dict[str, Any], compiler: Compiler, within: str | None) -> None:
-    import hashlib
-
     from holdover.formats.files import read_text
 
     path, digest, is_deferred = copy["path"], "", False
     try:
         text = read_text(path, within)
-        digest = hashlib.sha256(text.encode()).hexdigest()[:16]
+        digest = content_digest(text)
         if digest == copy.get("digest"):
             return
         data, faults = compiler(text, path)
     except FormatError as error:
         data, faults = None, [error.fault]
     except TimeoutError:
-        cause = "it takes too long to read in a hook"
-        data, faults, is_deferred = (
-            None,
-            [Fault(path, 1, ERROR, cause, "run `holdover index`")],
-            True,
-        )
+        data, faults, is_deferred = None, [too_slow(path)], True
     is_good = data is not None and not has_error(faults)
     is_outdated = not is_good and copy["data"] is not None and (data is None or copy["is_good"])
     if not is_outdated:
         copy.update(data=data, is_good=is_good)
     copy.update(digest=digest, is_deferred=is_deferred, is_outdated=is_outdated)
     copy["faults"] = [fault.as_dict() for fault in faults]
+
+
+def content_digest(text: str) -> str:
+    """What tells an edited file from one that was only saved again."""
+    import hashlib
+
+    return hashlib.sha256(text.encode()).hexdigest()[:16]
+
+
+def too_slow(path: str) -> Fault:
+    """The fault of a file that a hook gave up reading."""
+    return Fault(path, 1, ERROR, "it takes too long to read in a hook", "run `holdover index`")
 
 
 def signature(path: str) -> list[int] | None:

@@ -32,8 +32,12 @@ def read_text(path: str | os.PathLike[str], within: str | os.PathLike[str] | Non
 
 def read_named(path: str | os.PathLike[str], root: str) -> str:
     """A file that the user named. If it is the repository's, it may not link out of it."""
-    is_the_repositorys = os.path.abspath(path).startswith(os.path.join(root, ""))
-    return read_text(path, within=root if is_the_repositorys else None)
+    return read_text(path, within=repository_of(path, root))
+
+
+def repository_of(path: str | os.PathLike[str], root: str) -> str | None:
+    """The root, if the path as it is written lies in it."""
+    return root if os.path.abspath(path).startswith(os.path.join(root, "")) else None
 
 
 def is_inside(path: str | os.PathLike[str], folder: str | os.PathLike[str]) -> bool:

@@ -27,8 +27,8 @@ class Page(NamedTuple):
 
 def parse_front_matter(text: str, file: str, allowance: Allowance = UNLIMITED) -> Page:
     """Split off the header. Without one, the data is empty and the body is the whole text."""
-    match = _HEADER.match(text) or _UNCLOSED.match(text)
-    if not match or (match["yaml"].strip() and not _KEY.search(match["yaml"])):
+    match = _header_in(text)
+    if not match:
         return Page(Document(file, {}), text, 1)
     header = parse_yaml(match["yaml"], file, match["above"].count("\n") + 2, allowance)
     if not isinstance(header.data, dict):
@@ -40,3 +40,14 @@ def parse_front_matter(text: str, file: str, allowance: Allowance = UNLIMITED) -
     if match.re is _UNCLOSED:
         header.warn((), "the front matter is not closed", "end it with a line of `---`")
     return Page(header, text[match.end() :], text.count("\n", 0, match.end()) + 1)
+
+
+def end_of_keys(text: str) -> int | None:
+    """Where a further key would go in the header; None if there is no header."""
+    match = _header_in(text)
+    return match.end("yaml") if match else None
+
+
+def _header_in(text: str) -> re.Match[str] | None:
+    match = _HEADER.match(text) or _UNCLOSED.match(text)
+    return match if match and (_KEY.search(match["yaml"]) or not match["yaml"].strip()) else None

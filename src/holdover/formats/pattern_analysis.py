@@ -8,13 +8,11 @@ import warnings
 from re import _parser  # type: ignore[attr-defined]
 from typing import Any
 
-from holdover.formats.patterns import fold
+from holdover.formats.patterns import fold, is_beyond_re
 
 _MAX_LENGTH = 2000
 # `regex` unrolls counted repeats while compiling, which no time-out covers.
 _MAX_UNROLLED = 10_000
-# Fuzzy matching, spaced counts and POSIX classes, which `re` would take for literal text.
-_BEYOND_RE = re.compile(r"(?<!\\)\{[^}]*[eids\s]|\[:")
 
 
 def needles_of(pattern: str) -> list[str]:
@@ -22,13 +20,18 @@ def needles_of(pattern: str) -> list[str]:
 
     Raises ValueError("cause; cure") for a pattern that may not be run.
     """
-    if len(pattern) > _MAX_LENGTH:
-        raise ValueError(f"the pattern is longer than {_MAX_LENGTH} characters; split it")
+    check_length(pattern)
     tree = _parse(pattern)
     if (_unrolled_at_worst(pattern) if tree is None else _unrolled(tree)) > _MAX_UNROLLED:
         raise ValueError("the pattern's repeats are too large or too deeply nested; use `*`")
     _check_syntax(pattern)
     return [] if tree is None else sorted(set(_required(tree)))
+
+
+def check_length(pattern: str) -> None:
+    """Raise ValueError("cause; cure") for a pattern that is too long even to look at."""
+    if len(pattern) > _MAX_LENGTH:
+        raise ValueError(f"the pattern is longer than {_MAX_LENGTH} characters; split it")
 
 
 def _check_syntax(pattern: str) -> None:
@@ -42,7 +45,7 @@ def _check_syntax(pattern: str) -> None:
 
 
 def _parse(pattern: str) -> Any:
-    if _BEYOND_RE.search(pattern):
+    if is_beyond_re(pattern):
         return None
     try:
         with warnings.catch_warnings(action="error"):

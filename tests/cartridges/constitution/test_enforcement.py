@@ -6,7 +6,7 @@ from holdover.cartridges.constitution.attempts import Attempt
 from holdover.cartridges.constitution.compiling import compile_constitution
 from holdover.cartridges.constitution.enforcement import breach
 from holdover.cartridges.constitution.entries import Entry
-from holdover.cartridges.constitution.paths import targets
+from holdover.cartridges.targets import targets
 from holdover.formats.patterns import PatternRunner
 from holdover.hosts.claude_code.tools import call_event
 

@@ -56,6 +56,13 @@ def test_a_skill_is_found_by_its_body_but_not_by_what_it_is_not_for(sandbox, nam
     assert not named("sort the scanned invoices")
 
 
+def test_a_noun_is_not_as_common_as_its_root(sandbox, matches):
+    add_skill(sandbox, "localization", "Localization of an app.")
+    [noun], [root] = (matches(f"improve the {word} app") for word in ("localization", "local"))
+    assert noun.confidence > root.confidence
+    assert noun.signs[0].reason == "shared words: localization, app"
+
+
 def test_a_verb_with_its_noun_loads_and_a_noun_alone_suggests(sandbox, named):
     add_skill(sandbox, "geo-search")
     triggers = {"keywords": ["API"], "intentPatterns": ["(add|create).*?endpoint"]}

@@ -53,8 +53,24 @@ def test_compiling_keeps_comments_line_ends_odd_bytes_and_the_authors_words(tmp_
     assert b"999" not in saved
 
 
-@pytest.mark.parametrize(("name", "text"), [("SKILL.md", "Text."), ("a.yaml", "{content: Do.}")])
-def test_a_file_with_no_room_for_renderings_is_left_alone(tmp_path, name, text):
+@pytest.mark.parametrize(
+    "text",
+    ["\ufeff# Tides\n\nRead it.\n", f"<!-- Mine. -->\n{MARKDOWN}", "---\nname: a\n\nRead it.\n"],
+    ids=["none", "below a comment", "not closed"],
+)
+def test_a_skill_is_compiled_whatever_its_front_matter(tmp_path, text):
+    path = tmp_path / "SKILL.md"
+    path.write_text(text, "utf-8")
+    before = read_source(read_text(path), str(path))
+    assert [write_renderings(str(path)), write_renderings(str(path))] == [True, False]
+    after = read_source(read_text(path), str(path))
+    assert (after.name, after.body) == (before.name, before.body)
+    assert after.document.data["renderings"]["minimal"]["compiled"]
+    assert path.read_text("utf-8")[0] == text[0]
+
+
+def test_a_file_with_no_room_for_renderings_is_left_alone(tmp_path):
+    name, text = "a.yaml", "{content: Do.}"
     (tmp_path / name).write_text(text, "utf-8")
     with pytest.raises(HoldoverError, match="left alone"):
         write_renderings(str(tmp_path / name))

@@ -5,7 +5,7 @@ from __future__ import annotations
 import os
 from functools import cached_property
 
-from holdover.cartridges.constitution.paths import Target, targets
+from holdover.cartridges.targets import Target, targets
 from holdover.journal.events import EDIT, SHELL
 
 TYPE_CHECKING = False
@@ -75,4 +75,4 @@ class Attempt:
         return named + [write.target for write in self.writes]
 
     def _targets(self, path: str) -> list[Target]:
-        return targets(path, self._cwd, self._root) if path and "\0" not in path else []
+        return targets(path, self._cwd, self._root)

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from holdover.cartridges.constitution.entries import LAW, edition
+from holdover.cartridges.constitution.entries import LAW, edition, editions_in
 from holdover.cartridges.constitution.rendering import (
     HARD_KIND,
     MODE_TOKENS,
@@ -21,7 +21,7 @@ if TYPE_CHECKING:
 MOST_TOKENS = 1_100
 _MOST_BYTES = 5_000
 _MOST_ITEMS = 200
-_LEAD = Section("", PLACE - 0.1)
+_LEAD = Section("Constitution", PLACE - 0.1)
 
 
 def briefing(sources: list[Source], in_context: set[str], how_to_fetch: str) -> list[Item]:
@@ -35,13 +35,26 @@ def briefing(sources: list[Source], in_context: set[str], how_to_fetch: str) -> 
     }
     for item, steps in chosen.items():
         item.renderings = item.renderings[-steps:]
+    number = editions_in(in_context) + 1
+    _repeat_restored(list(chosen), sources, in_context, number)
     left_out = [item for item in items if item not in chosen]
     notes = [_left_out(left_out, how_to_fetch), _changes(sources, in_context)]
     if not items and not any(notes):
         return []
-    titles = ", ".join(dict.fromkeys(source.title for source in sources if source.name))
-    lead = " ".join(filter(None, [f"Constitution: {titles or 'this project'}.", *notes]))
-    return [Item(edition(sources), "constitution", _LEAD, HARD_LAW + 2, [lead]), *chosen]
+    titles = ", ".join(dict.fromkeys(source.title for source in sources))
+    lead = " ".join(filter(None, [f"In force: {titles}.", *notes]))
+    return [Item(edition(sources, number), "constitution", _LEAD, HARD_LAW + 2, [lead]), *chosen]
+
+
+def _repeat_restored(
+    items: list[Item], sources: list[Source], in_context: set[str], number: int
+) -> None:
+    """What was changed back, as by a switch of branch, is in the context but overruled there."""
+    is_revert = any(edition(sources, earlier) in in_context for earlier in range(1, number))
+    reworded = _superseded(sources, in_context)
+    for item in items:
+        if item.id in in_context and (is_revert or _name(item.id) in reworded):
+            item.id += f".{number}"
 
 
 def _left_out(items: list[Item], how_to_fetch: str) -> str:
@@ -52,13 +65,21 @@ def _left_out(items: list[Item], how_to_fetch: str) -> str:
 
 
 def _changes(sources: list[Source], in_context: set[str]) -> str:
-    laws = [entry for source in sources for entry in source.entries if entry.law]
-    ids = {law.id for law in laws}
-    stale = {key for key in in_context - {law.key for law in laws} if key.startswith(LAW)}
-    names = {key.removeprefix(LAW).rpartition("@")[0] for key in stale}
+    ids = {entry.id for source in sources for entry in source.entries if entry.law}
+    names = _superseded(sources, in_context)
     groups = {"Changed since you saw it": names & ids, "No longer in force": names - ids}
     return " ".join(
         f"{label}: {clip(', '.join(sorted(group)), 300)}."
         for label, group in groups.items()
         if group
     )
+
+
+def _superseded(sources: list[Source], in_context: set[str]) -> set[str]:
+    """The ids of the laws that the agent has seen in a wording that no longer holds."""
+    current = tuple(entry.key for source in sources for entry in source.entries)
+    return {_name(key) for key in in_context if key.startswith(LAW) and not key.startswith(current)}
+
+
+def _name(key: str) -> str:
+    return key.removeprefix(LAW).rpartition("@")[0]

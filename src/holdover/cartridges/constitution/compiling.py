@@ -7,9 +7,15 @@ from collections.abc import Iterator
 from typing import Any
 
 from holdover.cartridges.constitution.entries import HARD_LAWS, SOFT_LAWS, Entry
-from holdover.cartridges.constitution.paths import is_glob
 from holdover.cartridges.constitution.reading import read_constitution
-from holdover.cartridges.constitution.schema import Check, Constitution, Forbidden, Law, Pattern
+from holdover.cartridges.constitution.schema import (
+    Check,
+    Constitution,
+    Forbidden,
+    Law,
+    Pattern,
+    is_glob,
+)
 from holdover.formats.allowance import UNLIMITED, Allowance
 from holdover.formats.faults import Fault
 from holdover.formats.pattern_analysis import needles_of
@@ -36,8 +42,8 @@ def compile_constitution(
     policy = constitution.conflict_policy
     data = {
         "project_id": constitution.project_id,
-        "name": _line(constitution.name or constitution.project_id)[:80],
-        "version": _line(constitution.version)[:20],
+        "name": _name(constitution.name or constitution.project_id)[:80],
+        "version": _name(constitution.version)[:20],
         "updated_at": constitution.updated_at,
         "tie_break": policy.tie_break if policy else None,
         "entries": [vars(entry) for entry in _entries(constitution)],
@@ -150,5 +156,10 @@ def _line(value: Any) -> str:
     return "" if value is None else " ".join(str(value).split())
 
 
+def _name(text: str) -> str:
+    """Without brackets, in which Holdover says whose a constitution is."""
+    return _line(re.sub(r"[()]", " ", text))
+
+
 def _title(key: str) -> str:
-    return _line(key).replace("_", " ").capitalize()[:60]
+    return _name(key).replace("_", " ").capitalize()[:60]

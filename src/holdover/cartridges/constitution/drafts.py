@@ -12,8 +12,7 @@ from typing import Any, NamedTuple
 
 from ruamel.yaml import YAML
 
-from holdover.cartridges.constitution.paths import is_glob
-from holdover.cartridges.constitution.schema import split_globs
+from holdover.cartridges.constitution.schema import is_glob, split_globs
 from holdover.cartridges.constitution.statements import Statement, statements
 from holdover.formats.document import Document
 from holdover.formats.faults import WARNING, Fault

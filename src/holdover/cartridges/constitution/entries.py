@@ -14,6 +14,7 @@ MODES = ("minimal", "compact", "full")
 HARD_LAWS = "Hard laws"
 SOFT_LAWS = "Soft laws"
 LAW = "law:"  # how the key of a law begins
+_EDITION = "constitution@"
 
 
 class Entry:
@@ -74,8 +75,9 @@ class Source:
 
     @property
     def title(self) -> str:
-        """Its name and version."""
-        return f"{self.name} {self.version}".strip()
+        """Its name and version, and whose it is."""
+        name = f"{self.name} {self.version}".strip()
+        return f"{name} ({self.owner})" if self.name else self.owner
 
     @property
     def owner(self) -> str:
@@ -118,7 +120,12 @@ def _age(source: Source) -> tuple[list[int], str]:
     return [int(part) for part in parts if part.isdecimal()], source.updated_at
 
 
-def edition(sources: list[Source]) -> str:
-    """An id for what the constitutions say now."""
+def edition(sources: list[Source], number: int) -> str:
+    """An id for what the constitutions say now, as the `number`th telling in one context."""
     rules = (entry.id + entry.section + entry.rule for one in sources for entry in one.entries)
-    return f"constitution@{stable_id(*rules)}"
+    return f"{_EDITION}{stable_id(*rules)}.{number}"
+
+
+def editions_in(in_context: set[str]) -> int:
+    """How often the agent has been told a constitution. The last telling is what it believes."""
+    return sum(key.startswith(_EDITION) for key in in_context)

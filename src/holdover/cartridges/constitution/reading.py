@@ -6,8 +6,7 @@ import difflib
 import re
 from typing import Any
 
-from holdover.cartridges.constitution.paths import is_glob
-from holdover.cartridges.constitution.schema import Check, Constitution, Law, tidy_keys
+from holdover.cartridges.constitution.schema import Check, Constitution, Law, is_glob, tidy_keys
 from holdover.formats.allowance import UNLIMITED, Allowance
 from holdover.formats.document import Document, Place
 from holdover.formats.faults import ERROR, Fault

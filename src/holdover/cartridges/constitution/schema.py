@@ -32,6 +32,14 @@ def _as_word(value: Any) -> Any:
     return re.sub(r"[\s-]+", "_", value.strip().lower()) if isinstance(value, str) else value
 
 
+def is_glob(entry: str) -> bool:
+    """Whether an entry of `applies_to` names files, and not a topic such as `ui` or `ci/cd`."""
+    has_extension = "/" in entry and "." in entry
+    return (
+        "*" in entry or has_extension or entry.endswith("/") or entry.startswith(("/", "~/", "!"))
+    )
+
+
 def split_globs(text: str) -> list[str]:
     """Split at the commas that are not within braces."""
     return re.split(r",(?![^{}]{0,200}\})", text)

@@ -19,7 +19,7 @@ if TYPE_CHECKING:
 
 _ENDINGS = (".yaml", ".yml")
 _HOOK_SECONDS = 0.4
-_KIND = "constitution1"
+_KIND = "constitution2"
 
 
 def repository_path(workspace: Workspace) -> str:

@@ -6,7 +6,7 @@ import re
 from typing import Any
 
 from holdover.cartridges.routing.prompt import as_typed
-from holdover.formats.pattern_analysis import needles_of
+from holdover.formats.pattern_analysis import check_length, needles_of
 from holdover.formats.patterns import fold
 
 _EDGE = r"(?:(?<![a-z0-9])|(?![a-z0-9]))"
@@ -14,6 +14,7 @@ _WORD_END = r"(?:e?s|e|d|y|ies|ly|[a-z]?(?:ed|ing|[eo]rs?)|(?:at)?ions?|ments?)?
 _TOKEN = re.compile(r"\\.|\[\^?\]?(?:\\.|[^\]\\])*\]|\.[*+]\??(?!\+)|.", re.DOTALL)
 # Most parts are a word or a choice of words, which is much quicker to read than a pattern.
 _PLAIN = re.compile(r"[\w '/-]{0,100}|\([\w '/|-]{1,500}\)")
+_VERBOSE = re.compile(r"\(\?\w*x")
 _FLAGS = re.compile(r"\(\?[a-z]+\)")
 
 
@@ -27,11 +28,12 @@ def compile_intent(pattern: str) -> dict[str, Any]:
 
     `needles` has a group for each part, and a text can match only with a needle of every group.
     """
+    check_length(pattern)
     pattern = as_typed(pattern)
     flags = _FLAGS.match(pattern)
     prefix = flags[0] if flags else ""
-    if "x" in prefix:  # in verbose mode a comment would swallow what is added
-        return compile_pattern(pattern)
+    if _VERBOSE.search(pattern) or "[:" in pattern:
+        return compile_pattern(pattern)  # a comment or a POSIX class would swallow what is added
     tokens = _TOKEN.findall(pattern.removeprefix(prefix))
     parts = _parts(tokens)
     is_plain = parts and not prefix and all(map(_PLAIN.fullmatch, parts))

@@ -4,8 +4,8 @@ from __future__ import annotations
 
 import json
 
-from holdover.cartridges.routing.prompt import Prompt, pairs
-from holdover.cartridges.skills.index import WEIGHT_UNIT, read_copy
+from holdover.cartridges.routing.prompt import Prompt, derived_nouns, pairs
+from holdover.cartridges.skills.index import WEIGHT_UNIT, read_column
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -36,7 +36,7 @@ class Hit:
 def relevant(catalogue: Catalogue, prompt: Prompt) -> list[Hit]:
     """The skills most like the prompt, best first, and those whose triggers are worth testing."""
     terms = prompt.terms[:_OPENING_TERMS] + prompt.terms[_OPENING_TERMS:][-_ENDING_TERMS:]
-    query = {*terms, *pairs(terms)}
+    query = {*terms, *pairs(terms), *derived_nouns(prompt.words)}
     if not query or not catalogue.by_id:
         return []
     # Among many skills one is more likely to share words with a prompt by chance.
@@ -45,7 +45,7 @@ def relevant(catalogue: Catalogue, prompt: Prompt) -> list[Hit]:
     hits = []
     for file_id, head, bonus, is_cued in _candidates(catalogue, query):
         if is_cued or head * _BODY_REACH * bonus / scale >= _LEAST_SCORE:
-            weights = read_copy(catalogue.db, file_id, "weights") or {}
+            weights = read_column(catalogue.db, file_id, "weights") or {}
             shared = sorted(weights.keys() & query, key=lambda term: (-weights[term], term))
             total = WEIGHT_UNIT * sum(weights[term] for term in shared)
             score = min(total, head * _BODY_REACH) * bonus / scale

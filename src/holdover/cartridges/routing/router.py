@@ -6,7 +6,7 @@ from functools import cached_property
 
 from holdover.cartridges.routing import relevance, settings
 from holdover.cartridges.routing.matches import LOAD, LOG, SUGGEST, Match, Sign
-from holdover.cartridges.routing.prompt import Prompt
+from holdover.cartridges.routing.prompt import UNSTEMMED, Prompt
 from holdover.cartridges.skills.skill import bare_key
 from holdover.cartridges.skills.standing import standing_of
 
@@ -124,7 +124,7 @@ class Routing:
                 best = best if match.veto else max(best, hit.score)
 
     def _as_words(self, terms: list[str]) -> str:
-        single = [term for term in terms if " " not in term][:_TERMS_SHOWN]
+        single = [term for term in terms if " " not in term and term[0] != UNSTEMMED][:_TERMS_SHOWN]
         typed = dict(zip(self._prompt.stems, self._prompt.words, strict=True))
         return ", ".join(typed.get(term, term) for term in single)
 

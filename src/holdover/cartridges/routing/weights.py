@@ -11,8 +11,8 @@ from collections import Counter
 from typing import NamedTuple
 
 from holdover.cartridges.routing.phrases import slips
-from holdover.cartridges.routing.prompt import pairs, routing_terms
-from holdover.cartridges.routing.vocabulary import FILLER_WEIGHT, specificity
+from holdover.cartridges.routing.prompt import UNSTEMMED, derived_nouns, pairs, routing_terms
+from holdover.cartridges.routing.vocabulary import FILLER_WEIGHT, added_specificity, specificity
 from holdover.search.stems import stem
 from holdover.search.terms import words
 
@@ -42,7 +42,7 @@ def postings_of(name: str, about: list[str], body: str, cues: list[str]) -> list
     """A skill's most telling terms and pairs of terms."""
     own_name = name.rpartition(":")[2]
     name_terms = routing_terms(own_name)
-    head, rest = _head_counts(name_terms, about), _body_counts(body)
+    head, rest = _head_counts(own_name, about), _body_counts(body)
     cue_terms = {max(found, key=specificity) for cue in cues if (found := routing_terms(cue))}
     telling_head = {*name_terms, *cue_terms, *(t for t in head if _rarity(t) > FILLER_WEIGHT)}
     postings = [
@@ -65,13 +65,20 @@ def without_disclaimers(description: str) -> str:
     return _DISCLAIMER.sub(" ", description[:_MOST_CHARACTERS])
 
 
-def _head_counts(name_terms: list[str], about: list[str]) -> dict[str, float]:
-    texts = [routing_terms(without_disclaimers(text)) for text in about]
-    worth = _DESCRIPTION_COUNTS_AS / _length_factor(sum(map(len, texts)), _USUAL_DESCRIPTION)
-    counts = dict.fromkeys(name_terms + pairs(name_terms), _NAME_COUNTS_AS)
-    for term in (term for text in texts for term in text + pairs(text)):
+def _head_counts(name: str, about: list[str]) -> dict[str, float]:
+    texts = list(map(without_disclaimers, about))
+    length = sum(len(routing_terms(text)) for text in texts)
+    worth = _DESCRIPTION_COUNTS_AS / _length_factor(length, _USUAL_DESCRIPTION)
+    counts = dict.fromkeys(_head_terms(name), _NAME_COUNTS_AS)
+    for term in (term for text in texts for term in _head_terms(text)):
         counts[term] = counts.get(term, 0) + worth
     return counts
+
+
+def _head_terms(text: str) -> list[str]:
+    found = routing_terms(text)
+    nouns = derived_nouns(words(text.lower().replace("_", " ")))
+    return [*found, *pairs(found), *filter(_rarity, nouns)]
 
 
 def _body_counts(body: str) -> dict[str, float]:
@@ -91,6 +98,8 @@ def _strength(in_head: float, in_body: float) -> float:
 
 
 def _rarity(term: str) -> float:
+    if term.startswith(UNSTEMMED):
+        return added_specificity(term.removeprefix(UNSTEMMED))
     first, _, second = term.partition(" ")
     if not second:
         return specificity(term)

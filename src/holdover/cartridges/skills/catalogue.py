@@ -5,7 +5,7 @@ from __future__ import annotations
 import sqlite3
 
 from holdover.cartridges.skills.folders import REPOSITORY, Folder, SkillFile, skill_files
-from holdover.cartridges.skills.index import discard_index, is_damage, open_index, read_copy
+from holdover.cartridges.skills.index import discard_index, is_damage, open_index, read_column
 from holdover.cartridges.skills.skill import Skill, bare_key, name_key
 
 TYPE_CHECKING = False
@@ -59,7 +59,7 @@ class Catalogue:
     def skill(self, file: SkillFile) -> Skill | None:
         """The skill in one of the files in `by_id`; None if another process just replaced it."""
         if file.id not in self._skills:
-            data = read_copy(self.db, file.id, "data")
+            data = read_column(self.db, file.id, "data")
             self._skills[file.id] = data and Skill(file.name, file, data)
         return self._skills[file.id]
 
@@ -73,8 +73,9 @@ class Catalogue:
         return {file.name for file in self._select(condition)}
 
     def core(self, rules: list[Rule]) -> list[Skill]:
-        """The core skills, and those that some rules make so, the most important first."""
-        named = filter(None, (self.find(rule.skill, for_user=rule.is_users) for rule in rules))
+        """The core skills, and those that a rule makes so, the most important first."""
+        active = (rule for rule in rules if rule.is_always_active)
+        named = filter(None, (self.find(rule.skill, for_user=rule.is_users) for rule in active))
         skills = {skill for skill in [*self.skills("is_core"), *named] if not skill.is_manual}
         return sorted(skills, key=lambda skill: (-skill.priority, skill.name))
 
@@ -109,7 +110,7 @@ class Catalogue:
         """What is wrong with some of the files."""
         from holdover.formats.faults import Fault
 
-        stored = (read_copy(self.db, file.id, "faults") or () for file in files if file.id)
+        stored = (read_column(self.db, file.id, "faults") or () for file in files if file.id)
         return [Fault(**fields) for faults in stored for fields in faults]
 
     def _select(self, condition: str) -> list[SkillFile]:

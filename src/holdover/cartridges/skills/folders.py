@@ -12,7 +12,9 @@ if TYPE_CHECKING:
 
 USER, REPOSITORY, PLUGIN = "user", "repository", "plugin"
 _DEEPEST = 3
-_MOST_ENTRIES = 10_000
+# A repository gets less, or it could use up the time that the user's rules need.
+_MOST_ENTRIES, _MOST_IN_A_REPOSITORY = 10_000, 3_000
+_OPENING_A_FOLDER = 10  # takes as long as this many entries
 _FEW = 20
 _SKILL_FILE = os.sep + "SKILL.md"
 
@@ -51,10 +53,12 @@ class SkillFile:
 def skill_files(folder: Folder) -> list[SkillFile]:
     """Every `NAME/SKILL.md` and YAML file in a folder, and in groups a few levels below it."""
     found: list[SkillFile] = []
-    pending, left = [(folder.path, 0)], _MOST_ENTRIES
+    pending, left = [(folder.path, 0)], _MOST_IN_A_REPOSITORY if folder.within else _MOST_ENTRIES
     for path, depth in pending:
+        if left <= 0:
+            break
         names = _names(path, folder)[:left]
-        left -= len(names)
+        left -= len(names) + _OPENING_A_FOLDER
         if own := next((name for name in names if depth and name.lower() == "skill.md"), None):
             found += _file(os.path.join(path, own), folder)
             continue

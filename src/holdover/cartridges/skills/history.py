@@ -17,7 +17,7 @@ _CALLS_LOOKED_AT = 200
 
 def note(thread: Thread, kind: str, name: str) -> None:
     """Record what just happened to a skill."""
-    if kind == LOADED and name in noted(thread, kind):  # a hook and the tool both report it
+    if kind in (LOADED, REQUIRED) and name in noted(thread, kind):  # these are reported twice
         return
     row = (thread.id, thread.context_window, name, kind, time.time())
     thread.db.execute("INSERT INTO skill_events VALUES (?, ?, ?, ?, ?)", row)

@@ -16,7 +16,7 @@ if TYPE_CHECKING:
     from typing import Any
 
 # Change the number whenever compiling gives other results, as with new weights or word forms.
-_FILE = "skills-1.db"
+_FILE = "skills-2.db"
 WEIGHT_UNIT = 0.001  # whole numbers parse faster
 _SCHEMA = """
 BEGIN IMMEDIATE;
@@ -72,7 +72,7 @@ def discard_index(home: str) -> None:
     remove(_path(home))
 
 
-def read_copy(db: sqlite3.Connection, file_id: int, column: str) -> Any:
+def read_column(db: sqlite3.Connection, file_id: int, column: str) -> Any:
     """A file's `faults`, `weights` or `data`."""
     row = db.execute(f"SELECT {column} FROM copies WHERE id = ?", (file_id,)).fetchone()
     return json.loads(row[0]) if row else None

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import hashlib
 import json
 import math
 import os
@@ -10,12 +9,12 @@ import sqlite3
 import time
 from typing import TYPE_CHECKING, Any, NamedTuple
 
-from holdover.cartridges.compiled import is_settled, signature
+from holdover.cartridges.compiled import content_digest, is_settled, signature, too_slow
 from holdover.cartridges.skills.folders import SkillFile
-from holdover.cartridges.skills.index import WEIGHT_UNIT, read_copy
+from holdover.cartridges.skills.index import WEIGHT_UNIT, read_column
 from holdover.cartridges.skills.skill import name_key
 from holdover.formats.allowance import Allowance
-from holdover.formats.faults import ERROR, Fault, FormatError
+from holdover.formats.faults import Fault, FormatError
 from holdover.formats.files import read_text
 from holdover.store.database import Transaction
 
@@ -76,14 +75,12 @@ def _change(file: SkillFile, old_digest: str | None, is_hurried: bool) -> _Chang
     try:
         _check_link(file)
         text = read_text(file.path, file.folder.within)
-        digest = hashlib.sha256(text.encode()).hexdigest()[:16]
+        digest = content_digest(text)
         copy = None if digest == old_digest else _compile(text, file.path, is_hurried)
     except FormatError as error:
         digest, copy = "", _Copy(None, [], [error.fault])
     except TimeoutError:
-        cause = "it takes too long to read in a hook"
-        fault = Fault(file.path, 1, ERROR, cause, "run `holdover index`")
-        digest, copy = "", _Copy(None, [], [fault])
+        digest, copy = "", _Copy(None, [], [too_slow(file.path)])
     return _Change(file.path, stamp, digest, copy)
 
 
@@ -143,7 +140,7 @@ def _insert(db: sqlite3.Connection, change: _Change, copy: _Copy) -> None:
 
 def _delete(db: sqlite3.Connection, path: str) -> None:
     for (file_id,) in db.execute("SELECT id FROM files WHERE path = ?", (path,)).fetchall():
-        terms = read_copy(db, file_id, "weights") or ()
+        terms = read_column(db, file_id, "weights") or ()
         db.executemany("DELETE FROM heads WHERE term = ? AND id = ?", [(t, file_id) for t in terms])
         for table in ("copies", "vectors", "files"):
             db.execute(f"DELETE FROM {table} WHERE id = ?", (file_id,))

@@ -89,7 +89,7 @@ class Offers:
         rest = f"\n(For all of it, load it {self._means(skill.name)}.)"
         full, related = skill.renderings["full"], self._related(skill)
         texts = [
-            f"### Skill {_label(skill)}\n{text}{'' if text == full else rest}"
+            f"### Skill {_label(skill)}\n{_pasted(skill, text)}{'' if text == full else rest}"
             + (f"\n{related.strip()}" if related else "")
             for text in (skill.renderings[mode] for mode in _down_from(largest))
         ]
@@ -120,7 +120,15 @@ def _label(skill: Skill) -> str:
 
 
 def _entry(skill: Skill, mode: str) -> str:
-    return f"- {_label(skill)}: {skill.renderings[mode]}".replace("\n", "\n  ")
+    text = _pasted(skill, skill.renderings[mode]).removeprefix("> ")
+    return f"- {_label(skill)}: {text}".replace("\n", "\n  ")
+
+
+def _pasted(skill: Skill, text: str) -> str:
+    """A repository's text is quoted, so that no heading in it can pass for Holdover's own."""
+    if skill.file.folder.origin != REPOSITORY:
+        return text
+    return "\n".join(f"> {line}" if line else ">" for line in text.splitlines())
 
 
 def _down_from(largest: str) -> tuple[str, ...]:

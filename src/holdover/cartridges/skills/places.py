@@ -19,8 +19,8 @@ RULES_FILE = "skill-rules.json"
 class Places:
     """A project's folders of skills.
 
-    The hosts' folders, and the skills' own `globs`, are remembered between hooks. The tool gate
-    can then tell that it has nothing to do without loading any host or looking at any skill.
+    The hosts' folders, and the skills' own `globs`, are remembered between hooks. A hook then
+    loads no other host, and the tool gate can tell that it has nothing to do without any skill.
     """
 
     def __init__(self, workspace: Workspace, *, ask_hosts: bool = True) -> None:
@@ -53,17 +53,20 @@ class Places:
     def folders(self, host: Host | None) -> list[Folder]:
         """The folders that exist, the user's first. Without a host, every host's count as its."""
         listed = dict(self._of_hosts(host))
+        # The memo may have been written where the variable that moves this host was not set.
+        unprefixed = (path for path, prefix in listed.items() if not prefix)
+        self.remember("folders", list(dict.fromkeys([*self._known["folders"], *unprefixed])))
         paths = dict.fromkeys([*listed, *self._own_folders(), *self._known["folders"]])
         present = list(filter(os.path.isdir, paths))
         if not present:
             return []
-        from holdover.cartridges.skills.folders import USER, Folder
+        from holdover.cartridges.skills.folders import PLUGIN, REPOSITORY, USER, Folder
 
         folders = [
             Folder(path, self._repository_of(path), listed.get(path, ""), is_hosts=path in listed)
             for path in present
         ]
-        return sorted(folders, key=lambda folder: folder.origin != USER)
+        return sorted(folders, key=lambda folder: (USER, PLUGIN, REPOSITORY).index(folder.origin))
 
     def is_own(self, folder: Folder) -> bool:
         """Whether a folder is Holdover's, and not a host's or a plugin's."""

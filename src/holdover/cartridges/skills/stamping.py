@@ -16,13 +16,14 @@ from holdover.cartridges.skills.renderings import authored, renderings_of, stale
 from holdover.cartridges.skills.skill import MODES
 from holdover.cartridges.skills.source import Source
 from holdover.formats.files import read_text
+from holdover.formats.front_matter import end_of_keys
 from holdover.packing.tokens import count_tokens
 from holdover.store.errors import HoldoverError
 from holdover.store.files import write_atomically
 
 # The key with its indented lines, and the comments and blank lines between those.
 _BLOCK = re.compile(r"(?mi)^renderings *:.*\n(?:(?:(?:#.*)?\n)*[ \t].*\n)*")
-_HEADER_END = re.compile(r"(?ms)\A\ufeff?\s*---[ \t]*\n.*?^(?=---)")
+_BOM = "\ufeff"
 
 
 def write_renderings(path: str, within: str | None = None) -> bool:
@@ -41,12 +42,11 @@ def write_renderings(path: str, within: str | None = None) -> bool:
 
 def with_renderings(text: str, source: Source) -> str:
     """A skill's text with its renderings written in."""
-    end = len(text)
-    if source.is_markdown:
-        header = _HEADER_END.match(text)
-        if header is None:
-            raise _refusal(source, "it does not start with front matter")
-        end = header.end()
+    if text.startswith(_BOM):
+        return _BOM + with_renderings(text.lstrip(_BOM), source)
+    end = end_of_keys(text) if source.is_markdown else len(text)
+    if end is None:
+        return f"---\n{_block('', source)}---\n{text}"
     keys = text[:end].removesuffix("\n") + "\n"
     old = _BLOCK.search(keys)
     start, stop = old.span() if old else (len(keys), len(keys))

@@ -1,4 +1,4 @@
-"""Which files a law is about."""
+"""The files that a tool call names, as the globs of laws and rules see them."""
 
 from __future__ import annotations
 
@@ -7,13 +7,9 @@ import os
 from holdover.formats.globs import glob_matches
 from holdover.store.repository import Checkout
 
-
-def is_glob(entry: str) -> bool:
-    """Whether an entry of `applies_to` names files, and not a topic such as `ui` or `ci/cd`."""
-    has_extension = "/" in entry and "." in entry
-    return (
-        "*" in entry or has_extension or entry.endswith("/") or entry.startswith(("/", "~/", "!"))
-    )
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from collections.abc import Sequence
 
 
 class Target:
@@ -25,7 +21,7 @@ class Target:
         self.is_inside = os.path.normcase(absolute).startswith(os.path.normcase(prefix))
         self.name = self.absolute[len(prefix) :] if self.is_inside else self.absolute
 
-    def is_in(self, globs: list[str]) -> bool:
+    def is_in(self, globs: Sequence[str]) -> bool:
         """Whether the globs cover it. The last that matches decides, and `!` makes an exception."""
         for glob in reversed(globs):
             if self._matches(glob.removeprefix("!")):
@@ -36,13 +32,14 @@ class Target:
         if glob.startswith("~/"):
             glob = os.path.expanduser(glob).replace(os.sep, "/")
             return glob_matches(glob, self.absolute.lstrip("/"))
-        return (self.is_inside or glob.startswith("/")) and glob_matches(
-            glob, self.name.lstrip("/")
-        )
+        is_in_reach = self.is_inside or glob.startswith("/")
+        return is_in_reach and glob_matches(glob, self.name.lstrip("/"))
 
 
 def targets(path: str, cwd: str, root: str) -> list[Target]:
     """The file that is really reached, and the name it was reached by if a link is between."""
+    if not path or "\0" in path:
+        return []
     named = os.path.abspath(os.path.join(cwd, os.path.expanduser(path)))
     reached, checkout = os.path.realpath(named), Checkout(os.path.dirname(named))
     if checkout.root != root and checkout.place == Checkout(root).place:
