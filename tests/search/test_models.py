@@ -110,4 +110,4 @@ def test_without_the_extra_words_work_and_the_download_says_what_is_missing(sand
     env = {"PYTHONPATH": str(blocked.parent)}
     sandbox.run("index", env=env)
     assert [hit["id"] for hit in sandbox.json("recall", "soup", env=env)] == ["soup"]
-    assert "holdover[semantic]" in sandbox.run("model", "download", env=env, check=False).stderr
+    assert "`semantic` extra" in sandbox.run("model", "download", env=env, check=False).stderr

@@ -70,6 +70,6 @@ def test_no_term_of_any_text_holds_a_space_or_query_syntax(text):
 
 
 def test_every_form_of_an_everyday_word_is_everyday():
-    assert [word for word in everyday._ENGLISH if not everyday.is_everyday(stem(word))] == []
+    assert [word for word in everyday.ENGLISH if not everyday.is_everyday(stem(word))] == []
     assert all(map(everyday.is_everyday, terms("Fixed the tests, updating files. 我们 para 42")))
     assert not any(map(everyday.is_everyday, terms("ledger webhook 8443")))

@@ -2,7 +2,7 @@
 
 from holdover.search.stems import stem
 
-_ENGLISH = frozenset(
+ENGLISH = frozenset(
     """able actual add agree ahead allow almost already always another answer anything api app
     appear apply approach argument around ask available avoid away back bad base become begin
     behavior behaviour best better big bit block branch break bug build call care case catch cause
@@ -36,7 +36,7 @@ _OTHER = frozenset(
     場合 必要 修正 確認 問題""".split()  # noqa: SIM905
 )
 _PARTICLES = "的了是我你他她它们这那个请帮在和就都也吗呢吧把被很又"
-_STARTS = {word[:3] for word in _ENGLISH}
+_STARTS = {word[:3] for word in ENGLISH}
 _ENDINGS = ("e", "y", "s", "l", "er", "al", "ly", "ing", "ion", "ure", "ment", "ement", "ation")
 
 
@@ -49,9 +49,9 @@ def is_everyday(term: str) -> bool:
     if term[:3] not in _STARTS and len(term) > 3:
         return False
     starts = (term, term[:-1])  # a stem may end in another letter than its word
-    return term in _ENGLISH or any(
+    return term in ENGLISH or any(
         stem(start + ending) == term
         for start in starts
         for ending in _ENDINGS
-        if start + ending in _ENGLISH
+        if start + ending in ENGLISH
     )

@@ -42,7 +42,7 @@ def similarities(config: Config, text: str, others: list[str]) -> list[float] | 
 def download_model(name: str) -> Encoder:
     """Fetch a model into Hugging Face's cache, and check that it runs."""
     if not has_extra():
-        raise HoldoverError("The semantic layer is not installed; install `holdover[semantic]`")
+        raise HoldoverError("The semantic layer is missing; reinstall with the `semantic` extra")
     files = _local_files(name) if _is_folder(name) else _download(name)
     if not files:
         raise HoldoverError(f"{name} has no {_WEIGHTS[0]}; choose a model exported to ONNX")
