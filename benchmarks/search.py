@@ -50,7 +50,7 @@ def main() -> bool:
         decided.user(_QUESTION)
         decided.stop(_DECISION)
         for entries, limit in ((0, 4), (100_000, 4), (1_000_000, 6)):
-            _grow(sandbox, language, entries)
+            grow(sandbox, language, entries)
             results += _searches(sandbox, language, entries, limit)
     with installed_sandbox() as sandbox:
         results += _indexing(sandbox)
@@ -61,7 +61,8 @@ def main() -> bool:
     return all(results)
 
 
-def _grow(sandbox: Sandbox, language: Language, entries: int) -> None:
+def grow(sandbox: Sandbox, language: Language, entries: int) -> None:
+    """Bring the project up to this many indexed turns."""
     with Workspace(sandbox.project, sandbox.data) as workspace, Transaction(workspace.db) as db:
         db.execute("DELETE FROM threads WHERE transcript != '' AND id > 1")  # the timed prompts
         for _ in range(db.execute("SELECT count(*) FROM documents").fetchone()[0], entries, 100):

@@ -18,7 +18,7 @@ PROMPTS = {
 }
 
 
-def install_skills(sandbox: Sandbox) -> None:
+def install_skills(sandbox: Sandbox, count: int = SKILLS) -> None:
     """Skills of a usual size, whose words are as unevenly spread as a language's."""
     chance = random.Random(1)
     common = (FILLER + EVERYDAY).split()
@@ -32,7 +32,7 @@ def install_skills(sandbox: Sandbox) -> None:
     folder = sandbox.home / ".claude" / "skills"
     for name in TOPICS:
         add_skill(sandbox, name, folder=folder)
-    for _ in range(SKILLS - len(TOPICS)):
+    for _ in range(count - len(TOPICS)):
         name = "-".join(chance.sample(words, 2))
         add_skill(sandbox, name, text(40), folder=folder, body=text(800))
 
