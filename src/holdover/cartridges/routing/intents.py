@@ -14,7 +14,8 @@ _WORD_END = r"(?:e?s|e|d|y|ies|ly|[a-z]?(?:ed|ing|[eo]rs?)|(?:at)?ions?|ments?)?
 _TOKEN = re.compile(r"\\.|\[\^?\]?(?:\\.|[^\]\\])*\]|\.[*+]\??(?!\+)|.", re.DOTALL)
 # Most parts are a word or a choice of words, which is much quicker to read than a pattern.
 _PLAIN = re.compile(r"[\w '/-]{0,100}|\([\w '/|-]{1,500}\)")
-_VERBOSE = re.compile(r"\(\?\w*x")
+# Comments, verbose mode and POSIX classes, which would swallow what is added to a pattern.
+_AS_WRITTEN = re.compile(r"\(\?(?:#|\w*x)|\[:")
 _FLAGS = re.compile(r"\(\?[a-z]+\)")
 
 
@@ -30,10 +31,10 @@ def compile_intent(pattern: str) -> dict[str, Any]:
     """
     check_length(pattern)
     pattern = as_typed(pattern)
+    if _AS_WRITTEN.search(pattern):
+        return compile_pattern(pattern)
     flags = _FLAGS.match(pattern)
     prefix = flags[0] if flags else ""
-    if _VERBOSE.search(pattern) or "[:" in pattern:
-        return compile_pattern(pattern)  # a comment or a POSIX class would swallow what is added
     tokens = _TOKEN.findall(pattern.removeprefix(prefix))
     parts = _parts(tokens)
     is_plain = parts and not prefix and all(map(_PLAIN.fullmatch, parts))

@@ -71,7 +71,7 @@ class Rules:
 
     def _read(self, home: str, path: str, within: str | None) -> list[Rule]:
         copy = load_compiled(
-            home, "skill-rules-1", path, self._compile, within=within, is_patient=not self._extend
+            home, "skill-rules-2", path, self._compile, within=within, is_patient=not self._extend
         )
         self.faults += copy.faults if copy else []
         rules = copy.data if copy and copy.data else {}
