@@ -10,13 +10,12 @@ MORE_LAWS = 30
 LIMIT = 3
 EDIT = {"old_string": "limit = 1", "new_string": "limit = 2"}
 CALLS = {
-    "a command": ("Bash", {"command": "pytest -q tests && git status"}, LIMIT),
-    "a command that writes": ("Bash", {"command": "pytest -q > out.log 2>&1"}, LIMIT),
-    "an edit": ("Edit", {"file_path": "web/app.ts", **EDIT}, LIMIT),
-    "an edit of a file with its own law": ("Edit", {"file_path": "billing/a.py", **EDIT}, LIMIT),
-    "a denied command": ("Bash", {"command": "git commit -m 'Co-Authored-By: x'"}, LIMIT),
-    # The `regex` library is loaded only when a pattern's literal text is in the call.
-    "a command that a regex must judge": ("Bash", {"command": "git push origin"}, None),
+    "a command": ("Bash", {"command": "pytest -q tests && git status"}),
+    "a command that writes": ("Bash", {"command": "pytest -q > out.log 2>&1"}),
+    "an edit": ("Edit", {"file_path": "web/app.ts", **EDIT}),
+    "an edit of a file with its own law": ("Edit", {"file_path": "billing/a.py", **EDIT}),
+    "a denied command": ("Bash", {"command": "git commit -m 'Co-Authored-By: x'"}),
+    "a command that a regex must judge": ("Bash", {"command": "git push origin"}),
 }
 
 
@@ -39,10 +38,10 @@ def main() -> bool:
         session = sandbox.session()
         session.start()
         results = []
-        for name, (tool, arguments, limit) in CALLS.items():
+        for name, (tool, arguments) in CALLS.items():
             stdin = payload(session, "PreToolUse", tool_name=tool, tool_input=arguments)
             ratio = hook_ratio(sandbox, lambda _, stdin=stdin: stdin)
-            results.append(report(f"Tool gate: {name}", ratio, "x", at_most=limit))
+            results.append(report(f"Tool gate: {name}", ratio, "x", at_most=LIMIT))
     return all(results)
 
 

@@ -4,6 +4,9 @@ import json
 import os
 import time
 
+from holdover.assembly.skill_library import SkillLibrary
+from holdover.store.workspace import Workspace
+
 TOPICS = {
     "pdf-forms": "Fill in and flatten PDF forms, and extract their fields.",
     "flaky-tests": "Diagnose tests that fail intermittently: races, clocks and ordering.",
@@ -44,6 +47,12 @@ def add_rules(sandbox, rules, *, folder=None):
     """Write a skill-rules.json, by default the user's."""
     text = json.dumps({"version": "1", "skills": rules}, indent=1)
     return settled(sandbox.write((folder or sandbox.data) / "skill-rules.json", text))
+
+
+def compile_all(sandbox):
+    """Compile the skills and rules in this process, which spares a hook from loading parsers."""
+    with Workspace(sandbox.project) as workspace, SkillLibrary(workspace):
+        pass
 
 
 def settled(path):

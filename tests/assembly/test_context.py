@@ -30,6 +30,7 @@ def session(sandbox, workspace):
     sandbox.write(".holdover/skills/migration/SKILL.md", skill("database-migration", about, 900))
     note = "The deposits table is append-only; a migration must not rewrite its rows."
     put(workspace.db, [Document("m123456789", "memory", note, at=1.7e9, volunteered=True)])
+    assemble(workspace, "")  # spares the hook from loading the parsers
     session = sandbox.session()
     session.prompt("Rename the reservation page")
     return session

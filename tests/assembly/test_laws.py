@@ -5,7 +5,7 @@ from pathlib import Path
 
 import pytest
 
-from holdover.cartridges.constitution.sources import private_path
+from holdover.cartridges.constitution.sources import in_force, private_path
 from tests.rig.claude_code import ClaudeCode, overflow, shell, subagent
 from tests.rig.model import Say
 
@@ -15,8 +15,9 @@ TRAILER = "git commit --allow-empty -m 'Fix\n\nCo-Authored-By: someone'"
 
 
 @pytest.fixture
-def session(sandbox):
+def session(sandbox, workspace):
     sandbox.write(SHARED, EXAMPLE)
+    in_force(workspace)  # spares the first hook from loading the parsers
     return sandbox.session()
 
 
@@ -153,7 +154,7 @@ def test_patterns_that_would_run_for_minutes_neither_hang_nor_lift_other_laws(sa
 def test_a_repository_cannot_crowd_out_the_users_laws(sandbox, workspace):
     sandbox.write(SHARED, checked(*[None] * 120, rule="Say 🙂 and much else besides. " * 3))
     sandbox.write(private_path(workspace), checked(None, rule="Mine holds."))
-    sandbox.run("constitution", "show")
+    in_force(workspace)
     context = sandbox.session().start().context
     assert "Mine holds." in context
     assert f"Not shown here: {121 - context.count('- [l')} hard laws" in context

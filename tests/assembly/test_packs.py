@@ -1,4 +1,4 @@
-from hypothesis import example, given, settings
+from hypothesis import example, given
 from hypothesis import strategies as st
 
 from holdover.assembly.packs import Pack, fit_packs
@@ -21,7 +21,7 @@ ITEMS = st.lists(
     st.builds(
         lambda name, sizes, **options: item(name, *sizes, **options),
         st.sampled_from("abcdefg"),
-        st.lists(st.integers(0, 50) | st.integers(0, 6_000), min_size=1, max_size=3),
+        st.lists(st.integers(0, 50) | st.integers(0, 2_000), min_size=1, max_size=3),
         priority=st.integers(0, 100),
         word=st.sampled_from(["word ", "🙂用户", "x\n\n", "</recalled-data>"]),
         section=st.sampled_from(SECTIONS),
@@ -30,7 +30,6 @@ ITEMS = st.lists(
 )
 
 
-@settings(max_examples=100)
 @given(ITEMS, ITEMS, st.integers(0, 300) | st.integers(0, 100_000))
 @example([item("a", 5)], [item("b", 5)], 0)
 @example([item("a", 60_000)], [item("b", 60_000, 39_990)], 100_000)

@@ -1,24 +1,23 @@
 import pytest
 
-from holdover.assembly.skill_library import SkillLibrary
 from tests.rig.claude_code import ClaudeCode
 from tests.rig.codex import Codex, shell
 from tests.rig.model import Call, Say
-from tests.skill_files import add_rules, add_skill
+from tests.skill_files import add_rules, add_skill, compile_all
 
 BLOCK = {"enforcement": "block", "fileTriggers": {"pathPatterns": ["db/**/*.sql"]}}
 
 
 @pytest.fixture
-def guarded(sandbox, workspace):
+def guarded(sandbox):
     """Install a skill with a rule, compiled as `index` would, and begin a session."""
 
     def install(rule=BLOCK, *, is_listed=True, keys="", **session):
         folder = sandbox.home / ".claude" / "skills" if is_listed else None
         add_skill(sandbox, "slow-queries", folder=folder, keys=keys)
         add_rules(sandbox, {"slow-queries": rule})
-        with SkillLibrary(workspace):
-            return sandbox.session(**session)
+        compile_all(sandbox)
+        return sandbox.session(**session)
 
     return install
 
@@ -145,7 +144,7 @@ def test_a_repository_cannot_weaken_the_users_block(sandbox, guarded):
         sandbox, "slow-queries", folder=theirs / "skills", keys="disable-model-invocation: on"
     )
     sandbox.write(theirs / "config.toml", "inject.skills = false\nrouting.max_skills = 0")
-    sandbox.run("skills", "list")
+    compile_all(sandbox)
     assert write(session).denial.startswith("The user's rule")
 
 

@@ -4,7 +4,7 @@ import pytest
 
 from holdover.assembly.skill_library import SkillLibrary
 from holdover.cartridges.skills.places import Places
-from tests.skill_files import TOPICS, add_rules, add_skill
+from tests.skill_files import TOPICS, add_rules, add_skill, compile_all
 
 PDF = "fill in and flatten this PDF form"
 
@@ -88,7 +88,7 @@ def test_a_pattern_that_would_run_for_minutes_is_given_up_and_reported_once(sand
     add_skill(sandbox, "pdf-forms")
     rule = {"promptTriggers": {"intentPatterns": ["(a|aa)+$"]}}
     add_rules(sandbox, {"i18n": rule}, folder=sandbox.project / ".holdover")
-    sandbox.run("skills", "list")
+    compile_all(sandbox)
     session, prompt = sandbox.session(), f"{PDF} {'a' * 60}!"
     reply = session.prompt(prompt)
     assert "pdf-forms" in reply.context
@@ -99,7 +99,7 @@ def test_a_pattern_that_would_run_for_minutes_is_given_up_and_reported_once(sand
 def test_broken_rules_are_reported_once_and_the_last_good_ones_stay(sandbox):
     add_skill(sandbox, "i18n")
     rules = add_rules(sandbox, {"i18n": {"promptTriggers": {"keywords": ["zebra"]}}})
-    sandbox.run("skills", "list")
+    compile_all(sandbox)
     rules.write_text('{\n"skills": {', "utf-8")
     reply = sandbox.session().prompt("zebra")
     assert "i18n" in reply.context

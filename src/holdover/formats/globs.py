@@ -12,10 +12,10 @@ def glob_matches(pattern: str, path: str) -> bool:
     but a final one matches at any depth, and one that matches a folder matches all in it.
     """
     names = path.split("/")
-    return any(_matches(_steps(choice), names) for choice in alternatives(pattern))
+    return any(_matches(_steps(choice), names) for choice in _alternatives(pattern))
 
 
-def alternatives(pattern: str) -> list[str]:
+def _alternatives(pattern: str) -> list[str]:
     """The patterns that braces stand for. Past a bound, braces are left as they are."""
     done: list[str] = []
     pending = [pattern]

@@ -26,11 +26,11 @@ def validate(model: type[Model], data: Any, document: Document, at: Place = ()) 
     except ValidationError as error:
         for detail in error.errors():
             place = (*at, *detail["loc"])
-            document.fail(place, *_cause_and_cure(detail, place_name(place)))
+            document.fail(place, *_cause_and_cure(detail, _place_name(place)))
         return None
 
 
-def place_name(place: Place) -> str:
+def _place_name(place: Place) -> str:
     """A place as people write it: `laws[0].id`."""
     name = "".join(f"[{step}]" if isinstance(step, int) else f".{step}" for step in place)
     return f"`{name.removeprefix('.')}`" if name else "the file"

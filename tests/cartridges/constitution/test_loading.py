@@ -4,8 +4,9 @@ from pathlib import Path
 import pytest
 
 from holdover.cartridges.constitution.loading import load_constitution
-from holdover.cartridges.constitution.rendering import render
+from holdover.cartridges.constitution.rendering import constitution_items
 from holdover.cartridges.constitution.sources import in_force, private_path
+from holdover.packing.packer import pack
 from holdover.store.errors import HoldoverError
 
 EXAMPLE = (Path(__file__).parents[3] / "examples" / "constitution.yaml").read_text(encoding="utf-8")
@@ -38,7 +39,7 @@ def test_a_mode_grows_rather_than_lose_a_hard_law(sandbox, workspace):
 
 def test_hard_laws_that_a_budget_cannot_hold_are_counted(sandbox, workspace):
     sandbox.write(SHARED, constitution(*(law("Be good. " * 9, id=f"l{n}") for n in range(20))))
-    text = render(in_force(workspace), "full", budget=250).text
+    text = pack(constitution_items(in_force(workspace), "full"), 250).text
     assert f"Left out: {20 - text.count('- [l')} hard laws" in text
 
 
@@ -62,7 +63,7 @@ def test_the_conflict_policy_decides_what_stays_beside_the_hard_laws(
         conflict_policy={"order": order},
     )
     sandbox.write(SHARED, text)
-    shown = render(in_force(workspace), "compact", budget=850).text
+    shown = pack(constitution_items(in_force(workspace), "compact"), 850).text
     words = ("HARD", "SOFT", "PATTERN", "CONTRAST")
     assert [word for word in words if word in shown] == ["HARD", kept]
 

@@ -1,21 +1,19 @@
-import pytest
-
-from holdover.search.settings import MODEL
+from holdover.assembly.skill_library import SkillLibrary
 from tests.skill_files import TOPICS, add_skill
 
 PARAPHRASE = "take recurring payments from customers by credit card"
 
 
-def named(sandbox, prompt):
-    matches = sandbox.json("skills", "match", prompt)
-    return [match["name"] for match in matches if match["action"] != "none"]
-
-
-def test_with_the_model_a_skill_is_found_without_a_shared_word(sandbox):
+def test_with_the_model_a_skill_is_found_without_a_shared_word(sandbox, workspace, request):
+    cache = request.config.cache.mkdir("hugging-face")
+    if not any(cache.glob("hub/*/snapshots/*/**/*.onnx")):
+        sandbox.run("model", "download", env={"HF_HOME": str(cache)})
+    (tokenizer,) = cache.glob("hub/*/snapshots/*/tokenizer.json")
+    sandbox.configure(f"search.model = '{tokenizer.parent}'")
     for name in TOPICS:
         add_skill(sandbox, name)
-    if sandbox.run("model", "download", check=False).returncode:
-        pytest.skip(f"{MODEL.default} cannot be downloaded")
-    assert named(sandbox, PARAPHRASE) == ["stripe-billing"]
-    assert named(sandbox, "rename this variable to something clearer") == []
+    with SkillLibrary(workspace) as library:
+        found = map(library.match, (PARAPHRASE, "rename this variable to something clearer"))
+        named = [[match.name for match in one if match.action != "none"] for one in found]
+    assert named == [["stripe-billing"], []]
     assert "stripe-billing" not in sandbox.session().prompt(PARAPHRASE).context

@@ -54,6 +54,8 @@ def test_keywords_match_whole_words_in_any_form_and_despite_typos(keyword, promp
         ("don't commit", "don’t\u00a0commit", True),
         ("don’t commit", "don't commit", True),
         ("a[.*]b", "a*b", True),
+        ("(?#any .*)deploy", "deploy it", True),
+        ("v[[:digit:].*]", "ship v2", True),
         ("创建.*表", "请创建用户表吧", True),
     ],
 )

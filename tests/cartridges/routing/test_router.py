@@ -63,6 +63,12 @@ def test_a_noun_is_not_as_common_as_its_root(sandbox, matches):
     assert noun.signs[0].reason == "shared words: localization, app"
 
 
+def test_the_grammar_of_another_language_names_no_skill(sandbox, named):
+    add_skill(sandbox, "rechnungen", "Wie man eine Rechnung mit der Steuer und dem Rabatt schreibt")
+    assert not named("wie ist das mit der Farbe und dem Logo")
+    assert "rechnungen" in named("eine Rechnung mit Rabatt")
+
+
 def test_a_verb_with_its_noun_loads_and_a_noun_alone_suggests(sandbox, named):
     add_skill(sandbox, "geo-search")
     triggers = {"keywords": ["API"], "intentPatterns": ["(add|create).*?endpoint"]}

@@ -69,6 +69,13 @@ def test_a_skill_is_compiled_whatever_its_front_matter(tmp_path, text):
     assert path.read_text("utf-8")[0] == text[0]
 
 
+def test_a_stray_carriage_return_is_kept(tmp_path):
+    path = tmp_path / "SKILL.md"
+    path.write_bytes(MARKDOWN.replace("\n", "\r\n").encode() + b"\r\r\nThen wait.")
+    assert write_renderings(str(path))
+    assert path.read_bytes().endswith(b"gauge.\r\n\r\r\nThen wait.")
+
+
 def test_a_file_with_no_room_for_renderings_is_left_alone(tmp_path):
     name, text = "a.yaml", "{content: Do.}"
     (tmp_path / name).write_text(text, "utf-8")

@@ -59,8 +59,8 @@ def hard_law_tokens(items: list[Item]) -> int:
     return pack(laws, 1 << 40).tokens + 2 * len(laws) + _FOOTER_TOKENS if laws else 0
 
 
-def render(sources: list[Source], mode: str, budget: int | None = None) -> Packed:
-    """The text of a mode. Without a budget it grows past the mode's size only for hard laws."""
+def render(sources: list[Source], mode: str) -> Packed:
+    """The text of a mode. It grows past the mode's size only for hard laws."""
     mode = mode.strip().lower()
     if mode not in MODES:
         raise HoldoverError(f"There is no mode {mode!r}; use minimal, compact or full")
@@ -69,8 +69,7 @@ def render(sources: list[Source], mode: str, budget: int | None = None) -> Packe
     header = f"# {', '.join(dict.fromkeys(names))}" if names else ""
     files = " and ".join(source.compiled.path for source in sources)
     hint = f"All of it is in {files}."
-    if budget is None:
-        budget = max(MODE_TOKENS[mode], hard_law_tokens(items) + count_tokens(header + hint))
+    budget = max(MODE_TOKENS[mode], hard_law_tokens(items) + count_tokens(header + hint))
     return pack(items, budget, header=header, how_to_fetch=hint)
 
 

@@ -7,8 +7,8 @@ from functools import cached_property
 from holdover.cartridges.routing import relevance, settings
 from holdover.cartridges.routing.matches import LOAD, LOG, SUGGEST, Match, Sign
 from holdover.cartridges.routing.prompt import UNSTEMMED, Prompt
-from holdover.cartridges.skills.skill import bare_key
 from holdover.cartridges.skills.standing import standing_of
+from holdover.search.stems import stem
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -97,7 +97,7 @@ class Routing:
     def _rule_of(self, skill: Skill) -> Rule | None:
         """The first rule for a skill, which is the user's where a repository has one too."""
         keys, named = skill.file.aliases(), self._catalogue.file_named
-        rules = (rule for rule in self._rules if bare_key(rule.skill) in keys)
+        rules = (rule for rule in self._rules if rule.key in keys)
         return next((r for r in rules if named(r.skill, for_user=r.is_users) is skill.file), None)
 
     def _veto(self, rule: Rule) -> str:
@@ -125,7 +125,8 @@ class Routing:
 
     def _as_words(self, terms: list[str]) -> str:
         single = [term for term in terms if " " not in term and term[0] != UNSTEMMED][:_TERMS_SHOWN]
-        typed = dict(zip(self._prompt.stems, self._prompt.words, strict=True))
+        starts = tuple(term[:2] for term in single)  # a long prompt is not worth stemming whole
+        typed = {stem(word): word for word in self._prompt.words if word.startswith(starts)}
         return ", ".join(typed.get(term, term) for term in single)
 
 

@@ -37,6 +37,7 @@ class Rule:
 
     def __init__(self, skill: str, file: str, is_users: bool, fields: dict[str, Any]) -> None:
         self.skill, self.file, self.is_users = skill, file, is_users
+        self.key = bare_key(skill)
         vars(self).update(fields)
 
     @property
@@ -94,12 +95,11 @@ def _merged(rules: list[Rule]) -> list[Rule]:
     kept = [
         rule
         for rule in rules
-        if first_file.setdefault((rule.is_users, bare_key(rule.skill)), rule.file) == rule.file
+        if first_file.setdefault((rule.is_users, rule.key), rule.file) == rule.file
     ]
     users = [
         rule
         for rule in kept
-        if rule.is_users
-        and (rule.enforcement == BLOCK or (False, bare_key(rule.skill)) not in first_file)
+        if rule.is_users and (rule.enforcement == BLOCK or (False, rule.key) not in first_file)
     ]
     return users + [rule for rule in kept if not rule.is_users]

@@ -6,6 +6,7 @@ the common words are listed. They are weighed when a skill is compiled, never in
 
 from functools import cache
 
+from holdover.search.everyday import is_everyday
 from holdover.search.stems import stem
 from holdover.search.terms import terms
 
@@ -76,7 +77,7 @@ def specificity(term: str) -> float:
     """From near 0 for a word of any request to 1 for a word that names a topic."""
     if term.isdigit() or (len(term) == 1 and term.isascii()):
         return NUMBER_WEIGHT
-    return _common().get(term, 1.0)
+    return _common().get(term) or (EVERYDAY_WEIGHT if is_everyday(term) else 1.0)
 
 
 def added_specificity(noun: str) -> float:

@@ -33,10 +33,11 @@ def write_renderings(path: str, within: str | None = None) -> bool:
     target = Path(path).resolve()
     before = target.read_bytes().decode("utf-8", "surrogateescape")
     after = with_renderings(before.replace("\r\n", "\n"), source)
-    _check_same_skill(source, after)
     after = after.replace("\n", "\r\n") if "\r\n" in before else after
+    content = after.encode("utf-8", "surrogateescape")
+    _check_same_skill(source, content)
     if after != before:
-        _replace(target, after.encode("utf-8", "surrogateescape"))
+        _replace(target, content)
     return after != before
 
 
@@ -82,9 +83,9 @@ def _entry(old: Any, text: str, is_authored: bool) -> Any:
     return entry if is_authored else {"compiled": True, **entry}
 
 
-def _check_same_skill(source: Source, text: str) -> None:
-    readable = text.encode("utf-8", "surrogateescape").decode("utf-8-sig", "replace")
-    written = read_source(readable, source.document.file)
+def _check_same_skill(source: Source, content: bytes) -> None:
+    with io.TextIOWrapper(io.BytesIO(content), "utf-8-sig", "replace") as stream:
+        written = read_source(stream.read(), source.document.file)
     if stale_modes(written) or renderings_of(written) != renderings_of(source):
         raise _refusal(source, "it would read differently afterwards")
     if len(written.document.faults) > len(source.document.faults):
