@@ -2,28 +2,31 @@
 
 from holdover.search.stems import stem
 
-ENGLISH = frozenset(
-    """able actual add agree ahead allow almost already always another answer anything api app
-    appear apply approach argument around ask available avoid away back bad base become begin
-    behavior behaviour best better big bit block branch break bug build call care case catch cause
-    change check class clean clear close code come command comment commit common complete config
-    consider contain content continue copy correct couple create current data day debug default
-    define delete detail different directory doc document easy edit empty end enough ensure entry
-    error every everything exact example exist expect explain fail feature feel field file final
-    find fine finish first fix folder follow full function give go good great guess handle happen
-    help hello hi idea implement improve include information input inside instead intend issue item
-    js json keep kind know last later latest leave less like line list little local log logic long
-    longer look lot main make many match maybe md mean mention merge message method mind miss
-    module move name need never new next nice nothing note now number object often old one open
-    option order original output package part pass path people place plan point possible pr pretty
-    previous probably problem project proper pull push put py question read ready real reason
-    refactor remove replace repo report request result return review right run say script second
-    see seem sense set show side simple since small something sound source specific src start state
-    step still stop string stuff suggest support sure switch system take talk task team tell test
-    text thank thing think three time today top try ts turn two type understand update use user
-    usual value version wait want way well whole word work write wrong yesterday
-    hmm hey perhaps cool""".split()  # noqa: SIM905
-)
+# Words that fill requests on any subject, and words of software work.
+FILLER = """
+able actual add agree ahead allow almost already always another answer anything apply approach
+around ask available avoid away back bad become begin best better big bit call care case cause
+change check clear code come complete consider continue cool correct couple create current day
+default detail different easy end enough ensure every everything example exist expect explain feel
+file final find fine finish first fix follow full give go good great guess happen hello help hey hi
+hmm idea include instead intend issue item keep kind know last later latest leave less like line
+list little long longer look lot main make many maybe mean mention mind miss name need never new
+next nice note nothing now number often old one open option order part people perhaps place point
+possible pretty previous probably problem project proper put question read ready real reason remove
+request result right say second see seem sense set show side simple since small something sound
+specific start step still stop stuff suggest support sure take talk task tell thank thing think
+three time today top try turn two understand update use user wait want way well whole work write
+wrong yesterday
+"""
+SOFTWARE = """
+api app appear argument base behavior behaviour block branch break bug build catch class clean close
+command comment commit common config contain content copy data debug define delete directory doc
+document edit empty entry error exact fail feature field folder function handle implement improve
+information input inside js json local log logic match md merge message method module move object
+original output package pass path plan pr pull push py refactor replace repo report return review
+run script source src state string switch system team test text ts type usual value version word
+"""
+ENGLISH = frozenset((FILLER + SOFTWARE).split())
 # The grammar of other languages, for which there are no stop words. They are given as terms.
 _OTHER = frozenset(
     """aber als auch auf aus das dem den der die ein eine fur ich ist kan mit nach nicht noch

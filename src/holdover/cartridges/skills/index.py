@@ -15,8 +15,8 @@ TYPE_CHECKING = False
 if TYPE_CHECKING:
     from typing import Any
 
-# Change the number whenever compiling gives other results, as with new weights or word forms.
-_FILE = "skills-2.db"
+# Change the number whenever compiling gives other results, as with new weights or word lists.
+_FILE = "skills-3.db"
 WEIGHT_UNIT = 0.001  # whole numbers parse faster
 _SCHEMA = """
 BEGIN IMMEDIATE;
