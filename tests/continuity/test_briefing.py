@@ -58,7 +58,7 @@ def test_a_claim_that_tests_pass_is_not_shown_as_a_result(sandbox):
     session.assistant("Fixed, and all tests pass.")
     restored = session.compact().context
     assert "all tests pass" in section(restored, "claims, not checked")
-    assert "No test or build has run" in section(restored, "results")
+    assert "No test or build run is on record" in section(restored, "results")
 
 
 def test_a_result_is_marked_as_old_once_files_change(sandbox):
@@ -178,3 +178,56 @@ def test_restoring_can_be_switched_off(sandbox):
     session = sandbox.session()
     session.user("Paint the shed.")
     assert "shed" not in session.compact().context
+
+
+def test_a_word_that_cuts_into_the_work_does_not_make_the_request_history(sandbox):
+    session = sandbox.session()
+    session.user("Tidy the importer.")
+    session.assistant("Tidied.")
+    session.user("Now port the exporter to the streaming API.")
+    session.edit("exporter.py")
+    session.user("[Request interrupted by user]")
+    session.user("weiter")
+    request = section(session.compact().context, "current request")
+    assert "port the exporter" in request
+    assert "weiter" in request
+    assert "importer" not in request
+
+
+def test_a_forgotten_todo_says_that_it_may_be_done(sandbox):
+    session = sandbox.session()
+    session.call("TodoWrite", {"todos": [{"content": "Add the index", "status": "in_progress"}]})
+    for number in range(5):
+        session.user(f"Now look at screen number {number} of the shop.")
+    assert "Add the index (not updated for 5 requests; may be done)" in session.compact().context
+
+
+def test_a_failing_linter_is_not_blamed_on_the_tests_run_with_it(sandbox):
+    session = sandbox.session()
+    session.user("Fix the parser.")
+    session.shell("pytest && ruff check .", "9 passed\nlexer.py:3:1: F401 unused", failed=True)
+    assert "a step that FAILED with “lexer.py:3:1: F401" in session.compact().context
+
+
+def test_the_plan_file_is_named_and_does_not_outdate_a_test_result(sandbox):
+    session = sandbox.session()
+    session.user("Plan the cache.")
+    session.shell("pytest", "9 passed")
+    session.edit(sandbox.home / ".claude/plans/quiet-fox.md")
+    restored = session.compact().context
+    assert "quiet-fox.md" in section(restored, "Files")
+    assert "edited after it" not in restored
+
+
+def test_a_busy_session_keeps_every_message_file_and_id(sandbox):
+    session, facts = sandbox.session(), []
+    for number in range(30):
+        facts += [f"Bitte Seite {number} prüfen, danke", f"a{number:06}"]
+        session.user(facts[-2] if number % 9 else f"{facts[-2]}\n{'=' * 400}\n" + "log\n" * 900)
+        for name in (f"page{number}.rs", f"form{number}.rs"):
+            facts.append(name)
+            session.edit(f"src/{number % 3}/{name}")
+        session.shell("git commit -am Port", f"[main a{number:06}] Port one more of the pages")
+        session.assistant("A long account of the work. " * 40)
+    restored = session.compact().context
+    assert [fact for fact in facts if fact not in restored] == []

@@ -22,6 +22,13 @@ SECRETS = [
     f"deploy --token {RANDOM}",
     f"curl -u dev:{RANDOM} https://example.com",
     f"https://example.com/?access_token={RANDOM}&page=2",
+    *(prefix + RANDOM for prefix in ("anymake" + "_", "other-make-", "shpat" + "_")),
+    f"https://{RANDOM}@git.example.com/shop",
+    f"https://files.example.com/a?v=1&sig={RANDOM}",
+    f'<add key="ApiKey" value="{RANDOM}"/>',
+    f"- name: DB_PASSWORD\n  value: {RANDOM}",
+    f"here is my token {RANDOM}",
+    f"密钥是{RANDOM}",
     f"-----BEGIN RSA PRIVATE KEY-----\n{RANDOM}\n-----END RSA PRIVATE KEY-----",
     f"-----BEGIN OPENSSH PRIVATE KEY-----\n{RANDOM}\n",
 ]
@@ -37,6 +44,28 @@ def test_a_secret_is_removed_and_its_surroundings_stay(secret):
 
 
 @pytest.mark.parametrize(
+    "form",
+    [
+        'password: "correct mauve7 staple"',
+        "DB_PASS=a&b;mauve7",
+        "password = '$2b$mauve7'",
+        "Server=db;Pwd=mauve7;",
+        "<password>mauve7</password>",
+        "sshpass -p mauve7 ssh db",
+        "docker login -u dev -p mauve7",
+        "CREATE USER app WITH PASSWORD 'mauve7';",
+        'api_key: str = "0f3mauve7"',
+        'os.environ["API_KEY"] = "0f3mauve7"',
+        "SECRET_KEY_BASE=0f3mauve7",
+        "Passwort: mauve7",
+        "密码是mauve7，请登录",
+    ],
+)
+def test_a_secret_that_does_not_look_random_is_known_by_its_place(form):
+    assert "mauve7" not in redact(form)
+
+
+@pytest.mark.parametrize(
     "text",
     [
         "commit 9fceb02d0ae598e95dc970b74767f19372d61af8",
@@ -47,6 +76,17 @@ def test_a_secret_is_removed_and_its_surroundings_stay(secret):
         "API_KEY=$API_KEY",
         "https://example.com:8080/a@b and git@example.com:org/repo",
         "run task-management-for-everyone-2026",
+        "connect(user=user, password=db_password)",
+        "password=None, first_pass=result",
+        "secret_key=settings.S3_SECRET",
+        "token: OAuth2Token, and the token is base64-encoded",
+        '{"password": "Enter your password"}',
+        "cache_key = 9fceb02d0ae598e95dc970b74767f19372d61af8",
+        "idempotency_key=27857ded-b4d1-49d3-84e2-03802be6a58a",
+        "sk-learn-compatible-estimator-v2",
+        "--- PASS: TestParseOAuth2TokenFromHTTPHeaderV2 (0.01s)",
+        f"the key doc is https://docs.example.com/d/{RANDOM}/edit",
+        f'"integrity": "sha512-{RANDOM}=="',
         "the password field is too short",
     ],
 )

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-from holdover.continuity.topics import subject_terms
 from holdover.journal import events as kinds
 from holdover.journal.directives import sentences
 from holdover.packing.items import clip
@@ -19,26 +18,29 @@ _CUES = {
     kinds.ANSWER: (*_SETTLING, "root cause is", "root cause was"),
     kinds.PROMPT: (*_SETTLING, "let's use", "let's go with", "let's keep", "we'll use"),
 }
-_CUE_TERMS = subject_terms(" ".join(_CUES[kinds.ANSWER] + _CUES[kinds.PROMPT]))
 _PASTE = 1_500  # characters
 
 
 def decisions_in(events: list[Event]) -> list[str]:
     """At most one decision from each prompt or answer, oldest first."""
     ordered = sorted(events, key=lambda event: event.position)
-    return list(dict.fromkeys(filter(None, map(_decision, ordered))))
+    return list(dict.fromkeys(filter(None, map(decision_in, ordered))))
 
 
-def _decision(event: Event) -> str:
+def decision_in(event: Event) -> str:
+    """The first sentence of a prompt or an answer that settles something, or ''."""
     if question := event.data.get("regarding"):
         return f"User chose “{clip(event.text, 80)}” for: {question}"
     lowered, is_user = event.text.lower(), event.kind == kinds.PROMPT
     cues = [cue for cue in _CUES.get(event.kind, ()) if cue in lowered]
     if not cues or (is_user and len(lowered) > _PASTE):
         return ""
+    from holdover.continuity.topics import subject_terms
+
+    cue_terms = subject_terms(" ".join(cues))
     for sentence in sentences(event.text.replace("**", "")):
         # "Let's go with option 1" says nothing by itself.
-        is_statement = sentence[-1] not in "?:|" and subject_terms(sentence) - _CUE_TERMS
+        is_statement = sentence[-1] not in "?:|" and subject_terms(sentence) - cue_terms
         if is_statement and any(cue in sentence.lower() for cue in cues):
             return "User: " * is_user + sentence.lstrip("-*# ")
     return ""

@@ -9,18 +9,19 @@ from holdover.continuity.failures import Failure, open_failures
 from holdover.continuity.instructions import Instruction, all_instructions
 from holdover.continuity.todos import Todo, current_todos
 from holdover.journal import events as kinds
-from holdover.journal.checks import is_check
+from holdover.journal.checks import is_check, is_test_run
 from holdover.journal.deeds import Deed, deeds_of
 from holdover.journal.events import Event
 from holdover.journal.threads import Thread
 
 _MOST_PROMPTS = 120  # more than any hook can carry
-_MOST_DEEDS = 80
+_MOST_DEEDS = 150
 _MOST_TOUCHES = 1_000
 _OPENING = 5
 _GREETING = 12  # characters
 _BRIEF = 160  # characters; a longer message explains itself
 _BARE = 30
+_FORGOTTEN = 3  # requests
 
 
 class WorkingState:
@@ -36,9 +37,9 @@ class WorkingState:
 
     @cached_property
     def request(self) -> list[Event]:
-        """The message that began the current turn, and all that the user has added during it."""
+        """The message that began the current work, and all that the user has added during it."""
         start = len(self.prompts) - 1
-        while start > 0 and self.prompts[start].data.get("via"):
+        while start > 0 and (self.prompts[start].data.get("via") or self._cuts_in(start)):
             start -= 1
         return self.prompts[start:]
 
@@ -74,7 +75,7 @@ class WorkingState:
     @cached_property
     def instructions(self) -> list[Instruction]:
         """The user's instructions, withdrawn ones included."""
-        return all_instructions(self.thread, self.prompts)
+        return all_instructions(self.thread, self.prompts, self.goal)
 
     @property
     def standing_instructions(self) -> list[Instruction]:
@@ -85,6 +86,18 @@ class WorkingState:
     def todos(self) -> list[Todo]:
         """The todo list, closed entries included."""
         return current_todos(self.thread)
+
+    @property
+    def todos_age(self) -> int:
+        """How many requests ago the list was touched, if the agent seems to have forgotten it."""
+        touched = max((call.position for call in self.thread.actions(kinds.TODO, 1)), default=0)
+        age = sum(prompt.position > touched for prompt in self.prompts)
+        return age if age > _FORGOTTEN else 0
+
+    @cached_property
+    def plan_files(self) -> list[str]:
+        """The host's own files in which the agent drafted plans, the latest first."""
+        return self._files(kinds.DRAFT, [self.thread.id])
 
     @cached_property
     def plan(self) -> Event | None:
@@ -120,7 +133,7 @@ class WorkingState:
         calls = self.thread.actions(kinds.CHECK, 8) + self._outward_calls[-2:]
         ran = [call for call in calls if call.status != kinds.REFUSED and is_check(call)]
         ran.sort(key=lambda call: (call.at, call.position))
-        tests = [call for call in ran if "test" in call.text or "spec" in call.text]
+        tests = list(filter(is_test_run, ran))
         return ran[-1:] if tests[-1:] == ran[-1:] else tests[-1:] + ran[-1:]
 
     @property
@@ -135,7 +148,14 @@ class WorkingState:
 
     def edited_after(self, call: Event) -> bool:
         """Whether a file was edited after a call."""
-        return any(edit.position > call.position for edit in self.thread.actions(kinds.EDIT, 1))
+        own = any(edit.position > call.position for edit in self.thread.actions(kinds.EDIT, 1))
+        query = (
+            "SELECT at FROM events WHERE thread = ? AND action = 'edit' AND action != ''"
+            " ORDER BY position DESC LIMIT 1"
+        )
+        helpers = [thread for thread in self._family if thread != self.thread.id]
+        edits = (row for one in helpers for row in self.thread.db.execute(query, (one,)))
+        return own or any(edit["at"] > call.at for edit in edits)
 
     @cached_property
     def failures(self) -> list[Failure]:
@@ -158,14 +178,27 @@ class WorkingState:
             return None
         answers = self.thread.latest(kinds.ANSWER, 3, before=message.position + 1)
         answers = [answer for answer in answers if _order(answer) < _order(message)]
-        if not answers:
+        if not answers or message in self.request[1:]:
             return None
         asked = "?" in answers[-1].text[-600:] or "？" in answers[-1].text[-600:]
         return answers[-1] if asked or len(message.text) <= _BARE else None
 
     def relative(self, path: str) -> str:
         """A path from the checkout's root, if it is inside it."""
-        return path.removeprefix(os.path.join(self.thread.root, "")) if self.thread.root else path
+        return path.removeprefix(self.thread.root + os.sep) if self.thread.root else path
+
+    def _cuts_in(self, number: int) -> bool:
+        """Whether a message is a few words, like "continue", that came while work was under way."""
+        message, earlier = self.prompts[number], self.prompts[number - 1]
+        if len(message.text) > _BARE:
+            return False
+        last = [
+            event
+            for kind in (kinds.CALL, kinds.ANSWER)
+            for event in self.thread.latest(kind, before=message.position)
+            if event.position > earlier.position
+        ]
+        return bool(last) and max(last, key=_order).kind == kinds.CALL
 
     @cached_property
     def _family(self) -> list[int]:

@@ -59,6 +59,7 @@ class _Reader:
         self.cursor = Cursor(thread.cursor)
         self.compactions = self.skipped = 0
         self.last_time = 0.0
+        self.unsaved: dict[str, Any] = {}  # the part of the host's state that may hold raw text
 
     def read_whole(self) -> bool:
         """Read a transcript that is not JSON Lines; False if it is."""
@@ -74,6 +75,7 @@ class _Reader:
                     break
             self.compactions = self.recorder.compactions
             self._save(position + 1)
+        self._log_skipped()
         return True
 
     def read_batch(self, file: BinaryIO) -> bool:
@@ -87,12 +89,15 @@ class _Reader:
                 cursor.skip_to(file, size - _BACKLOG // 2)
             more = self._read_end(file) or self._skim_gap(file) or self._fill_gap(file)
             self._save(cursor.base + cursor.offset)
+        self._log_skipped()
+        return more
+
+    def _log_skipped(self) -> None:
         if self.skipped:
             limit = f"{LONGEST_LINE // 1_000_000} MB"
-            what = f"{self.skipped} lines that are damaged or over {limit}"
+            what = f"{self.skipped} records that are damaged or over {limit}"
             log(self.home, "note", f"Skipped {what} in {self.thread.transcript}")
             self.skipped = 0
-        return more
 
     def _read_end(self, file: BinaryIO) -> bool:
         start, known = self.cursor.offset, self.recorder.compactions
@@ -129,6 +134,7 @@ class _Reader:
     ) -> int:
         """Record the lines that begin before `stop`, and return where the last one ends."""
         state["agent"], reached = self.thread.agent, start
+        state["unsaved"] = self.unsaved if state is self.cursor.state else state.get("unsaved", {})
         for offset, reached, line in read_lines(file, start):
             if line is None:
                 self.skipped += 1
@@ -151,6 +157,8 @@ class _Reader:
 
     def _save(self, position: int) -> None:
         state = self.cursor.state
+        state.pop("unsaved", None)
+        self.skipped += state.pop("skipped", 0)
         self.recorder.finish()
         self.thread.update(
             cursor=json.dumps(vars(self.cursor)),

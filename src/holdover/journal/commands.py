@@ -3,35 +3,51 @@
 from __future__ import annotations
 
 import re
+from itertools import pairwise
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from typing import Any
 
-_WORD = r"""(?:[^\s;&|()"'`\\]|\\.|(?<=>)&|"(?:[^"\\]|\\.)*+"|'[^']*+')++|[;&|()`\n]"""
-_HEREDOC = r"""(?s)<<-? *["']?(\w+)["']?([^\n]*).*?(?:\n[ \t]*\1\b|\Z)"""
-_PREFIXES = {"sudo", "time", "env", "nice", "timeout", "command", "exec", "xargs", "!", "{", "$"}
-_KEYWORDS = {"do", "then", "else", "if", "while", "until", "npx", "bunx", "uvx"}
+_WORD = r"""#[^\n]*|(?:[^\s;&|()"'`\\]|\\.|(?<=>)&|"(?:[^"\\]|\\.)*+"|'[^']*+')++|[;&|()`\n]"""
+_HEREDOC = r"""(?s)<<-? *["']?(\w++)["']?([^\n]*+).*?(?:\n[ \t]*+\1\b|\Z)"""
+_LONGEST_SCRIPT = 100_000
+_MOST_ROUNDS = 60  # of a loop
+_PREFIXES = {
+    *("sudo", "time", "env", "nice", "timeout", "command", "exec", "xargs", "nohup", "xvfb-run"),
+    *("do", "then", "else", "if", "while", "until", "!", "{", "$", "npx", "bunx", "uvx", "rtk"),
+}
 _WRAPPERS = {
-    *((tool, "run") for tool in ("uv", "poetry", "pipenv", "pdm", "hatch", "pixi")),
+    *((tool, "run") for tool in ("uv", "poetry", "pipenv", "pdm", "hatch", "pixi", "coverage")),
     *((tool, "exec") for tool in ("bundle", "pnpm", "npm", "mise")),
-    *((python, "-m") for python in ("python", "python3", "py")),
+    ("python", "-m"),
+}
+# These run the command that their arguments end with, after any number of their own.
+_CONTAINERS = {"docker", "docker-compose", "podman", "conda", "nix", "op", "dotenv", "direnv"}
+_SHELLS = ("sh", "bash", "zsh")
+_OPTIONS_WITH_VALUE = {
+    *("--with", "--extra", "--group", "--project", "--directory", "--package", "--python", "-C"),
+    *("--filter", "--prefix", "--cwd", "--dir", "--workspace", "workspace", "-w", "-pl", "-f"),
 }
 
-_CHECKERS = {
-    *("pytest", "unittest", "tox", "nox", "mypy", "pyright", "flake8", "pylint", "jest", "vitest"),
-    *("mocha", "tsc", "eslint", "rspec", "rubocop", "phpunit", "ctest", "ninja", "golangci-lint"),
-    *("gotestsum", "xcodebuild", "msbuild", "shellcheck", "bats"),
+_TESTERS = {
+    *("pytest", "unittest", "tox", "nox", "jest", "vitest", "mocha", "ava", "rspec", "phpunit"),
+    *("pest", "ctest", "gotestsum", "ginkgo", "bats", "prove", "busted", "cypress", "behave"),
+}
+_CHECKERS = _TESTERS | {
+    *("mypy", "pyright", "flake8", "pylint", "tsc", "vue-tsc", "eslint", "oxlint", "rubocop"),
+    *("ninja", "golangci-lint", "staticcheck", "xcodebuild", "msbuild", "shellcheck", "phpstan"),
 }
 _RUNNERS = {
     *("go", "cargo", "npm", "pnpm", "yarn", "bun", "deno", "make", "just", "task", "mise", "mvn"),
     *("mvnw", "gradle", "gradlew", "dotnet", "swift", "mix", "rake", "rails", "bazel", "cmake"),
     *("sbt", "stack", "cabal", "zig", "flutter", "dart", "composer", "ruff", "playwright", "node"),
-    *("turbo", "nx", "meson", "manage.py", "artisan"),
+    *("turbo", "nx", "meson", "manage.py", "artisan", "ng", "next", "vite", "biome", "prettier"),
+    *("black", "lein", "dune", "forge", "gleam", "rebar3", "ant"),
 }
 _CHECK_WORDS = {
     *("test", "tests", "nextest", "spec", "build", "check", "lint", "vet", "clippy", "verify"),
-    *("compile", "typecheck", "e2e"),
+    *("compile", "typecheck", "e2e", "assemble", "analyze"),
 }
 
 _FORGE_VERBS = {
@@ -64,27 +80,56 @@ _READING_TOOL_WORDS = {"get", "list", "search", "read", "find", "fetch", "query"
 
 def simple_commands(script: str) -> list[list[str]]:
     """The words of each command in a script, without wrappers, variables and here-documents."""
+    script = script[:_LONGEST_SCRIPT].replace("\\\n", " ")
     if "<<" in script:
         script = re.sub(_HEREDOC, r"\2", script)
     commands: list[list[str]] = [[]]
-    for word in re.findall(_WORD, script.replace("\\\n", " ")):
+    previous = ""
+    for word in re.findall(_WORD, script):
         words = commands[-1]
-        if word in ";&|()`\n":
+        if word in ";&|()`\n" or word[0] == "#":
             commands.append([])
         elif words and (words[0], word) in _WRAPPERS:
             words.clear()
+        elif words and words[0] in _SHELLS and previous in ("-c", "-lc"):
+            commands[-1:] = [*simple_commands(word[1:-1] if word[0] in "\"'" else word), []]
         elif words:
             words.append(word.strip("\"'"))
-        elif not (
-            word in _PREFIXES or word in _KEYWORDS or "=" in word or word[0] in "-0123456789"
-        ):
-            words.append(word.strip("\"'").rpartition("/")[2] or word)
-    return [words for words in commands if words and not words[0].startswith("#")]
+        elif previous not in _OPTIONS_WITH_VALUE and not _precedes_program(word):
+            words.append(_program(word))
+        previous = word
+    return [words for words in commands if words]
+
+
+def unrolled_commands(script: str) -> list[list[str]]:
+    """As `simple_commands`, with the body of a `for` over a plain list once for each entry."""
+    commands: list[list[str]] = []
+    name, values = "", [""]
+    for words in simple_commands(script):
+        if words[0] == "for" and words[3:]:
+            name, values = words[1], words[3 : 3 + _MOST_ROUNDS]
+        elif name and any(f"${name}" in word or f"${{{name}}}" in word for word in words):
+            commands += [
+                [word.replace(f"${{{name}}}", value).replace(f"${name}", value) for word in words]
+                for value in values
+            ]
+        else:
+            commands.append(words)
+    return commands
 
 
 def checks_in(script: str) -> list[list[str]]:
     """The commands in a script that test, lint or build."""
     return [words for words in simple_commands(script) if _is_check(words)]
+
+
+def runs_tests(check: list[str]) -> bool:
+    """Whether one of `checks_in` runs tests, and not only a linter or a build."""
+    named = " ".join(word for word in check if "/" not in word and word[:1] != "-").lower()
+    is_linter = check[0] in _CHECKERS - _TESTERS - {"xcodebuild"} or check[0] == "ruff"
+    is_script = check[0] in (*_SHELLS, "python") and "test" in check[1]
+    is_named = "test" in named or "spec" in named or not _TESTERS.isdisjoint(check)
+    return (is_named or is_script or "--test" in check) and not is_linter
 
 
 def deeds_in(script: str) -> list[str]:
@@ -100,26 +145,53 @@ def is_outward_tool(call: dict[str, Any]) -> bool:
     return bool(verbs) and verbs[0] in _WRITING_TOOL_WORDS and not is_ours
 
 
+def _precedes_program(word: str) -> bool:
+    return word in _PREFIXES or "=" in word or word[0] in "-0123456789"
+
+
+def _program(word: str) -> str:
+    name = word.strip("\"'").rpartition("/")[2].removesuffix(".exe") or word
+    return "python" if name.rstrip("0123456789.") in ("python", "py") else name
+
+
+def _operands(words: list[str]) -> list[str]:
+    """The first two arguments that are neither an option nor an option's value."""
+    own = words[: words.index("--")] if "--" in words else words
+    return [
+        word
+        for previous, word in pairwise(own[:8])
+        if not word.startswith(("-", "+")) or word.lstrip("-") in _CHECK_WORDS
+        if _OPTIONS_WITH_VALUE.isdisjoint((previous, word))
+    ][:2]
+
+
 def _targets(words: list[str]) -> set[str]:
     """The parts of a command's first arguments: `npm run test:unit` has run, test and unit."""
-    return {part for word in words[1:3] for part in word.replace(":", "-").split("-")}
+    spaced = "".join(f" {c.lower()}" if c.isupper() else c for c in " ".join(_operands(words)))
+    return set(spaced.replace(":", " ").replace("-", " ").split())
 
 
 def _is_check(words: list[str]) -> bool:
     program = words[0]
-    if "--version" in words or "--help" in words:
+    if not {"--version", "--help", "--collect-only", "--listTests"}.isdisjoint(words):
         return False
-    if program in _CHECKERS or words == ["make"]:
+    if program in _CHECKERS or (program == "make" and not _operands(words)):
         return True
-    if program in ("sh", "bash", "python", "python3") and len(words) > 1:
-        return _is_check([words[1].rpartition("/")[2], *words[2:]])
+    if program in (*_SHELLS, "python", "php") and len(words) > 1:
+        return _is_check([_program(words[1]), *words[2:6]])
+    if program in _CONTAINERS and not {"exec", "run", "develop", "--"}.isdisjoint(words):
+        inner = [[_program(word), *words[at + 1 :]] for at, word in enumerate(words[:20])]
+        return any(_is_check(rest) for rest in inner if rest[0] in _CHECKERS | _RUNNERS)
     if program in _RUNNERS:
-        installs = _targets(words) & {"install", "add", "i"}
-        return bool(_targets(words) & _CHECK_WORDS) and not installs
+        targets = _targets(words)
+        if program in ("mvn", "mvnw") and targets & {"install", "package"}:
+            return True
+        installs = targets & {"install", "add", "i", "remove", "uninstall", "why", "get", "new"}
+        return bool(targets & (_CHECK_WORDS | _CHECKERS)) and not installs
     if program == "test":  # the shell's own, unless it is a script that takes no condition
         return not any(word.startswith("-") or "=" in word for word in words)
     stem, _, ending = program.rpartition(".")
-    return ending in ("sh", "py") and not _CHECK_WORDS.isdisjoint(re.split("[-_]", stem))
+    return ending in ("sh", "py") and not _CHECK_WORDS.isdisjoint(stem.replace("-", "_").split("_"))
 
 
 def deed_of(words: list[str]) -> str:
@@ -129,6 +201,8 @@ def deed_of(words: list[str]) -> str:
         return ""
     if program == "git":
         return _git_deed(arguments)
+    if program in ("gh", "glab") and arguments[:1] in (["-R"], ["--repo"]):
+        return deed_of([program, *arguments[2:]])
     if program in ("gh", "glab") and arguments[:1] == ["api"]:
         return f"{program} api" if _api_writes(arguments) else ""
     if program in ("gh", "glab"):
@@ -141,7 +215,11 @@ def deed_of(words: list[str]) -> str:
     verbs = _OUTWARD_VERBS.get(program, set()).intersection(arguments[:3])
     if program in _RUNNERS:
         verbs |= _targets(words) & {"deploy", "publish"}
-    return f"{program} {min(verbs)}" if verbs else program if program.startswith("deploy") else ""
+    return f"{program} {min(verbs)}" if verbs else program if _is_deploy_script(program) else ""
+
+
+def _is_deploy_script(program: str) -> bool:
+    return program.partition(".")[0].replace("_", "-").partition("-")[0] == "deploy"
 
 
 def _git_deed(arguments: list[str]) -> str:
@@ -149,7 +227,7 @@ def _git_deed(arguments: list[str]) -> str:
         arguments = arguments[2 if arguments[0] in ("-C", "-c") else 1 :]
     verb = arguments[0] if arguments else ""
     makes_tag = verb == "tag" and arguments[1:] and not {"-l", "--list"} & {*arguments}
-    if makes_tag and not arguments[1].startswith("--"):
+    if makes_tag and not arguments[1].startswith(("--", "-n", "-v")) and ">" not in arguments[1]:
         return "git tag"
     return f"git {verb}" if verb in ("commit", "push", "cherry-pick", "revert") else ""
 
@@ -157,7 +235,7 @@ def _git_deed(arguments: list[str]) -> str:
 def _api_writes(arguments: list[str]) -> bool:
     if "graphql" in arguments:
         return any("mutation" in word for word in arguments)
-    has_body = not {"-f", "-F", "--field", "--raw-field", "--input"}.isdisjoint(arguments)
+    has_body = any(w.startswith(("-f", "-F", "--field", "--raw-f", "--input")) for w in arguments)
     return (_method(arguments) or ("POST" if has_body else "GET")) in _WRITING_METHODS
 
 

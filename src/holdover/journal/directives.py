@@ -11,62 +11,96 @@ _LONGEST_SCAN = 6_000
 _PUNCTUATION = str.maketrans({"’": "'", **dict.fromkeys(',;:!?.()*_"`¡¿—–', " , ")})
 _SENTENCE_ENDS = {**{f"{end} ": f"{end}\n" for end in ".!?"}, **{e: f"{e}\n" for e in "。！？"}}
 
+# How far an instruction reaches. A bare "don't" is often about the task in hand alone.
+NONE, TASK, SESSION = 0, 1, 2
+
 # Words that may come before the verb of a command.
-_LEAD_INS = {
-    *("please", "pls", "and", "but", "also", "so", "ok", "okay", "just", "oh", "-", "then"),
+LEAD_INS = {
+    *("please", "pls", "and", "but", "also", "so", "ok", "okay", "just", "oh", "-", "then", "yes"),
     *("you", "we", "should", "must", "let's", "to", "make", "sure", "bitte", "por", "favor"),
 }
-_OPENERS = (
-    *("always ", "never ", "don't ", "dont ", "do not ", "must not ", "only ever "),
-    *("remember that ", "remember to ", "stop using ", "stop adding ", "prefer ", "i prefer "),
-    *("i always want ", "i never want ", "no more ", "whenever you ", "every time you "),
-    *("each time you ", "ask me before ", "ask before ", "wait for my ", "check with me "),
-    *("nunca ", "siempre ", "sempre ", "jamás ", "não ", "toujours ", "niemals ", "non usare "),
-    *("nooit ", "altijd ", "всегда ", "никогда ", "nigdy ", "zawsze "),
+_LASTING_OPENERS = (
+    *("always ", "never ", "must not ", "mustn't ", "only ever ", "don't ever ", "do not ever "),
+    *("stop using ", "stop adding ", "prefer ", "i prefer ", "i always want ", "i never want "),
+    *("whenever you ", "every time you ", "each time you ", "any time you ", "ask me before "),
+    *("ask before ", "ask me first ", "check with me ", "under no circumstances "),
+    *("are not allowed to ", "you're not allowed to "),
 )
-_ANYWHERE = (
-    *(
-        " from now on ",
-        " going forward ",
-        " from here on ",
-        " for the rest of this ",
-        " as a rule ",
-    ),
-    *(" at all times ", " for this whole ", " for the whole session ", " for this session "),
-    *(" without asking ", " without my ", " until i say ", " unless i say ", " unless i ask "),
-    *(" until i approve ", " until i tell ", " until i confirm ", " until i've ", " until i have "),
-    *(" de ahora en adelante ", " a partir de ahora ", " a partir de agora ", " désormais "),
+_TASK_OPENERS = (
+    *("don't ", "dont ", "do not ", "i don't want you to ", "wait for my ", "hold off on "),
+)
+_FROM_NOW = (
+    *(" from now on ", " from here on ", " , going forward ", " going forward , "),
+    *(" , as a rule , ", " , in future , ", " , in the future , please ", " , for this session "),
+    *(" rest of this session ", " rest of the session ", " rest of this conversation "),
+    *(" de ahora en adelante ", " a partir de ahora ", " a partir de agora ", " , désormais "),
     *(" à partir de maintenant ", " dorénavant ", " ab jetzt ", " ab sofort ", " von nun an "),
-    *(" d'ora in poi ", " vanaf nu ", " отныне ", " впредь ", "从现在", "今后", "以后都", "永远不"),
-    *("一律", "务必", "请记住", "千万不", "不要", "今後は", "これからは", "必ず", "絶対に"),
-    *("ないでください", "앞으로는", "항상 ", "절대 ", "지 마"),
+    *(" d'ora in poi ", " vanaf nu ", " отныне ", " впредь ", "从现在", "以后都", "请记住"),
+    *("永远不要", "千万不要", "今後は", "これからは", "앞으로는"),
 )
-# "Ne pousse jamais", "Verwende immer": these follow the verb, so they need one in first place.
-_AFTER_VERB = {"jamais", "toujours", "immer", "nie", "niemals", "siempre", "sempre"}
-_SUBJECTS = {"je", "j'ai", "il", "ça", "c'est", "le", "la", "les", "ich", "es", "das", "der", "die"}
+# These make a rule of a prohibition or a permission, and nothing of "it crashed without asking".
+_UNTIL_ASKED = (
+    *(" without asking ", " without checking with ", " without my ok", " without my approval "),
+    *(" without my permission ", " without my go", " until i say ", " unless i say "),
+    *(" unless i ask ", " unless i tell ", " until i approve ", " until i tell ", " until i ok"),
+    *(" until i've reviewed ", " until i've seen ", " until i have reviewed ", " until i review "),
+    " until i confirm ",
+)
+_RULING = (" don't ", " do not ", " never ", " no ", " nothing ", " wait ", " hold ", " you can ")
+# Elsewhere "always" opens as many complaints as rules, so it takes a command beside it.
+_ADVERBS = {
+    *("nunca", "siempre", "sempre", "jamás", "jamais", "toujours", "immer", "nie", "niemals"),
+    *("mai", "nooit", "altijd", "всегда", "никогда", "nigdy", "zawsze"),
+}
+_COMMANDS = frozenset(
+    """use usa uses usar usare haz hagas faça fai fare escribe escribas escreva scrivi responde
+    responda rispondi ejecuta ejecutes rode execute esegui toques borres modifiques altere pregunta
+    pergunte utilise n'utilise utilisez n'utilisez fais faites écris réponds lance pousse modifie
+    touche demande verwende benutze nutze mach mache schreib schreibe antworte führe frag frage
+    ändere lösche pushe committe gebruik schrijf antwoord используй делай пиши отвечай запускай
+    трогай спрашивай удаляй używaj rób pisz odpowiadaj uruchamiaj""".split()  # noqa: SIM905
+)
+_CLAUSE_ENDS = str.maketrans(dict.fromkeys("，。！；、", "\n"))
+_UNSPACED_ADVERBS = ("必ず", "絶対に", "常に", "항상", "절대")
+_UNSPACED_REQUESTS = ("ください", "下さい", "こと", "ないで", "세요", "줘", "지 마", "지마")
 # After "don't", "never" or "always", these make a remark and not a rule.
 _NOT_COMMANDS = {
     *("worry", "know", "think", "bother", "care", "mind", "see", "understand", "get", "have"),
     *("need", "want", "like", "remember", "recall", "believe", "feel", "really", "even", "seem"),
     *("been", "seen", "had", "heard", "saw", "got", "was", "did", "thought", "said", "the", "a"),
-    *("you", "we", "i", "actually", "currently", "sei", "é", "funciona", "está", "tem", ","),
+    *("you", "we", "i", "actually", "currently", "forget", "quite", "love", "agree", "apologize"),
+    *("true", "false", "null", "empty", "good", "nice", "happy", "fail", "ran", "on"),
+    *("hesitate", "mean", "in", "at", "with", "when", "and", "or", ","),
 }
 _POINTERS = {"it", "this", "that", "them", "these", "those"}
+_CHOICES = {*_POINTERS, "option", "the", "your", "plan", "approach", "version"}
+_CONDITIONS = (" if ", " when ", " otherwise ", " else ")
 _GATES = (" before any ", " before every ", " before each ", " before you ", " before ")
 _GATED = ("push", "commit", "merg", "deploy", "delet", "publish", "releas", "install")
 _REVIEWS = (" show me ", " ask me ", " let me ", " tell me ", " i want to ", " i'd like to ")
-_ONE_OFF = (" for now ", " this time ", " right now ", " do that ", " do it ", " do this ")
-
-_RETRACTIONS = (
-    *(" forget what ", " forget about ", " forget that ", " forget the ", " forget my "),
-    *(" ignore what i ", " ignore my ", " disregard ", " never mind ", " nevermind "),
-    *(" scratch that ", " no longer ", " anymore ", " any more ", " changed my mind "),
-    *(" take that back ", " take back ", " i withdraw ", " cancel that ", " drop that rule "),
-    *(" you can now ", " you may now ", " after all ", " it's fine to ", " it's ok to "),
-    *(" it is fine to ", " feel free to ", " olvida ", " ya no ", " oublie ", " vergiss "),
-    *(" nicht mehr ", " esqueça ", " забудь ", "不用再", "取消", "撤回", "忘れて", "취소"),
+_ONE_OFF = (
+    *(" for now ", " this time ", " right now ", " do that ", " do it ", " do this ", " here , "),
+    *(" for this one ", " in this case ", " just once ", " this once "),
 )
-_GO_AHEADS = (" go ahead ", " approved ", " you can ", " you may ", " now ")
+_CODE_STARTS, _CODE_ENDS = ("//", "/*", "# ", "+", "|", "$ ", '"', "“"), ("{", ";", "*/", "|")
+
+_FORGETTING = (
+    *(" forget what ", " forget about ", " forget that ", " forget the ", " forget my "),
+    *(" ignore what i ", " ignore my ", " disregard ", " i withdraw ", " drop that rule "),
+    *(" drop the rule ", " no longer appl", " no longer need ", " no longer have to "),
+    *(" olvida ", " oublie ", " vergiss ", " esqueça ", " забудь ", "不用再", "撤回", "忘れて"),
+)
+_SECOND_THOUGHTS = (
+    *(" never mind ", " nevermind ", " scratch that ", " changed my mind ", " take that back "),
+    *(" take back ", " cancel that ", " after all , "),
+)
+_PERMISSIONS = (
+    *(" you can now ", " you may now ", " it's fine to ", " it's ok to ", " it's okay to "),
+    *(" it is fine to ", " feel free to ", " you can use ", " is fine now ", " are fine now "),
+    *(" ya puedes ", " du darfst jetzt ", " tu peux maintenant "),
+)
+# "It doesn't build anymore" reports a fault; only these take something back.
+_RELEASES = (" don't need ", " don't have to ", " no need ", " doesn't apply ", " don't want ")
 
 
 def sentences(text: str) -> list[str]:
@@ -92,26 +126,52 @@ def gives_or_lifts_instruction(text: str) -> bool:
 
 def is_instruction(sentence: str) -> bool:
     """Whether one sentence is a standing instruction, a preference or a demand for approval."""
+    return reach(sentence) != NONE
+
+
+def reach(sentence: str) -> int:
+    """NONE for a remark, and for an instruction, TASK or SESSION."""
     if len(sentence) > _LONGEST_SENTENCE or sentence.rstrip()[-1:] in "?？":
-        return False
-    spaced = spaced_words(sentence)
-    if any(cue in spaced for cue in _ANYWHERE):
-        return True
+        return NONE
+    if sentence.startswith(_CODE_STARTS) or sentence.endswith(_CODE_ENDS):
+        return NONE
+    spaced = _clauses(sentence)
+    if any(cue in spaced for cue in _FROM_NOW):
+        return SESSION
+    if any(cue in spaced for cue in _UNTIL_ASKED) and any(cue in spaced for cue in _RULING):
+        return SESSION
     if any(cue in spaced for cue in _ONE_OFF) or is_retraction(sentence):
-        return False
-    return _asks_to_review_first(spaced) or any(map(_is_rule, spaced.split(" , ")))
+        return NONE
+    if _asks_to_review_first(spaced):
+        return SESSION
+    # "If the file exists, never overwrite" says what the code is to do, not the agent.
+    if spaced[2:].startswith(_CONDITIONS) and not _addresses_agent(spaced.split()):
+        return NONE
+    parts = spaced.replace(" and ", " , ").replace(" but ", " , ").split(" , ")
+    return max(_unspaced_reach(sentence), *(_clause_reach(part.split()) for part in parts))
 
 
 def is_retraction(sentence: str) -> bool:
     """Whether one sentence takes back something said before."""
-    spaced = spaced_words(sentence).replace(" don't forget ", " ").replace(" never forget ", " ")
-    return any(cue in spaced for cue in _RETRACTIONS) and not sentence.endswith("?")
+    return bool(retraction_kind(sentence))
 
 
-def is_go_ahead(sentence: str) -> bool:
-    """Whether one sentence gives a permission that may have been waited for."""
-    spaced = spaced_words(sentence)
-    return any(cue in spaced for cue in _GO_AHEADS) and "n't " not in spaced
+def retraction_kind(sentence: str) -> str:
+    """'forgetting', 'second thought', 'permission', or '' if a sentence takes nothing back."""
+    spaced = _clauses(sentence).replace(" don't forget ", " ").replace(" never forget ", " ")
+    if sentence.endswith(("?", "？")) or " i forget " in spaced:
+        return ""
+    is_over = " anymore " in spaced or " any more " in spaced
+    if any(cue in spaced for cue in _FORGETTING + (_RELEASES if is_over else ())):
+        return "forgetting"
+    if any(cue in spaced for cue in _PERMISSIONS):
+        return "permission"
+    return "second thought" if any(cue in spaced for cue in _SECOND_THOUGHTS) else ""
+
+
+def is_for_now(sentence: str) -> bool:
+    """Whether a sentence is limited to the matter in hand."""
+    return any(cue in _clauses(sentence) for cue in _ONE_OFF)
 
 
 def spaced_words(sentence: str) -> str:
@@ -124,28 +184,54 @@ def _asks_to_review_first(spaced: str) -> bool:
     return gated and any(cue in spaced for cue in _REVIEWS)
 
 
-def _is_rule(clause: str) -> bool:
-    for part in clause.replace(" and ", " but ").split(" but "):
-        words = part.split()
-        if _AFTER_VERB.intersection(words[1:3]) and words[0] not in _SUBJECTS:
-            return True
-        start = next((i for i, word in enumerate(words) if word not in _LEAD_INS), 0)
-        if words[start - 1 : start] in (["we"], ["you"]) and words[start] not in ("must", "always"):
-            continue  # "we don't log it" describes; "we must not log it" commands
-        command = " ".join(words[start:]) + " "
-        if words[start - 1 : start] in (["must"], ["should"]) and command.startswith("not "):
-            return words[start - 1] == "must"
-        for opener in _OPENERS:
-            following = command.removeprefix(opener).split()
-            if command.startswith(opener) and following and not _is_remark(opener, following):
-                return True
-    return False
+def _clauses(sentence: str) -> str:
+    """As `spaced_words`, with a comma before the first clause and after the last."""
+    return f" ,{spaced_words(sentence)}, "
+
+
+def _addresses_agent(words: list[str]) -> bool:
+    return words[2] in ("you", "you're", "i", "in", "unsure") or words[2].endswith("ing")
+
+
+def _clause_reach(words: list[str]) -> int:
+    start = next((i for i, word in enumerate(words) if word not in LEAD_INS), 0)
+    opening = words[start : start + 3]
+    if not _ADVERBS.isdisjoint(opening) and not _COMMANDS.isdisjoint(opening):
+        is_first = opening[0] in _ADVERBS or opening[0] in _COMMANDS or opening[0] in ("ne", "non")
+        return SESSION if is_first else NONE
+    lead, command = words[start - 1] if start else "", " ".join(words[start:]) + " "
+    if lead in ("we", "you") and not command.startswith(("are not allowed ", "always use ")):
+        return NONE  # "we don't log it" describes, and "you always forget" complains
+    if lead == "must" and command.startswith("not "):
+        return SESSION
+    for openers, found in ((_LASTING_OPENERS, SESSION), (_TASK_OPENERS, TASK)):
+        opener = next((opener for opener in openers if command.startswith(opener)), "")
+        following = command.removeprefix(opener).split()
+        if opener and following and not _is_remark(opener, following):
+            return SESSION if "anymore" in following or "again" in following else found
+    return NONE
+
+
+def _unspaced_reach(sentence: str) -> int:
+    if sentence.isascii():
+        return NONE
+    is_request = sentence.rstrip("。.!！ ").endswith(_UNSPACED_REQUESTS)
+    if is_request and any(adverb in sentence for adverb in _UNSPACED_ADVERBS):
+        return SESSION
+    parts = sentence.translate(_CLAUSE_ENDS).split()
+    clauses = [part.lstrip("请請也都但是你先") for part in parts]
+    if any(clause.startswith(("务必", "一律", "始终使用", "总是使用")) for clause in clauses):
+        return SESSION
+    forbids = any(c.startswith("不要") and not c.startswith(("不要紧", "不要了")) for c in clauses)
+    return TASK if forbids or "ないでください" in sentence or "지 마" in sentence else NONE
 
 
 def _is_remark(opener: str, words: list[str]) -> bool:
-    if opener.startswith(("remember", "prefer", "i ", "ask", "check")):
-        return False
     following = words[0]
+    if opener.endswith("prefer "):  # "I prefer option 2" makes a choice
+        return following in _CHOICES or len(following) == 1
+    if not opener.startswith(("always", "never", "do")):
+        return False
     if opener.startswith("do") and _POINTERS.intersection(words[1:2]) and "yet" not in words:
         return True  # "don't rename it" is about the thing in hand
     inflected = following.endswith(("ed", "s")) and not following.endswith(("ss", "eed", "embed"))

@@ -26,12 +26,13 @@ INJECTION = "injection"  # what Holdover added; action: the occasion
 
 # What a call does. Its text is given in each comment.
 SHELL = "shell"  # the command
-CHECK = "check"  # a command that tests or builds; the journal tells these from SHELL
-OUTWARD = "outward"  # a command or MCP call that must not be repeated; the journal tells these too
+CHECK = "check"  # a SHELL command that tests or builds; data: verdict, tests, checks (a count)
+OUTWARD = "outward"  # a command or MCP call not to be repeated; data: deeds, and as for CHECK
 READ = "read"  # the path
 SEARCH = "search"  # the pattern
 EDIT = "edit"  # the paths, one a line; data: edits (path, old, new), stored only as a short change
 TODO = "todo"  # data: todos (the whole list of text and status), or task (id, text, status)
+DRAFT = "draft"  # the path of the host's own file for a plan, which is none of the project's
 PLAN = "plan"  # the plan that was put to the user
 DELEGATE = "delegate"  # the subagent's description; its findings are the output
 SKILL = "skill"  # the skill's name

@@ -20,9 +20,7 @@ _TELLING_LINE = (
 
 def excerpt(output: str, limit: int = LIMIT) -> str:
     """The output's start, its end and its telling lines, redacted and within the limit."""
-    output = without_private_keys(output)
-    if "\x1b" in output:
-        output = re.sub(r"\x1b\[[0-9;?]*[A-Za-z]", "", output)
+    output = without_colours(without_private_keys(output))
     if ".env" in output:  # as a search prints it
         output = re.sub(r"(?m)(^|/)(\.env[\w.]*[:-]).*", r"\1\2" + WITHHELD, output)
     if len(output) <= limit + 2 * _MARGIN:
@@ -37,6 +35,11 @@ def excerpt(output: str, limit: int = LIMIT) -> str:
     middle = _first_bytes(redact("\n".join(telling[:20])), limit // 4)
     kept = head + _GAP + (middle + _GAP if middle else "")
     return kept + end.encode()[len(kept.encode()) - limit :].decode(errors="ignore")
+
+
+def without_colours(output: str) -> str:
+    """The output without a terminal's escape sequences."""
+    return re.sub(r"\x1b\[[0-9;?]*[A-Za-z]", "", output) if "\x1b" in output else output
 
 
 def names_secret_file(text: str) -> bool:

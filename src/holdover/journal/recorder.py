@@ -25,9 +25,7 @@ class Recorder:
         self.thread, self.db, self.pauses = thread, thread.db, pauses
         self.earliest, self.latest = thread.started, thread.updated
         self.compactions = 0
-        self.open_calls: set[str] = (
-            set()
-        )  # the keys of calls that were added and have no result yet
+        self.open_calls: set[str] = set()  # the keys of those added that have no result yet
 
     def add(self, event: Event, position: int | None = None) -> None:
         """Record an event at its position in the transcript, or else after all the others."""
@@ -89,7 +87,8 @@ class Recorder:
             " text, data, output) SELECT id, key, :fork, position - :cut, kind, action, status,"
             " state, 1, at, text, data, output FROM events AS old"
             " WHERE thread = :parent AND position < :cut"
-            " AND (kind = 'prompt' OR action IN ('outward', 'edit', 'todo', 'plan', 'check'))"
+            " AND (kind = 'prompt' OR action IN ('outward', 'edit', 'todo', 'plan', 'check',"
+            " 'draft'))"
             " AND NOT EXISTS (SELECT 1 FROM events WHERE key = old.key AND thread = :fork)",
             {"fork": self.thread.id, "parent": compaction["thread"], "cut": compaction["position"]},
         )

@@ -4,6 +4,8 @@ from __future__ import annotations
 
 import re
 
+from holdover.journal.keys import keys_in
+
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from typing import Any
@@ -14,7 +16,7 @@ REDACTED = "[redacted]"
 # Where a pattern has a group, that is the part to keep.
 _TOKEN_START = r"(?<![A-Za-z0-9])"
 _SHAPES = (
-    (("sk-",), _TOKEN_START + r"sk-(?=[\w-]{0,200}[A-Z\d])[\w-]{20,}"),
+    (("sk-",), _TOKEN_START + r"sk-(?=[\w-]{0,40}?(?:[A-Z]|\d[a-z]+\d))[\w-]{20,}"),
     (("k_live_", "k_test_", "whsec_"), r"(?:[sr]k_(?:live|test)|whsec)_\w{16,}"),
     (("ghp_", "gho_", "ghu_", "ghs_", "ghr_", "github_pat_"), r"(?:gh[pousr]|github_pat)_\w{20,}"),
     (("glpat-", "pypi-ag", "xapp-", "xox"), r"(?:glpat-|pypi-Ag|xapp-|xox[a-z]-)[\w-]{10,}"),
@@ -24,22 +26,42 @@ _SHAPES = (
     (("sg.",), r"\bSG\.[\w-]{16,}\.[\w-]{16,}"),
     (("eyj",), r"(?<![\w-])eyJ[\w-]{8,}\.[\w-]{8,}\.[\w-]*"),
     (("hooks.slack.", "/webhooks/"), r"(hooks\.slack\.com/\w+/|/api/webhooks/)[\w/-]{20,}"),
-    (("://",), r"(://[^\s/:@]{0,200}:)(?![$<{\[])[^\s/]{1,200}(?=@[\w\[])"),
-    (("bearer ",), r"(?i)(\bbearer )(?=[\w.~+/-]{0,200}\d)[\w.~+/-]{12,}=*"),
+    (("://",), r"(://[^\s/:@]{0,200}:)(?![$<{\[])[^\s/]{1,200}(?=@(?!sha256:)[\w\[])"),
+    (("bearer ",), r"(?i)(\bbearer )(?!oauth)(?=[\w.~+/-]{0,200}\d)[\w.~+/-]{12,}=*"),
     (
         ("authorization",),
         r"""(?i)(authorization["']?: *["']?(?:basic|token|bearer) )[\w.+/=-]{8,}""",
     ),
     (("cookie:",), r"(?i)(cookie: *)[\w-]+=[^\n'\"]{12,}"),
     (("curl ",), r"""((?: -u| --user) ["']?[\w.@-]+:)(?![$\d])[^\s"']+"""),
-    (("mysql",), r"(\bmysql\w* [^\n]{0,200}?(?<= )-p)[^\s$]{4,}"),
+    (("mysql",), r"(\bmysql\w{0,9} [^\n]{0,200}? -p)[^\s$]{4,}"),
+    (
+        ("sshpass ", "docker login", "redis-cli "),
+        r"""((?:sshpass|login[^\n]{0,99}?) -p ?|redis-cli[^\n]{0,99}? -a )(?!["']?\$)\S{4,}""",
+    ),
+    (("identified by '", "password '"), r"(?i)((?:identified by|with password) ')[^'\n]{4,}"),
+    (("password>", "secret>"), r"(?i)(<\w{0,20}(?:password|secret)>)[^<$\s]{4,}(?=</)"),
 )
-_SECRET_WORDS = ("passw", "passphrase", "pwd", "_pass", "secret", "token", "key", "credential")
+_SECRET_WORDS = (
+    *("passw", "passphrase", "pwd", "_pass", "secret", "token", "credential", "_key", "-key"),
+    *(" key", "apikey", "accesskey", "privatekey", "accountkey", "masterkey", "signingkey"),
+    *("encryptionkey", "licensekey", "contraseña", "senha", "пароль", "密码", "パスワード"),
+)
 _ASSIGNMENT = (
-    r"(?i)(passw(?:or)?d|passphrase|_pwd|_pass|secret|token|credentials?"
-    r"|(?:api|access|secret|private|account|signing|encryption|master|license)[_ -]?key|_key)"
-    r"""(\\?["']?[ \t]*(?:=>|:=|[=:]| is )[ \t]*| )(\\?["'`]?)([^\s"'`\\,;&]{4,})"""
+    r"(?i)(passw(?:or)?[dt]|passphrase|[_;]pwd|_pass|contraseña|senha|пароль|密码|パスワード"
+    r"|(?:api|access|secret|private|account|signing|encryption|master|license)[_ -]?key(?:_base)?"
+    r"|secret|token|credentials?|_key)"
+    r"""(\\?["']?\]?[ \t]*+(?:: ?str\w* =|=>|:=|[=:：是]|(?<= )is:?(?= ))[ \t]*+| )(\\?["'`])?"""
+    r"""((?(3)[^\n"'`\\]{4,}|(?:(?-i:(?<=[A-Z]=))[^\s"'`\\]{4,}|[^\s"'`\\,;&，。]{4,})))"""
 )
+_PASSWORDS = ("pass", "pwd", "contraseña", "senha", "пароль", "密码", "パスワード")
+_CODE_STARTS = (
+    *("self.", "this.", "process.", "os.", "env.", "settings.", "config.", "args.", "opts."),
+    *("req.", "var.", "your-", "your_", "/etc/", "/run/", "./", "~/", "[redacted"),
+    *("${", "$(", "<", "{", "%", "*", "("),
+)
+_CONSTANTS = {"none", "null", "true", "false", "undefined", "string", "password", "required"}
+_NAMES_WITH_DIGITS = ("oauth2", "utf8", "base64", "sha256", "sha512", "int32", "int64", "ed25519")
 _PRIVATE_KEY = (
     r"(?s)-----BEGIN [A-Z ]*PRIVATE KEY[A-Z ]*-----"
     r"(?:.{0,20000}?-----END [A-Z ]*-----|[\w\s+/=\\:,-]*)"
@@ -62,6 +84,8 @@ def redact(text: str) -> str:
                 break
     if any(word in lowered for word in _SECRET_WORDS):
         text = re.sub(_ASSIGNMENT, _redact_assignment, text)
+    for key in keys_in(text):
+        text = text.replace(key, REDACTED)
     return text
 
 
@@ -90,25 +114,44 @@ def is_secret_file(path: str) -> bool:
 
 
 def _redact_assignment(found: re.Match[str]) -> str:
-    name, separator, quote, value = found.groups()
-    if value[0] in "$<{[(%*" or not _is_secret(found, name.lower(), separator, quote, value):
-        return found[0]
-    return name + separator + quote + REDACTED
+    name, separator, quote, whole = found.groups("")
+    is_password = any(word in name.lower() for word in _PASSWORDS)
+    value = whole if is_password and "passw" not in whole.lower() else whole.partition(" ")[0]
+    value = value if quote else value.rstrip(")}]")
+    rest = re.sub(_ASSIGNMENT, _redact_assignment, whole[len(value) :])
+    is_secret = not _is_code(value, quote) and _is_secret(found, value, is_password=is_password)
+    is_label = " " in whole and "passw" in whole.lower()  # "Enter your password"
+    return name + separator + quote + (REDACTED if is_secret and not is_label else value) + rest
 
 
-def _is_secret(found: re.Match[str], name: str, separator: str, quote: str, value: str) -> bool:
-    """Tells `token = "a8Xk29…"` from `token = next_token()` and from prose about tokens."""
-    value = value.rstrip(".)}]")
-    mixed = any(c.isdigit() for c in value) and any(c.isalpha() for c in value)
-    is_password = "pass" in name or name == "_pwd"
+def _is_code(value: str, quote: str) -> bool:
+    """Whether a value only stands for the secret: a variable, a call, a placeholder."""
+    lowered = value.lower()
+    is_variable = value.startswith("$") and value[1:].isidentifier()
+    is_call = not quote and ("(" in value or "[" in value)
+    return is_variable or is_call or lowered.startswith(_CODE_STARTS) or lowered in _CONSTANTS
+
+
+def _is_secret(found: re.Match[str], value: str, *, is_password: bool) -> bool:
+    """Tells `token = "a8Xk29…"` from `token = utf8Token` and from prose about tokens."""
+    name, separator, quote = found[1], found[2], found[3]
+    bare = value.lower().rstrip(".")
+    for known in _NAMES_WITH_DIGITS:
+        bare = bare.replace(known, "")
+    mixed = any(c.isdigit() for c in bare) and any(c.isalpha() for c in bare)
     if separator == " ":
         word = found.string[max(0, found.start() - 30) : found.start() + 1].split()[-1]
         return word.startswith("--") and value[:1] != "-" and (is_password or mixed)
-    if not quote and ("(" in value or "[" in value):
-        return False
-    if name == "_key":
-        return mixed and len(value) >= 20
-    is_variable = separator == "=" and found[1].isupper() and not value.isdigit()
-    if is_password:
-        return mixed or is_variable or separator == "=" or (bool(quote) and separator != " is ")
-    return (mixed and len(value) >= 8) or (is_variable and len(value) >= 8)
+    if name.lower() == "_key":
+        is_id = (len(value) == 40 and not bare.strip("0123456789abcdef")) or value.count("-") == 4
+        return mixed and len(value) >= 20 and (name.isupper() or not is_id)
+    is_variable = separator == "=" and name.isupper() and not value.isdigit()
+    if not is_password:
+        return len(value) >= 8 and (mixed or is_variable)
+    is_set = separator == "=" and name != "_pass" and "pass" not in bare
+    is_said = separator.strip() in ("is", "是")
+    return mixed or is_variable or is_set or (bool(quote) and not is_said) or _is_pin(value)
+
+
+def _is_pin(value: str) -> bool:
+    return value.isdigit() and len(value) >= 6

@@ -100,7 +100,7 @@ def test_odd_records_are_skipped_and_the_rest_is_read(sandbox, workspace):
         file.write(b"\xff\xfe not json\n\n" + "".join(json.dumps(r) + "\n" for r in odd).encode())
     session.user("After.")
     assert words(read(workspace, session.transcript)) == ["Before.", "After."]
-    assert "Skipped 4 lines" in sandbox.log()
+    assert "Skipped 4 records" in sandbox.log()
 
 
 def test_a_bom_and_crlf_change_nothing(sandbox, workspace):
@@ -110,3 +110,27 @@ def test_a_bom_and_crlf_change_nothing(sandbox, workspace):
     clean = session.transcript.read_bytes()
     session.transcript.write_bytes(b"\xef\xbb\xbf" + clean.replace(b"\n", b"\r\n"))
     assert words(read(workspace, session.transcript)) == ["Één.", "Twee."]
+
+
+@pytest.mark.parametrize("with_attachment", [False, True])
+def test_a_message_that_old_versions_only_queue_is_kept_once(sandbox, workspace, with_attachment):
+    session = sandbox.session()
+    session.user("Port the importer.")
+    for text, fate in (("Also the logs.", "remove"), ("Oops", "popAll"), ("Next.", "dequeue")):
+        session.record("queue-operation", operation="enqueue", content=text)
+        session.record("queue-operation", operation=fate)
+        if fate == "remove" and with_attachment:
+            session.record("attachment", attachment={"type": "queued_command", "prompt": text})
+    session.user("Next.")
+    session.record("queue-operation", operation="enqueue", content="Not sent yet.")
+    thread = read(workspace, session.transcript)
+    assert words(thread) == ["Port the importer.", "Also the logs.", "Next."]
+    assert "Not sent" not in thread.cursor
+
+
+def test_a_subagents_findings_come_without_the_log_of_its_calls(sandbox, workspace):
+    session = sandbox.session()
+    task = {"task_type": "local_agent", "status": "completed", "description": "Review"}
+    task["result"] = '[Tool: Read] {"file_path": "a"}\n\n--- RESULT ---\nThe lock leaks.'
+    session.call("TaskOutput", {}, details={"task": task})
+    assert read(workspace, session.transcript).latest("report")[0].text == "The lock leaks."

@@ -2,9 +2,10 @@
 
 from __future__ import annotations
 
+from holdover.continuity.decisions import decision_in
 from holdover.continuity.state import WorkingState
 from holdover.journal import events as kinds
-from holdover.journal.directives import sentences, spaced_words
+from holdover.journal.directives import spaced_words
 from holdover.journal.events import Event
 from holdover.packing.items import STATE, Item, Section, clip
 from holdover.store.ids import short
@@ -15,10 +16,7 @@ _EXCHANGES = 4
 _ANSWERS_SEARCHED = 40
 _MOST_DECISIONS = 3
 _MOST_FINDINGS = 4
-_DECIDING = (
-    *("decided to", "decision:", "going with", "i'll go with", "we'll go with", "i chose"),
-    *("settled on", "root cause is", "root cause was", "root cause:"),
-)
+_AT_LENGTH = 4  # the latest entries, besides findings
 
 
 def agent_items(state: WorkingState) -> list[Item]:
@@ -28,7 +26,7 @@ def agent_items(state: WorkingState) -> list[Item]:
         (event, f"Subagent ({clip(event.data.get('about', ''), 50)})", _graded(state, event))
         for event in state.findings[-_MOST_FINDINGS:]
     ]
-    entries += [(event, "Decided", sentence) for event, sentence in decisions(state)]
+    entries += _decisions(state)
     entries += [(event, "Said", event.text) for event in _closing_answers(state)]
     for event in state.thread.latest(kinds.REASONING):
         if state.request and event.position >= state.request[0].position:
@@ -38,20 +36,17 @@ def agent_items(state: WorkingState) -> list[Item]:
     for number, (event, label, text) in enumerate(entries, 1):
         relevance = len(request & _words(text)) / max(1, len(request))
         priority = STATE + 4 + 3 * relevance + 2 * number / len(entries)
-        texts = [f"- {label} [{short(event.id)}]: {clip(text, length)}" for length in (500, 200)]
+        is_long = number > len(entries) - _AT_LENGTH or label.startswith("Subagent")
+        lengths = (500, 200) if is_long else (200,)
+        texts = [f"- {label} [{short(event.id)}]: {clip(text, length)}" for length in lengths]
         item = Item(event.id, "answers", _OWN, priority, texts, growth=[priority - 6])
-        items.append(item.of(text, 500))
+        items.append(item.of(text, lengths[0]))
     return items
 
 
-def decisions(state: WorkingState) -> list[tuple[Event, str]]:
-    """The last few sentences in which the agent settled something."""
-    found = []
-    for answer in state.thread.latest(kinds.ANSWER, _ANSWERS_SEARCHED):
-        lowered = answer.text.lower()
-        if cues := [cue for cue in _DECIDING if cue in lowered]:
-            stating = (s for s in sentences(answer.text) if any(cue in s.lower() for cue in cues))
-            found += [(answer, s) for s in stating if len(s) > 40 and s[-1] not in "?:"][:1]
+def _decisions(state: WorkingState) -> list[tuple[Event, str, str]]:
+    answers = state.thread.latest(kinds.ANSWER, _ANSWERS_SEARCHED)
+    found = [(answer, "Decided", said) for answer in answers if (said := decision_in(answer))]
     return found[-_MOST_DECISIONS:]
 
 

@@ -18,6 +18,8 @@ _GOAL = Section("How the session began (history: it may be done or dropped)", 3.
 _HISTORY = Section("The user's other messages, oldest first (history: do not redo them)", 8)
 
 _WHOLE = 240  # characters; a message up to this long is never cut
+_SCANNED = 2_000
+_BORDERS = "=-_*#~+|─━═│┌┐└┘├┤┬┴┼╭╮╰╯⎯"
 _TERSE = 16  # "yes", "2": nothing without its question
 _MOST_QUESTIONS = 8
 _LAST_FEW = 4
@@ -80,7 +82,7 @@ def _history(state: WorkingState, messages: list[Event], said: set[str]) -> list
     for age, message in enumerate(reversed(messages)):
         # The host's summary retells the messages since the last compaction, and none before it.
         # Ground rules tend to come early, also in words that we do not recognise.
-        is_edge = age < _LAST_FEW or message.id in opening
+        is_edge = age < _LAST_FEW or message.id in opening or message.action == kinds.DIRECTIVE
         rank = 4 if is_edge else 3 if message.position < summarised_from else 2
         priority = STATE + 10 + rank - age / (len(messages) + 1)
         lines = _history_lines(message, _withdrawal(state, message))
@@ -95,9 +97,15 @@ def _history(state: WorkingState, messages: list[Event], said: set[str]) -> list
 
 def _history_lines(message: Event, note: str) -> list[str]:
     lead = "- " + "".join(f"({part}) " for part in (note, _occasion(message)) if part)
-    if len(message.text) <= _WHOLE:
-        return [lead + " ".join(message.text.split())]
-    return [f"{lead}{clip(message.text, length)} [{short(message.id)}]" for length in (500, 150)]
+    text = _without_padding(message.text[:_SCANNED])
+    if len(text) <= _WHOLE and len(message.text) <= _SCANNED:
+        return [lead + text]
+    return [f"{lead}{clip(text, length)} [{short(message.id)}]" for length in (500, 150)]
+
+
+def _without_padding(text: str) -> str:
+    """On one line, and without the rules and borders of pasted output, which would fill it."""
+    return " ".join(word for word in text.split() if len(word) < 4 or word.strip(_BORDERS))
 
 
 def _question(state: WorkingState, message: Event) -> str:

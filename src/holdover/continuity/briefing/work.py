@@ -2,8 +2,6 @@
 
 from __future__ import annotations
 
-import os
-
 from holdover.continuity.state import WorkingState
 from holdover.journal import checks
 from holdover.journal import events as kinds
@@ -17,7 +15,8 @@ _FILES = Section("Files", 6)
 _CHECKS = Section("Latest test or build results, and open failures", 7)
 
 _VERDICTS = {checks.PASSED: "passed", checks.FAILED: "FAILED", checks.UNKNOWN: "result not known"}
-_NO_CHECK = "- No test or build has run in this conversation: any “tests pass” is only a claim."
+_NO_CHECK = "- No test or build run is on record here: any “tests pass” is only a claim."
+_MOST_DESCRIBED = 10
 
 
 def work_items(state: WorkingState) -> list[Item]:
@@ -26,12 +25,15 @@ def work_items(state: WorkingState) -> list[Item]:
 
 
 def _todos(state: WorkingState) -> list[Item]:
-    items = []
-    for number, todo in enumerate(todo for todo in state.todos if todo.is_open):
+    todos = [todo for todo in state.todos if todo.is_open]
+    age = state.todos_age if todos else 0
+    items, priority = [], STATE + (14 if age else 26)
+    for number, todo in enumerate(todos):
+        doubt = f" (not updated for {age} requests; may be done)" if age else ""
         lead = "- " + f"#{todo.number} " * bool(todo.number)
         lead += "(in progress) " * (todo.status == "in_progress")
-        texts = [lead + clip(todo.text, length) for length in (400, 140)]
-        items.append(Item(f"todo {number}", "todos", _OPEN, STATE + 26 - number / 3, texts))
+        texts = [lead + clip(todo.text, length) + doubt for length in (400, 140)]
+        items.append(Item(f"todo {number}", "todos", _OPEN, priority - number / 3, texts))
     return items
 
 
@@ -51,7 +53,7 @@ def _deeds(state: WorkingState) -> list[Item]:
     items = []
     for number, (name, group) in enumerate(groups.items()):
         deeds = list(group.values())
-        forms = ((len(deeds), len(deeds)), (len(deeds), 2), (len(deeds), 0), (12, 0))
+        forms = ((len(deeds), _MOST_DESCRIBED), (len(deeds), 2), (len(deeds), 0), (12, 0))
         texts = [_deed_line(name, deeds, *form) for form in forms]
         growth = [STATE + 20] * (len(deeds) > 12) + [STATE + 8, STATE + 2]
         priority = STATE + 22 + number / (len(groups) + 1)
@@ -70,20 +72,24 @@ def _deed_line(name: str, deeds: list[Deed], listed: int, described: int) -> str
 def _files(state: WorkingState) -> list[Item]:
     items = []
     if edited := state.edited_files:
-        texts = [_file_line("Edited", edited, most) for most in (200, 40, 12)]
-        growth = [STATE + 18, STATE + 7]
+        texts = [_file_line("Edited", edited, most) for most in (200, 100, 40, 12)]
+        growth = [STATE + 18, STATE + 15, STATE + 7]
         items.append(Item("edited", "file lists", _FILES, STATE + 19, texts, growth=growth))
     if read := state.read_files:
-        texts = [_file_line("Read", read, most) for most in (30, 8)]
-        items.append(Item("read", "file lists", _FILES, STATE + 16, texts, growth=[STATE + 9]))
+        texts = [_file_line("Read", read, most) for most in (50, 20, 8)]
+        growth = [STATE + 9, STATE + 5]
+        items.append(Item("read", "file lists", _FILES, STATE + 16, texts, growth=growth))
+    if drafts := state.plan_files:
+        texts = [_file_line("Your plan files", drafts, 5)]
+        items.append(Item("drafts", "file lists", _FILES, STATE + 19, texts))
     return items
 
 
 def _file_line(label: str, paths: list[str], most: int) -> str:
     folders: dict[str, list[str]] = {}
     for path in paths[:most]:
-        folder, name = os.path.split(path)
-        folders.setdefault(folder and os.path.join(folder, ""), []).append(name)
+        cut = max(path.rfind("/"), path.rfind("\\")) + 1
+        folders.setdefault(path[:cut], []).append(path[cut:])
     parts = [
         f"{folder}{{{', '.join(names)}}}" if folder and names[1:] else folder + ", ".join(names)
         for folder, names in folders.items()
@@ -97,6 +103,8 @@ def _checks(state: WorkingState) -> list[Item]:
     for call in state.checks:
         verdict = checks.verdict(call)
         result = _VERDICTS[verdict]
+        if verdict == checks.FAILED and call.data.get("checks", 1) > 1:
+            result = "had a step that FAILED"
         if verdict == checks.FAILED and (line := checks.telling_line(call)):
             result += f" with “{clip(line, 160)}”"
         result += "; files were edited after it" * state.edited_after(call)

@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 from holdover.continuity.handoffs.closing import announced_steps, closing_question
-from holdover.continuity.tests_run import is_test_run
 from holdover.journal import checks
 from holdover.journal import events as kinds
 from holdover.journal.commands import checks_in
@@ -18,7 +17,6 @@ if TYPE_CHECKING:
 
 _NEARLY_ALL = 0.8
 _HALF = 0.5
-_FORGOTTEN = 3  # requests
 _A_QUICK_LOOK = 3  # calls
 
 
@@ -103,10 +101,9 @@ class Progress:
         return steps
 
     def open_todos(self) -> list[str]:
-        """Agents forget their lists, so one that has long gone untouched says so."""
-        touched = max((c.position for c in self.state.thread.actions(kinds.TODO, 1)), default=0)
-        since = sum(prompt.position > touched for prompt in self.state.prompts)
-        note = f" (listed {since} requests ago; may be done)" if since > _FORGOTTEN else ""
+        """The open todos, each with a warning if the list has long gone untouched."""
+        age = self.state.todos_age
+        note = f" (listed {age} requests ago; may be done)" if age else ""
         return [todo.text + note for todo in self.open]
 
     def default_step(self) -> str:
@@ -149,7 +146,7 @@ def _telling_check(state: WorkingState) -> Event | None:
         return last
     edited = max((call.position for call in state.thread.actions(kinds.EDIT, 1)), default=-1)
     since = [call for call in state.thread.actions(kinds.CHECK, 6) if call.position > edited]
-    tests = [call for call in (*since, last) if is_test_run(call)]
+    tests = [call for call in (*since, last) if checks.is_test_run(call)]
     return tests[-1] if tests else last
 
 

@@ -5,7 +5,6 @@ from __future__ import annotations
 import sqlite3
 
 from holdover.continuity.reports.claims import INFERRED, UNCERTAIN, VERIFIED, Claim
-from holdover.continuity.tests_run import is_test_run
 from holdover.journal import checks
 from holdover.journal import events as kinds
 from holdover.journal.commands import checks_in, simple_commands
@@ -45,13 +44,13 @@ class Evidence:
     def of_result(self, claim: Claim) -> tuple[str, str]:
         """Whether the last check that can be meant ended as is claimed."""
         is_about_tests = bool(claim.tests) or any(w in claim.text.lower() for w in ("test", "spec"))
-        runs = [call for call in self.checks if is_test_run(call) or not is_about_tests]
+        runs = [call for call in self.checks if checks.is_test_run(call) or not is_about_tests]
         names = claim.tests or [path.rpartition("/")[2] for path in claim.files if "test" in path]
         naming = [run for run in runs if any(name in run.text + run.output for name in names)]
         if not runs:
             return UNCERTAIN, "no such check was run"
         run = (naming or runs)[-1]
-        command, verdict = " ".join(checks_in(run.text)[-1])[:60], checks.verdict(run)
+        command, verdict = _last_check(run), checks.verdict(run)
         if verdict == checks.UNKNOWN:
             return INFERRED, f"`{command}` ran, and its result is not known"
         if verdict != claim.result:
@@ -65,6 +64,10 @@ class Evidence:
     def _seen_relative(self, path: str) -> bool:
         """A report gives whole paths where a search printed them from the project's root."""
         return path.startswith("/") and "/".join(path.split("/")[-2:]) in self.seen
+
+
+def _last_check(run: Event) -> str:
+    return " ".join((checks_in(run.text) or [[run.text]])[-1])[:60]
 
 
 def _files_read(call: Event) -> list[str]:

@@ -77,7 +77,7 @@ class ClaudeCode(Host):
     def may_hold_prompt(self, line: bytes) -> bool:
         if b'"tool_use_id"' in line:
             return b"the user said:" in line or b'"answers"' in line
-        return b'"user"' in line or b'"queued_command"' in line
+        return b'"user"' in line or b'"queue' in line
 
     def describe(self, path: str) -> Transcript | None:
         from holdover.hosts.claude_code.folders import describe

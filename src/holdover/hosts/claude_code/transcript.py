@@ -14,7 +14,7 @@ if TYPE_CHECKING:
 
     Record = dict[str, Any]
 
-_REFUSAL = "The user doesn't want to proceed"
+_REFUSAL = ("The user doesn't want to ", "Permission for this tool use was denied")
 _CONTEXT_COUNTS = ("input_tokens", "cache_creation_input_tokens", "cache_read_input_tokens")
 
 
@@ -85,7 +85,9 @@ def _result(block: Record, record: Record) -> Iterator[Event]:
             yield Event(kinds.PROMPT, str(answer), data={"via": "answer", "regarding": question})
     elif task.get("task_type") == "local_agent" and task.get("status") == "completed":
         about = str(task.get("description", ""))
-        yield Event(kinds.REPORT, str(task.get("result") or ""), data={"about": about})
+        # Old versions put a log of the subagent's calls first.
+        result_only = str(task.get("result") or "").rpartition("\n--- RESULT ---\n")[2]
+        yield Event(kinds.REPORT, result_only, data={"about": about})
 
 
 def _assistant(record: Record, state: dict[str, Any]) -> Iterator[Event]:
@@ -105,7 +107,7 @@ def _assistant(record: Record, state: dict[str, Any]) -> Iterator[Event]:
             call = call_event(str(block["name"]), block.get("input"), str(block["id"]))
             call.tokens = tokens
             if call.action == kinds.EDIT and "/.claude/plans/" in call.text.replace("\\", "/"):
-                call.action = kinds.OTHER  # the host's draft of a plan is none of the project's
+                call.action = kinds.DRAFT
             yield call
 
 
@@ -116,9 +118,31 @@ def _attachment(record: Record, state: dict[str, Any]) -> Iterator[Event]:
     texts = [str(block.get("text", "")) for block in _blocks(attachment.get("prompt"))]
     is_typed = attachment.get("commandMode", "prompt") == "prompt"
     for event in _message(texts or [""], attachment.get("origin"), state):
-        if is_typed or event.kind == kinds.REPORT:
+        if (is_typed or event.kind == kinds.REPORT) and _is_first_mention(event, record, state):
             event.data["via"] = "queued"
             yield event
+
+
+def _queue_operation(record: Record, state: dict[str, Any]) -> Iterator[Event]:
+    """Old versions record a message typed mid-turn only as it enters and leaves their queue."""
+    queue = state.setdefault("unsaved", {}).setdefault("queue", [])
+    operation = record.get("operation")
+    if operation == "enqueue":
+        queue.append([str(block.get("text", "")) for block in _blocks(record.get("content"))])
+    elif operation == "popAll":  # taken back for editing
+        queue.clear()
+    elif queue and (texts := queue.pop(0)) and operation == "remove" and "content" not in record:
+        for event in _message(texts, None, state):
+            is_command = event.text.startswith(("/", "!"))
+            if not is_command and _is_first_mention(event, record, state):
+                event.data["via"] = "queued"
+                yield event
+
+
+def _is_first_mention(event: Event, record: Record, state: dict[str, Any]) -> bool:
+    """Some versions write such a message in both ways."""
+    mentioned = state.setdefault("unsaved", {}).setdefault("mentioned", {})
+    return bool(mentioned.setdefault(event.text, record["type"]) == record["type"])
 
 
 def _system(record: Record, state: dict[str, Any]) -> Iterator[Event]:
@@ -139,4 +163,10 @@ def _blocks(content: object) -> list[Record]:
     return [b for b in content if isinstance(b, dict)] if isinstance(content, list) else []
 
 
-_READERS = {"user": _user, "assistant": _assistant, "attachment": _attachment, "system": _system}
+_READERS = {
+    "user": _user,
+    "assistant": _assistant,
+    "attachment": _attachment,
+    "queue-operation": _queue_operation,
+    "system": _system,
+}
