@@ -19,6 +19,8 @@ if TYPE_CHECKING:
 class Moment:
     """One hook call: where it happens, and what its steps want said."""
 
+    is_preview = False  # the database is rolled back afterwards, and no file may keep a trace
+
     def __init__(self, workspace: Workspace, host: Host, signal: Signal, seconds: float) -> None:
         self.workspace, self.host, self.signal = workspace, host, signal
         self.deadline = time.monotonic() + seconds

@@ -71,7 +71,7 @@ def _hold_to(moment: Moment, sources: list[Source]) -> None:
 
 def _report_faults(moment: Moment, sources: list[Source]) -> None:
     for source in sources:
-        if source.compiled.faults:
+        if source.compiled.faults and not moment.is_preview:
             from holdover.cartridges.constitution.notices import fault_notice
 
             home, session = moment.workspace.home, moment.signal.session

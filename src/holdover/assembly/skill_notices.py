@@ -45,10 +45,9 @@ def report_slow(moment: Moment, patterns: list[str]) -> None:
 def log_match(moment: Moment, name: str) -> None:
     """All that a `warn` rule does."""
     from holdover.cartridges.skills import history
-    from holdover.journal.log import log
 
     history.note(moment.thread, history.LOGGED, name)
-    log(moment.workspace.home, "note", f"The skill {name} applies; its rule only warns")
+    _log(moment, f"The skill {name} applies; its rule only warns")
 
 
 def _report(moment: Moment, faults: list[Fault]) -> None:
@@ -66,7 +65,12 @@ def _once(moment: Moment, topic: str, line: str) -> None:
 
 
 def _tell(moment: Moment, line: str) -> None:
+    _log(moment, line)
+    moment.notify("".join(filter(str.isprintable, line)))
+
+
+def _log(moment: Moment, line: str) -> None:
     from holdover.journal.log import log
 
-    log(moment.workspace.home, "note", line)
-    moment.notify("".join(filter(str.isprintable, line)))
+    if not moment.is_preview:
+        log(moment.workspace.home, "note", line)
