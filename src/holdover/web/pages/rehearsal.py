@@ -1,0 +1,49 @@
+"""Trying a prompt: what would be injected, and why."""
+
+from __future__ import annotations
+
+from starlette.responses import Response
+
+from holdover.cartridges.routing.matches import NOTHING
+from holdover.preview import preview_prompt
+from holdover.search.clues import Clues
+from holdover.search.query import search
+from holdover.search.terms import terms, words
+from holdover.web.visits import Visit
+
+_NEAR_MISSES = 3
+_MOST_WORDS = 8
+
+
+def rehearse(visit: Visit) -> Response:
+    """The form, and for a prompt the text that a new session would be given."""
+    prompt = visit["prompt"].replace("\r\n", "\n")
+    if not prompt:
+        return visit.show("rehearsal", rehearsal=None)
+    rehearsal = preview_prompt(visit.workspace, prompt)
+    placements = rehearsal.prompt.placements
+    given = {placement.item.id for placement in placements}
+    hits = search(visit.workspace, prompt[:1_000], limit=_NEAR_MISSES + len(placements))
+    matches = rehearsal.matches
+    telling = _telling_words(prompt)
+    return visit.show(
+        "rehearsal",
+        rehearsal=rehearsal,
+        items=[(one, _shared(telling, one.item.renderings[0])) for one in placements],
+        matches=[match for match in matches if match.action != NOTHING],
+        near_skills=[match for match in matches if match.action == NOTHING][:_NEAR_MISSES],
+        at_start={placement.item.id for placement in rehearsal.start.included},
+        near_hits=[hit for hit in hits if hit.id not in given][:_NEAR_MISSES],
+    )
+
+
+def _telling_words(prompt: str) -> dict[str, str]:
+    """The terms on which recall goes, each with the word that the user typed for it."""
+    telling = {clue.term for clue in Clues(prompt).telling}
+    typed = {found[0]: word for word in words(prompt) if (found := terms(word))}
+    return {term: word for term, word in typed.items() if term in telling}
+
+
+def _shared(telling: dict[str, str], text: str) -> list[str]:
+    present = set(terms(text))
+    return [word for term, word in telling.items() if term in present][:_MOST_WORDS]

@@ -1,0 +1,115 @@
+"""Every address of the page, and the one place where an error becomes a page."""
+
+from __future__ import annotations
+
+import sqlite3
+from collections.abc import Callable
+from pathlib import Path
+from urllib.parse import parse_qsl
+
+from starlette.applications import Starlette
+from starlette.concurrency import run_in_threadpool
+from starlette.requests import Request
+from starlette.responses import PlainTextResponse, Response
+from starlette.routing import Mount, Route
+from starlette.staticfiles import StaticFiles
+
+from holdover.store.errors import HoldoverError
+from holdover.store.workspace import Workspace
+from holdover.web.pages import (
+    cartridges,
+    entries,
+    memories,
+    promotions,
+    rehearsal,
+    search,
+    sessions,
+    usage,
+)
+from holdover.web.visits import NotFoundError, Site, Visit
+
+Handler = Callable[[Visit], Response]
+
+_LARGEST_FORM = 1_000_000  # bytes
+_PAGES: dict[str, Handler] = {
+    "/": sessions.listing,
+    "/sessions/{name:path}": sessions.detail,
+    "/search": search.results,
+    "/entries/{name:path}": entries.detail,
+    "/memories": memories.listing,
+    "/memories/{name:path}": memories.detail,
+    "/promotions": promotions.listing,
+    "/promotions/{name}": promotions.detail,
+    "/laws": cartridges.laws,
+    "/skills": cartridges.skills,
+    "/try": rehearsal.rehearse,
+    "/usage": usage.figures,
+}
+_CHANGES: dict[str, Handler] = {
+    "/entries/{name:path}": entries.change,
+    "/memories/{name:path}": memories.change,
+    "/promotions/{name}": promotions.change,
+}
+
+
+class _Assets(StaticFiles):
+    def file_response(self, *arguments, **options) -> Response:  # type: ignore[no-untyped-def]
+        response = super().file_response(*arguments, **options)
+        response.headers["Cache-Control"] = "private, max-age=86400"  # each run has its own path
+        return response
+
+
+def build_routes(site: Site) -> Starlette:
+    """The application, which must be put behind a `Gate`."""
+    routes = [
+        Mount("/static", _Assets(directory=Path(__file__).with_name("static"))),
+        *(_route(site, path, "GET", handler) for path, handler in _PAGES.items()),
+        *(_route(site, path, "POST", handler) for path, handler in _CHANGES.items()),
+        # A prompt is posted to keep it out of the browser's history.
+        _route(site, "/try", "POST", rehearsal.rehearse),
+        _route(site, "/{rest:path}", "GET", _missing),
+    ]
+    return Starlette(routes=routes, exception_handlers={Exception: _crashed})
+
+
+def _route(site: Site, path: str, method: str, handler: Handler) -> Route:
+    changes = handler in _CHANGES.values()
+
+    def answer(request: Request, fields: dict[str, str]) -> Response:
+        base, name = request.scope["root_path"], request.path_params.get("name", "")
+        with Workspace(site.folder, read_only=not changes) as workspace:
+            visit = Visit(site, workspace, base, path[1:], name, fields)
+            if changes and not site.may_change:
+                cure = "the user can start `holdover ui` in a terminal to make changes"
+                return visit.show("error", 403, problem=f"This page is read-only; {cure}")
+            return _handle(handler, visit)
+
+    async def endpoint(request: Request) -> Response:
+        body = b""
+        async for chunk in request.stream():
+            body += chunk
+            if len(body) > _LARGEST_FORM:
+                return PlainTextResponse("The form is over the limit of 1 MB; shorten it.", 413)
+        given = body if method == "POST" else request.scope["query_string"]
+        fields = dict(parse_qsl(given.decode(errors="replace")))
+        return await run_in_threadpool(answer, request, fields)
+
+    return Route(path, endpoint, methods=[method])
+
+
+def _handle(handler: Handler, visit: Visit) -> Response:
+    try:
+        return handler(visit)
+    except HoldoverError as error:
+        return visit.show("error", 404 if isinstance(error, NotFoundError) else 400, problem=error)
+    except (sqlite3.Error, OSError) as error:
+        problem = f"The store failed ({error}); run `holdover doctor`"
+        return visit.show("error", 500, problem=problem)
+
+
+def _missing(visit: Visit) -> Response:
+    raise NotFoundError("There is no such page; choose one from the menu")
+
+
+def _crashed(request: Request, error: Exception) -> Response:
+    return PlainTextResponse("This page failed; the terminal of `holdover ui` shows why.", 500)

@@ -1,0 +1,267 @@
+"""Each flow in a real browser. One project is shared, and each test changes things of its own."""
+
+import threading
+from functools import partial
+from http.server import SimpleHTTPRequestHandler, ThreadingHTTPServer
+
+import pytest
+from playwright.sync_api import expect
+
+from tests.page import CHROMIUM, chromium, serving
+from tests.rig.install import require
+from tests.sandbox import Sandbox
+from tests.web import project
+from tests.web.project import MARKUP, remember, stored
+
+expect.set_options(timeout=15_000)
+
+
+@pytest.fixture(scope="module")
+def shop(tmp_path_factory):
+    require(CHROMIUM, "Chromium")
+    sandbox = Sandbox(tmp_path_factory.mktemp("page"))
+    project.fill(sandbox)
+    with serving(sandbox, "--yes", "--no-open") as sandbox.served, chromium(sandbox) as browser:
+        sandbox.page = browser.new_page()
+        yield sandbox
+
+
+@pytest.fixture
+def page(shop):
+    """The page, which may neither fail in a script nor ask for anything from elsewhere."""
+    page, faults = shop.page, []
+    listeners = {
+        "pageerror": lambda error: faults.append(error),
+        "console": lambda line: "Content Security" in line.text and faults.append(line.text),
+        "request": lambda request: "//127.0.0.1:" in request.url or faults.append(request.url),
+    }
+    for event, listener in listeners.items():
+        page.on(event, listener)
+    page.visit = lambda path: page.goto(shop.served.address + path)
+    yield page
+    for event, listener in listeners.items():
+        page.remove_listener(event, listener)
+    assert not faults
+
+
+def press(page, name):
+    with page.expect_navigation():
+        page.get_by_role("button", name=name, exact=True).click()
+
+
+def follow(page, name):
+    with page.expect_navigation():
+        page.get_by_role("link", name=name).first.click()
+
+
+def test_a_compaction_is_plotted_and_has_its_own_summary_beside_its_own_restore(page):
+    page.visit("")
+    follow(page, "Round the cart total")
+    expect(page.locator(".figures")).to_contain_text("160k")
+    expect(page.locator(".work").first).to_contain_text("2 tool calls")
+    expect(page.locator(".injection", has_text="restore hook")).to_have_count(0)
+    page.locator(".plot .mark circle").last.click()
+    expect(page.locator(".timeline > li")).to_have_count(2)
+    summaries = page.get_by_role("region", name="The host's summary")
+    restores = page.get_by_role("region", name="What Holdover restored")
+    expect(summaries).to_contain_text(["First summary", "Second summary"])
+    expect(restores.last).to_contain_text("Now the refunds")
+    expect(restores.first).not_to_contain_text("Now the refunds")
+    assert summaries.first.bounding_box()["y"] == restores.first.bounding_box()["y"]
+    restores.first.get_by_role("link").first.click()
+    expect(page.locator("h1")).to_have_text("Prompt")
+
+
+def test_search_filters_pages_and_leads_to_a_message_in_its_session(page):
+    page.visit("search?q=warehouse")
+    first = page.locator(".row").all_inner_texts()
+    follow(page, "Next")
+    second = page.locator(".row").all_inner_texts()
+    assert len(first) == 20 == len(second) and not set(first) & set(second)
+    page.get_by_label("Kind").select_option("Memories")
+    press(page, "Search")
+    expect(page.locator(".row")).to_have_text(["The warehouse closes at noon"])
+    page.get_by_label("Since").fill("last spring")
+    press(page, "Search")
+    expect(page.get_by_role("alert")).to_contain_text("is not a date")
+    page.visit("search?q=warehouse+shelf117")
+    follow(page, "shelf117")
+    follow(page, "See it in its session")
+    expect(page.locator(":target")).to_contain_text("shelf117")
+    expect(page.locator(".pages")).to_contain_text("Page 2")
+
+
+def test_a_message_is_forgotten_and_brought_back(shop, page):
+    page.visit("search?q=shelf33")
+    follow(page, "shelf33")
+    press(page, "Forget")
+    assert "Nothing matches" in shop.served.fetch("search?q=shelf33&type=user").text
+    press(page, "Bring back")
+    assert "Nothing matches" not in shop.served.fetch("search?q=shelf33&type=user").text
+
+
+def test_a_memory_shows_the_message_that_it_came_from(page):
+    page.visit("memories")
+    follow(page, "nvoices are numbered")
+    expect(page.locator("blockquote")).to_contain_text("Remember that invoices are numbered")
+    expect(page.locator("main")).to_contain_text("The user said so")
+
+
+def test_a_memory_is_verified_edited_forgotten_and_each_is_undone(shop, page):
+    shop.write("retry.py", "BUDGET = 7")
+    old = remember(shop, "The retry budget in retry.py is 7", by="agent")
+    shop.write("retry.py", "BUDGET = 7  # tries")
+    page.visit(f"memories/{old}")
+    expect(page.locator(".note")).to_contain_text("retry.py changed")
+    press(page, "Verify")
+    expect(page.locator("main")).not_to_contain_text("Possibly stale")
+    assert (stored(shop, old).marker, stored(shop, old).by) == ("✓ VERIFIED", "agent")
+    press(page, "Undo the last change")
+    assert stored(shop, old).marker == "✗ UNCERTAIN"
+
+    page.get_by_text("Edit", exact=True).click()
+    page.get_by_label("Statement").fill("The retry budget is 9,\nwith password=hunter2hunter2")
+    press(page, "Save")
+    new = stored(shop, stored(shop, old).superseded_by)
+    assert new.is_users_word and new.content.startswith("The retry budget is 9,\nwith")
+    assert b"hunter2" not in shop.stored_bytes()
+    expect(page.locator("del")).to_have_text("The retry budget in retry.py is 7")
+    press(page, "Undo the correction")
+    assert (stored(shop, old).state, stored(shop, new.id).state) == ("live", "forgotten")
+
+    press(page, "Forget")
+    page.visit("memories?state=forgotten")
+    follow(page, "retry.py is 7")
+    press(page, "Bring back")
+    assert stored(shop, old).state == "live"
+
+
+def test_a_refused_edit_stays_in_its_form_and_new_tags_keep_the_author(shop, page):
+    memory = remember(shop, "Thumbnails are cached for a day", by="agent")
+    page.visit(f"memories/{memory}")
+    page.get_by_text("Edit", exact=True).click()
+    page.get_by_label("Context").fill("From the image service")
+    page.get_by_label("Tags").fill(",".join(f"tag{n}" for n in range(21)))
+    press(page, "Save")
+    expect(page.get_by_role("alert")).to_contain_text("limit of 20")
+    page.get_by_label("Tags").fill("Images, cache")
+    press(page, "Save")
+    saved = stored(shop, memory)
+    assert (saved.tags, saved.context) == (["images", "cache"], "From the image service")
+    assert (saved.by, saved.state) == ("agent", "live")
+
+
+def test_a_candidate_is_reworded_accepted_and_undone(shop, page):
+    page.visit("promotions")
+    follow(page, "pnpm")
+    expect(page.locator("blockquote")).to_have_count(3)
+    expect(page.locator(".added", has_text="pnpm")).to_contain_text("rule:")
+    page.get_by_label("Wording").fill("Install packages with pnpm only.")
+    page.get_by_label("Make it a hard law").check()
+    press(page, "Accept")
+    page.visit("laws")
+    expect(page.locator("li", has_text="with pnpm only")).to_contain_text("Hard law")
+    page.visit("promotions?view=decided")
+    press(page, "Undo")
+    assert "pnpm" not in shop.served.fetch("laws").text
+
+
+def test_a_candidate_is_shared_as_its_diff_showed_and_another_is_rejected(shop, page):
+    remember(shop, "Never store prices as floats")
+    remember(shop, "Always write dates in ISO form")
+    page.visit("promotions")
+    follow(page, "prices as floats")
+    press(page, "Reject")
+    expect(page.get_by_role("link", name="ISO form")).to_be_visible()
+    expect(page.get_by_role("link", name="prices as floats")).to_have_count(0)
+    follow(page, "ISO form")
+    follow(page, "In the repository")
+    added = [line[1:] for line in page.locator(".added").all_text_contents()]
+    press(page, "Accept and share")
+    written = (shop.project / ".holdover/constitution.yaml").read_text(encoding="utf-8")
+    assert "ISO form" in written and added and set(added) <= set(written.splitlines())
+
+
+def test_laws_skills_and_usage_show_what_the_hooks_did(shop, page):
+    page.visit("laws")
+    law = page.locator("li", has_text="Keep money in cents")
+    expect(law.locator("dd").first).to_have_text("3")  # at the start, and in two restores
+    page.visit("skills")
+    expect(page.locator("li", has_text="migrations").locator("dd").first).to_have_text("1")
+    page.visit("usage")
+    tokens = sum(one["tokens"] for one in shop.json("status")["injected"].values())
+    expect(page.locator("main dd").first).to_have_text(f"{tokens:,}")
+    expect(page.get_by_role("row", name="Hard laws")).to_contain_text("3")
+    expect(page.get_by_role("row", name="After compaction").last).to_contain_text(" ms")
+
+
+def test_trying_a_prompt_shows_what_would_be_injected_and_why(page):
+    page.visit("try")
+    page.get_by_label("Prompt", exact=True).fill(f"{project.REPORT} Write a schema migration.")
+    page.keyboard.press("Control+Enter")
+    given = page.get_by_role("region", name="With this prompt")
+    expect(given).to_contain_text(project.DECISION)
+    expect(given).to_contain_text("migrations")
+    expect(page.get_by_role("region", name="Why")).to_contain_text("with the prompt: ledger")
+    expect(page.get_by_role("region", name="Why")).to_contain_text("schema migration")
+    expect(page.get_by_role("region", name="At the start")).to_contain_text("money in cents")
+
+
+def test_the_keyboard_alone_reaches_a_hit(page):
+    page.visit("usage")
+    page.keyboard.press("Tab")
+    expect(page.get_by_text("Skip to the content")).to_be_in_viewport()
+    with page.expect_navigation():
+        page.keyboard.press("/")
+    expect(page.get_by_label("Question")).to_be_focused()
+    with page.expect_navigation():
+        page.keyboard.type("closes at noon 1\n")
+    for key in ("j", "j", "k", "Enter"):
+        page.keyboard.press(key)
+    expect(page.locator(".statement")).to_have_text("The warehouse closes at noon")
+
+
+def test_stored_markup_is_text_on_every_page_and_no_page_overflows_a_phone(shop, page):
+    memory = remember(shop, f"Never write {MARKUP} {'long' * 60}", context=MARKUP, tags=[MARKUP])
+    page.visit("promotions")
+    candidate = page.get_by_role("link", name="Never write").get_attribute("href").rpartition("/")
+    page.set_viewport_size({"width": 360, "height": 700})
+    for path in (
+        *("", "sessions/marked", "sessions/marked?view=everything", "sessions/rounding"),
+        *("memories", f"memories/{memory}", f"entries/{stored(shop, memory).id[:7]}"),
+        *("promotions", f"promotions/{candidate[2]}", "laws", "skills", f"search?q={MARKUP}"),
+        *(f"try?prompt={MARKUP}", f"entries/{MARKUP}"),
+    ):
+        page.visit(path)
+        expect(page.locator("main"), path).to_contain_text("<img src=x onerror=")
+        faults = "[window.ran, document.querySelector('main img, main script'), overflow]"
+        overflow = "Math.max(0, document.documentElement.scrollWidth - innerWidth)"
+        assert page.evaluate(faults.replace("overflow", overflow)) == [None, None, 0], path
+    page.set_viewport_size({"width": 1280, "height": 720})
+
+
+def test_the_page_follows_the_system_into_the_dark(page):
+    page.visit("")
+    page.emulate_media(color_scheme="dark")
+    expect(page.locator("body")).to_have_css("background-color", "rgb(18, 21, 22)")
+    page.emulate_media(color_scheme="light")
+    expect(page.locator("body")).to_have_css("background-color", "rgb(247, 247, 244)")
+
+
+def test_a_browser_without_the_token_or_on_another_origin_is_refused(shop, page, tmp_path):
+    memory = stored(shop, remember(shop, "Coupons never stack"))
+    assert page.goto(f"{shop.served.origin}/memories").status == 403
+    (tmp_path / "index.html").write_text(
+        f'<form method="post" action="{shop.served.address}memories/{memory.id}">'
+        f'<input name="version" value="{memory.version}">'
+        '<button name="action" value="forget">Win</button></form>',
+        encoding="utf-8",
+    )
+    handler = partial(SimpleHTTPRequestHandler, directory=tmp_path)
+    with ThreadingHTTPServer(("127.0.0.1", 0), handler) as other:
+        threading.Thread(target=other.serve_forever, args=(0.02,), daemon=True).start()
+        page.goto(f"http://127.0.0.1:{other.server_port}/")
+        press(page, "Win")
+        other.shutdown()
+    expect(page.locator("body")).to_contain_text("Another site may not use this page")
+    assert stored(shop, memory.id).state == "live"
