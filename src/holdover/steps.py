@@ -35,6 +35,7 @@ STEPS: dict[str, tuple[str, ...]] = {
         "learning.feedback",
         "learning.notice",
         "upkeep.retention",
+        "exchange.autosync",
     ),
     "prompt": (
         "assembly.laws",
@@ -76,6 +77,7 @@ STEPS: dict[str, tuple[str, ...]] = {
         "ingest.indexing",
         "learning.feedback",
         "learning.notice",
+        "exchange.autosync",
     ),
     "index": (
         "ingest.constitutions",
@@ -115,6 +117,7 @@ STEPS: dict[str, tuple[str, ...]] = {
         "ingest.skills",
         "ingest.vectors",
         "upkeep.retention",
+        "exchange.autosync",
     ),
 }
 

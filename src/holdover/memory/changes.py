@@ -51,12 +51,13 @@ def undo(workspace: Workspace, memory: Memory, by: str) -> Memory:
     name, history = f"[{short(memory.id)}]", versions(workspace, memory)
     if memory.state == model.PURGED:
         raise HoldoverError(f"{name} was purged, which cannot be undone; save it again")
-    if by != model.USER and history[-1]["by"] == model.USER:
+    if by != model.USER and history[-1]["by"] not in (model.AGENT, model.HOLDOVER):
         cure = "they can undo it in a terminal, or with --yes"
         raise HoldoverError(f"The user made the last change to {name}; {cure}")
     if memory.state != model.LIVE:
         return _revive(workspace, memory, by)
-    if history[-1]["change"] in ("revised", "repeated"):
+    # A colleague's history begins where they shared the memory.
+    if history[-1]["change"] in ("revised", "repeated") and len(history) > 1:
         vars(memory).update(history[-2]["snapshot"])
         write(workspace, memory, "undone", by)
         return memory

@@ -43,6 +43,9 @@ def save(
 ) -> Saved:
     """Save a draft. `cosines` compares a text with others, where there is a sentence model."""
     old = _correctable(workspace, supersedes, draft) if supersedes else None
+    # The team gets a correction that the user made by name, but none overheard or an agent's.
+    if old and old.shared and draft.is_users_word and draft.scope == model.PROJECT_SCOPE:
+        draft.shared = True
     scores: dict[str, float] = {}
     if cosines:  # a model takes too long to load for the lock to be held meanwhile
         texts = [memory.content for memory in neighbours(workspace, draft.content)]
@@ -144,6 +147,9 @@ def _merge(workspace: Workspace, memory: Memory, draft: Memory) -> None:
     add_occurrence(workspace, memory, draft)
     if memory.by == model.USER and draft.by != model.USER:
         return
+    if memory.shared and not draft.shared:  # nobody agreed to share other words
+        return
+    memory.shared = draft.shared
     if draft.is_users_word and (not draft.tentative or draft.session != memory.session):
         memory.tentative = False
     elif memory.by != model.USER:

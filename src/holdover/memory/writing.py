@@ -27,17 +27,21 @@ _UPSERT = (
 def write(workspace: Workspace, memory: Memory, change: str, by: str) -> None:
     """Save a memory as it now is. `change` is a word for its history, such as 'forgotten'."""
     parent, memory.version, memory.updated = memory.version, new_id(), time.time()
-    fields = {name: getattr(memory, name) for name in _COLUMNS}
-    snapshot = _as_json({name: fields[name] for name in VERSIONED})
-    fields |= {name: _as_json(fields[name]) for name in JSON_COLUMNS}
+    snapshot = _as_json({name: getattr(memory, name) for name in VERSIONED})
     with Transaction(database_of(workspace, memory)) as db:
-        db.execute(_UPSERT, tuple(fields.values()))
+        write_rows(db, [memory])
         db.execute(
             "INSERT INTO memory_versions (id, memory, parent, change, by, at, snapshot)"
             " VALUES (?, ?, ?, ?, ?, ?, ?)",
             (memory.version, memory.id, parent, change, by, memory.updated, snapshot),
         )
-        index_memory(db, memory)
+
+
+def write_rows(db: sqlite3.Connection, memories: list[Memory]) -> None:
+    """Store and index memories as they are. The caller adds their versions."""
+    db.executemany(_UPSERT, map(_row, memories))
+    index.put(db, [_document(memory) for memory in memories if memory.state == LIVE])
+    index.remove(db, [memory.id for memory in memories if memory.state != LIVE])
 
 
 def index_memory(db: sqlite3.Connection, memory: Memory) -> None:
@@ -80,6 +84,11 @@ def set_utility(workspace: Workspace, memory: Memory, utility: float) -> None:
     with Transaction(database_of(workspace, memory)) as db:
         db.execute("UPDATE memories SET utility = ? WHERE id = ?", (memory.utility, memory.id))
         index.set_utility(db, memory.id, memory.utility)
+
+
+def _row(memory: Memory) -> list[object]:
+    values = ((name, getattr(memory, name)) for name in _COLUMNS)
+    return [_as_json(value) if name in JSON_COLUMNS else value for name, value in values]
 
 
 def _document(memory: Memory) -> Document:

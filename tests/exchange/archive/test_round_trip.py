@@ -99,7 +99,7 @@ def test_every_table_is_exported_or_declared_derived(workspace):
         "SELECT name FROM pragma_table_list WHERE type IN ('table', 'virtual')"
         " AND name NOT LIKE 'sqlite_%'"
     )
-    assert {row[0] for row in names} - {*tables.EXPORTED, *DERIVED} == set()
+    assert {row[0] for row in names} - {*tables.EXPORTED, *tables.UNEXPORTED, *DERIVED} == set()
 
 
 def test_export_then_import_loses_nothing_and_a_second_import_adds_nothing(

@@ -19,6 +19,8 @@ OF_MEMORIES = ("memory_versions", "memory_occurrences")
 PLAIN = ("skill_standing", "utilities", "restore_shifts", "promotions", "promotion_sources")
 _MERGED = ("withheld", "threads", "events", "memories", "handoffs")
 EXPORTED = (*_MERGED, *OF_THREADS, *OF_MEMORIES, *PLAIN)
+# These describe one home's dealings with a server, and would mislead any other home.
+UNEXPORTED = ("sync_state", "sync_links", "sync_handoffs")
 
 Row = dict[str, Any]
 

@@ -1,0 +1,1 @@
+"""Exchanging memories and shared handoffs through a PostgreSQL server."""

@@ -1,0 +1,57 @@
+"""What one local database knows of the server's copy."""
+
+from __future__ import annotations
+
+import json
+import sqlite3
+from collections.abc import Iterable
+from typing import Any, NamedTuple
+
+LISTED = "(SELECT value FROM json_each(?))"
+
+
+class Link(NamedTuple):
+    """A row of `sync_links`."""
+
+    id: str
+    owner: str = ""
+    base: str = ""
+    version: str = ""
+    seq: int = 0
+    shared: bool = False
+
+
+def load_links(db: sqlite3.Connection, ids: list[str]) -> dict[str, Link]:
+    """The links of those records that have one."""
+    rows = db.execute(f"SELECT * FROM sync_links WHERE id IN {LISTED}", (json.dumps(ids),))
+    return {row["id"]: Link(*row) for row in rows}
+
+
+def save_links(db: sqlite3.Connection, links: Iterable[Link]) -> None:
+    """Add or replace links."""
+    db.executemany("INSERT OR REPLACE INTO sync_links VALUES (?, ?, ?, ?, ?, ?)", links)
+
+
+def note_attempt(db: sqlite3.Connection, links: Iterable[Link]) -> None:
+    """Should a push's answer be lost, a later purge or withdrawal must still be sent."""
+    db.executemany(
+        "INSERT INTO sync_links (id, shared) VALUES (?, ?)"
+        " ON CONFLICT (id) DO UPDATE SET shared = shared OR excluded.shared",
+        [(link.id, link.shared) for link in links],
+    )
+
+
+def last_seq(db: sqlite3.Connection) -> int:
+    """The newest row of the memories' history."""
+    return int(db.execute("SELECT coalesce(max(seq), 0) FROM memory_versions").fetchone()[0])
+
+
+def read_state(db: sqlite3.Connection) -> dict[str, Any]:
+    """The place that was read up to, the history that was looked through, and on what terms."""
+    blank = {"tick": 0, "stamp": "", "seq": 0, "terms": "", "residue": 0}
+    return blank | dict(db.execute("SELECT name, value FROM sync_state").fetchall())
+
+
+def write_state(db: sqlite3.Connection, **values: str | int) -> None:
+    """Change some of that."""
+    db.executemany("INSERT OR REPLACE INTO sync_state VALUES (?, ?)", values.items())
