@@ -2,6 +2,9 @@ import time
 
 import pytest
 
+from holdover.continuity.handoffs.requests import resume_on_request
+from holdover.journal.threads import open_thread
+from holdover.store.errors import HoldoverError
 from tests.handoff_work import GOAL, RULE, RUNNING, STEP, gone, todos, work
 
 QUIET = "[inject]\nbrief = false\nrecollections = false\n"
@@ -128,3 +131,11 @@ def test_offers_can_be_switched_off(sandbox):
     sandbox.configure(QUIET + "handoffs = false")
     session, background = after_clear(sandbox, work(sandbox, RUNNING))
     assert background + session.prompt("carry on").context == ""
+
+
+def test_a_session_left_open_in_another_host_is_resumed_on_request(sandbox, workspace):
+    work(sandbox, RUNNING)
+    sandbox.run("index")
+    with pytest.raises(HoldoverError, match="No closed session"):
+        resume_on_request(workspace, "", open_thread(workspace.db, "claude-code", "beside"))
+    assert STEP in resume_on_request(workspace, "", open_thread(workspace.db, "codex", "after"))[1]

@@ -53,7 +53,8 @@ class WorkingState:
     @cached_property
     def goal(self) -> Event | None:
         """The message that opened the conversation, a greeting aside."""
-        substantial = (event for event in self.opening if len(event.text.encode()) > _GREETING)
+        prompts = (event for event in self.opening if not event.data.get("via"))
+        substantial = (event for event in prompts if len(event.text.encode()) > _GREETING)
         return next(substantial, self.opening[0] if self.opening else None)
 
     @cached_property

@@ -10,7 +10,7 @@ PASSED, FAILED, UNKNOWN = "passed", "failed", "unknown"
 # The mark of an error outranks a log line that only speaks of one.
 _TELLING = (
     ("FAIL", "panic:", "panicked at", "not ok", "● ", "✖"),
-    ("Error:", "error:", "error[", "error TS", "Exception"),
+    ("Error:", "error:", "error[", "error TS", "Exception", '"error":'),
     ("rror", "fail", "not found", "denied"),
 )
 

@@ -113,7 +113,8 @@ def _api_deed(name: str, words: list[str]) -> Entry:
         if word.startswith(("in_reply_to=", "in_reply_to_id=")):
             shape, reference = "/".join(parts) + " in reply to", word.partition("=")[2]
     body = next((word[5:].strip("\"'") for word in words if word.startswith("body=")), "")
-    return [f"{name} {shape}", reference, body[:_LONGEST_ABOUT]]
+    about = "" if body.startswith(("$", "@")) else body[:_LONGEST_ABOUT]  # read from elsewhere
+    return [f"{name} {shape}", reference, about]
 
 
 def _message(words: list[str]) -> str:

@@ -12,7 +12,9 @@ GOING_ON = """carry on
 |Pode continuar|vai avanti|ga verder|fortsätt|kontynuuj proszę|devam et|lanjutkan|tiếp tục đi
 |Продолжай|давай продолжим работу|继续|请继续刚才的工作|続きをお願いします|계속해 주세요|ทำต่อครับ
 |تابع|המשך|जारी रखें|συνέχισε|continue with the next step|can you continue?
-|Continue where Claude left off|sigue con lo que estabas haciendo|where did we get to?"""
+|Continue where Claude left off|sigue con lo que estabas haciendo|where did we get to?
+|plough on|knock out the rest|contineu|keep goign|yes do it|try again|anything outstanding?
+|what were we in the middle of?|sorry, the terminal crashed. go on|don't stop|weiter im Text"""
 OTHER_WORK = """Add a continue button to the checkout form
 |Why does `continue` skip my finally block?
 |Write my resume in LaTeX|Next: add a login page|Go ahead, rename the billing module|fix the typo
@@ -20,7 +22,9 @@ OTHER_WORK = """Add a continue button to the checkout form
 |Move the logo to the left|Finish the onboarding docs|hello|git status|Erkläre mir die Datenbank
 |Continúa la documentación de pagos|修复登录页面|给支付页面添加一个继续按钮|Исправь опечатку|thanks
 |What is the status of the deploy?|Continue the API docs|resume.pdf is broken|Write a REST API
-|where were we storing tokens?|不要继续了，改做登录|siguiente tarea: crear el login"""
+|where were we storing tokens?|不要继续了，改做登录|siguiente tarea: crear el login
+|what can you do?|run the tests|turn logging on|add a back button|back up the database|start over
+|Rename the billing module. If it fails, continue|Bump the version. Go ahead|I have a question"""
 
 
 @pytest.mark.parametrize("prompt", [entry.strip() for entry in GOING_ON.split("|")])

@@ -3,6 +3,7 @@ from pathlib import Path
 
 import pytest
 
+from holdover.continuity.state import WorkingState
 from holdover.hosts.claude_code.host import HOST
 from holdover.hosts.claude_code.speech import typed_words
 from holdover.ingest.transcripts import read_transcript
@@ -128,9 +129,12 @@ def test_a_message_that_old_versions_only_queue_is_kept_once(sandbox, workspace,
     assert "Not sent" not in thread.cursor
 
 
-def test_a_subagents_findings_come_without_the_log_of_its_calls(sandbox, workspace):
+def test_a_subagents_findings_come_without_the_hosts_notes(sandbox, workspace):
     session = sandbox.session()
     task = {"task_type": "local_agent", "status": "completed", "description": "Review"}
     task["result"] = '[Tool: Read] {"file_path": "a"}\n\n--- RESULT ---\nThe lock leaks.'
     session.call("TaskOutput", {}, details={"task": task})
-    assert read(workspace, session.transcript).latest("report")[0].text == "The lock leaks."
+    details = {"agentId": "a1", "content": [{"type": "text", "text": "No leak."}]}
+    session.call("Agent", {}, "No leak.\n<usage>tool_uses: 3</usage>", details=details)
+    findings = WorkingState(read(workspace, session.transcript)).findings
+    assert [finding.text for finding in findings] == ["The lock leaks.", "No leak."]

@@ -20,11 +20,12 @@ def digest(
     as_json: AsJson = False,
 ) -> None:
     """Print each active hour's topics, decisions, actions and open items."""
-    from holdover.continuity.digests.summaries import digests_since, parse_since
+    from holdover.continuity.digests.summaries import digests_since
     from holdover.continuity.handoffs.writing import write_file
     from holdover.ingest.handoffs import read_last_words
+    from holdover.journal.times import parse_when
 
-    start = parse_since(since)
+    start = parse_when(since)
     with Workspace() as workspace:
         read_last_words(workspace, 5.0)
         digests = digests_since(workspace.db, start)

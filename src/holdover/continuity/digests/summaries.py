@@ -2,17 +2,13 @@
 
 from __future__ import annotations
 
-import re
 import sqlite3
-import time
 from dataclasses import dataclass
 from datetime import datetime
 
 from holdover.continuity.digests.hours import Hour, hour_start, hours_of
 from holdover.journal.threads import recent_sessions
-from holdover.store.errors import HoldoverError
 
-_SECONDS = {"m": 60, "h": 3600, "d": 24 * 3600, "w": 7 * 24 * 3600}
 _TITLES = {"topics": "Topics", "decisions": "Decisions", "actions": "Actions", "open_items": "Open"}
 
 
@@ -51,21 +47,6 @@ def digests_since(db: sqlite3.Connection, since: float) -> list[Digest]:
         for hour in hours_of(thread, since):
             by_start.setdefault(hour.start, []).append(hour)
     return [_digest(start, by_start[start]) for start in sorted(by_start)]
-
-
-def parse_since(text: str) -> float:
-    """The time that `24h`, `3d`, `today`, `yesterday` or an ISO date stands for."""
-    word = text.strip().lower()
-    if span := re.fullmatch(r"(\d{1,6}) ?([mhdw])", word):
-        return time.time() - int(span[1]) * _SECONDS[span[2]]
-    if word in ("today", "yesterday"):
-        day = datetime.now().toordinal() - (word == "yesterday")
-        return datetime.fromordinal(day).timestamp()
-    try:
-        return datetime.fromisoformat(text.strip()).timestamp()
-    except (ValueError, OverflowError, OSError):
-        cure = "write 24h, 3d, today, yesterday or a date such as 2026-01-31"
-        raise HoldoverError(f"{text!r} is not a time; {cure}") from None
 
 
 def _digest(start: float, hours: list[Hour]) -> Digest:

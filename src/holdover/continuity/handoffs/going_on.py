@@ -1,7 +1,7 @@
 """Whether a session's first prompt asks to go on.
 
-No list of words covers every way of asking. So the background tells the agent to fetch the handoff
-itself, and this only saves it that call where there is no doubt.
+It does if it points on or back, and names no subject of its own. No vocabulary covers every way of
+asking, so the background also tells the agent to fetch the handoff itself.
 """
 
 from __future__ import annotations
@@ -12,44 +12,78 @@ from holdover.continuity.handoffs import phrases
 from holdover.search.terms import is_unspaced
 
 _LONGEST_CLAUSE = 120
+_LONGEST_PROD = 20
+_ENGLISH = {"the", "with", "to", "a", "is", "and", "on"}
 _CLAUSE_ENDS = r"[.,;:!?\n。，！？、；¿¡—]+(?:\s|$|(?<=[^\x00-\x7f]))| - "
 _SHORT_WORD = 3  # letters: an article or a pronoun, in a language whose grammar is not listed
 _UNSPACED_REST = 4  # characters of subject beside the cue and its polite or backward-looking words
 
 
 def asks_to_go_on(prompt: str) -> bool:
-    """Whether a clause near the start asks to go on, and names nothing else to go on with."""
-    clauses = [c.strip() for c in re.split(_CLAUSE_ENDS, prompt[:400].lower()) if c.strip()]
-    for clause in clauses[:4]:
-        if len(clause) <= _LONGEST_CLAUSE and not re.search(phrases.REFUSALS, _folded(clause)):
-            is_unspaced_text = any(map(is_unspaced, clause))
-            if _asks_unspaced(clause) if is_unspaced_text else _asks(_folded(clause), clauses):
-                return True
+    """Whether a clause near the start asks to go on, and no clause names other work."""
+    opening = prompt[:400].lower().strip()
+    if len(opening) <= _LONGEST_PROD and re.fullmatch(phrases.PRODS, opening):
+        return True
+    clauses = [clause.strip() for clause in re.split(_CLAUSE_ENDS, opening) if clause.strip()]
+    for number, written in enumerate(clauses[:4]):
+        clause = _folded(written)
+        if len(clause) > _LONGEST_CLAUSE or re.search(phrases.REFUSALS, clause):
+            continue
+        if _asks_unspaced(written) if any(map(is_unspaced, written)) else _asks_abroad(clause):
+            return True
+        if _points_onward(clause) and _is_alone(clause, clauses[:number], clauses[number + 1 :]):
+            return True
     return False
 
 
-def _asks(clause: str, clauses: list[str]) -> bool:
+def _points_onward(clause: str) -> bool:
+    """In English: any one verb will do ("plough on", "knock out the rest"), but no other noun."""
+    words = [_respelled(word) for word in re.findall(r"\w+", clause)]
+    verb = next((word for word in words if word not in phrases.LEAD_INS), "")
+    is_particle = len(words) > 1 and (words[-1] == "on" or "on with" in clause)
+    is_idiom = any(idiom in clause for idiom in ("catch me up", "take it from", "don't stop"))
+    points = is_particle or not phrases.ONWARD.isdisjoint(words)
+    free = set() if "status" in words else {verb}  # "git status" has no verb
+    return is_idiom or (points and _subject(words) <= free)
+
+
+def _is_alone(clause: str, before: list[str], after: list[str]) -> bool:
+    """Whether the cue is more than the lead into new work, as in "Next: add a login page"."""
+    others = [other for other in before if not re.search(phrases.INTERRUPTIONS, other)]
+    others += [] if any(cue in clause for cue in phrases.FIRM) else after
+    return not _subject(re.findall(r"\w+", " ".join(others)))
+
+
+def _subject(words: list[str]) -> set[str]:
+    return set(words) - phrases.FILLER - phrases.ONWARD
+
+
+def _respelled(word: str) -> str:
+    """The cue that a word is, but for two swapped letters or one that is missing or wrong."""
+    for cue in phrases.OFTEN_MISTYPED:
+        slips = [cue[:at] + cue[at + 1 :] for at in range(len(cue))] if len(cue) > 6 else []
+        is_near = any(word[:at] + word[at + 1 :] in slips for at in range(len(word) + 1))
+        if is_near or sorted(word) == sorted(cue):
+            return cue
+    return word
+
+
+def _asks_abroad(clause: str) -> bool:
     if re.search(phrases.UNMISTAKABLE, clause):
         return True
-    if re.search(phrases.CUES, clause) and not _subject_words(clause, phrases.CUES):
-        # "Next: add a login page" and "Go ahead, rename it" only introduce something new.
-        is_alone = not any(_subject_words(_folded(other), phrases.CUES) for other in clauses)
-        return is_alone or bool(re.search(phrases.FIRM_CUES, clause))
-    is_english = "continue" in clause and not {"the", "with", "to", "a"}.isdisjoint(clause.split())
-    if is_english or not (cue := re.search(phrases.FOREIGN_CUES, clause)):
+    is_english = "continue" in clause and not _ENGLISH.isdisjoint(clause.split())
+    if is_english or clause == "continue" or not (cue := re.search(phrases.FOREIGN_CUES, clause)):
         return False
     opening = re.split(phrases.LOOKING_BACK, clause[cue.start() :])[0]
-    rest = _subject_words(clause[: cue.start()] + opening, phrases.FOREIGN_CUES)
-    return all(len(word) <= _SHORT_WORD for word in rest - phrases.FOREIGN_FILLER)
+    uncued = re.sub(rf"(?:{phrases.FOREIGN_CUES})\w*", " ", clause[: cue.start()] + opening)
+    rest = _subject(re.findall(r"\w+", uncued)) - phrases.FOREIGN_FILLER
+    # Without the language's grammar, one unknown word is more often a courtesy than a subject.
+    return sum(len(word) > _SHORT_WORD for word in rest) <= 1
 
 
 def _asks_unspaced(clause: str) -> bool:
     rest, cues = re.subn(phrases.UNSPACED_CUES, "", clause)
     return cues > 0 and len(re.sub(phrases.UNSPACED_FILLER, "", rest)) < _UNSPACED_REST
-
-
-def _subject_words(clause: str, cues: str) -> set[str]:
-    return set(re.findall(r"\w+", re.sub(rf"(?:{cues})\w*", " ", clause))) - phrases.FILLER
 
 
 def _folded(clause: str) -> str:

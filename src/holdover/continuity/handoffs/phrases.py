@@ -11,42 +11,53 @@ UNMISTAKABLE = (
     r"|\bwo (?:wir|du) (?:\w+ )?(?:aufgehort|waren)|\bwo waren wir|\bdove eravamo"
     r"|\bwaar we (?:gebleven|waren)|(?:где|чем) (?:мы )?остановил|^(?:on y va|vas-y|dale|bora)$"
 )
-CUES = (
-    r"\b(?:cont[iu]?nu|resum(?:e|ing)\b|proceed|carry(?:ing)? on|keep (?:going|at|on|working|it up)"
-    r"|go\b|onwards?|(?:press|crack|push|move) on|pick (?:\w+ )?(?:back )?up|next\b|finish"
-    r"|complete\b|wrap (?:\w+ )?up|the rest|remain|left\b|(?:back|return) (?:to|at)|on with|handoff"
-    r"|as (?:you were|before)|(?:were|was) (?:we|you|i) (?:doing|working)|unfinished|status\b"
-    r"|(?:we|you) were (?:doing|working)|catch me up|see it through|take it from)"
+# Words that point on, or back to what was being done.
+ONWARD = frozenset(
+    """again ahead along back carry complete continue continuing finish finishing forward further go
+    going handoff left leftover leftovers middle more next onward onwards outstanding pending pick
+    proceed progress recap remain remainder remaining remains rest resume resuming stand status
+    still through unfinished were wrap yesterday before earlier previous keep far""".split()  # noqa: SIM905
 )
-# These stand by themselves, whatever follows in other clauses.
-FIRM_CUES = r"continu|resum|carry|keep going|pick"
+# As whole prompts, these can only answer or prod.
+PRODS = r"(?:ok|okay|yes|yep|sure|so|and|then|now|what|please|just|do it|do that|shall we|\W)+"
+# These stand by themselves, whatever follows in later clauses.
+FIRM = ("continu", "resum", "carry", "keep", "pick")
+OFTEN_MISTYPED = ("continue", "resume", "proceed", "going")
+# What comes before the verb of a request.
+LEAD_INS = frozenset(
+    "ok okay so now just please let lets s can could you we keep get".split()  # noqa: SIM905
+)
+INTERRUPTIONS = (
+    r"crash|died|disconnect|cut off|interrupt|restart|reboot|cleared|context|limit|lunch|timed out"
+)
 FOREIGN_CUES = (
-    r"\b(?:continu(?:[ao]|e[mz]|er?\b)|sig(?:ue|a|am)\b|sigamos|segui|prosig|prosegu|prossig"
-    r"|prossegu|retom|adelante|avanti|riprend|repren|poursui|la suite|weiter(?:mach|arbeit|\b)"
+    r"\b(?:continu(?:[ao](?!us|tion)|e[mz]|er?\b)|sig(?:ue|a|am)\b|sigamos|segui|prosig|prosegu|prossig"
+    r"|prossegu|retom|adelante|lo que falta|avanti|riprend|repren|poursui|la suite|weiter(?:mach|arbeit|\b)"
     r"|fortfahr|fortsetz|fahre? (?:\w+ )?fort|verder|doorgaan|ga door|forts[aæe]tt?|jatk|kontynu"
     r"|dalej|pokrac|folytas|folytat|nastav|devam|lanjut|terusk|tiep tuc|lam tiep|endelea|ituloy"
-    r"|продолж|продовж|продълж|дальше|далі|συνεχι|המשך|תמשיך|נמשיך|تابع|استمر|اكمل|واصل|ادامه)"
+    r"|продолж|продовж|продълж|дальше|додела|далі|συνεχι|המשך|תמשיך|נמשיך|تابع|استمر|اكمل|واصل|ادامه)"
     r"|जारी|आगे बढ"
 )
 # After a cue, these lead back to what was being done: "sigue con lo que estabas haciendo".
 LOOKING_BACK = r"\b(?:lo que|donde|dove|onde|o que|la ou|ce que|wo|waar|gdzie|где|того места)\b"
 UNSPACED_CUES = (
-    r"继续|繼續|接着|接著|往下|続け|続き|続行|つづ|再開|계속|이어서|이어 "
+    r"继续|繼續|接着|接著|往下|残り|마저|続け|続き|続行|つづ|再開|계속|이어서|이어 "
     r"|ทำต่อ|ต่อเลย|ต่อไป|ต่อจาก"
 )
-REFUSALS = r"\b(?:don't|forget|not|nicht|pas|nao|не)\b|^no \w|不要|不用|别|ないで|지 마"
+REFUSALS = r"\b(?:don't(?! stop)|forget|not|nicht|pas|nao|не)\b|^no \w|不要|不用|别|ないで|지 마"
 
 # What may stand beside a cue without naming a subject of its own.
 FILLER = frozenset(
-    """a again ahead all alright already am an and are as at back be been before began bit bits can
-    could current d did do doing done earlier else evening far for from get go going good got had
-    handle has have hello here hey hi i implementation implementing in is it items its job just keep
-    kindly last left let lets list ll m may me more morning my need night now of off ok okay on one
-    ones open other our over part plan please pls previous prior progress re ready right s session
-    shall should so start started step steps still stuff sure tackle task tasks than thanks that the
-    then there thing things this those thread through time to todo todos up us ve want was way we
-    well were what whats where which will with work working would yeah yes yesterday you
-    your""".split()  # noqa: SIM905
+    """a about all alright already am an and any anything are as at be been began begun bit bits by
+    can catch checkpoint could current d did do doing done else end ends evening everything for from
+    get good got great had handle has have hello here hey hi how i implementation implementing in
+    into is it item items its job just kindly last let lets lgtm list ll loose m may me morning move
+    my need night now of off ok okay on one ones onto open other our out over part piece plan planned
+    please pls plz point prior re ready remind return right s same see session shall should so
+    something sorry start started step steps stopped stuff sure tackle take task tasks than thanks
+    that the then there thing things this those thought thread time to today todo todos track up us
+    ve want was way we well what whatever whats when where which will with work working would yeah
+    yes you your""".split()  # noqa: SIM905
 )
 FOREIGN_FILLER = frozenset(
     """avec bitte einfach arbeit aufgabe gestern geht machen mach lass kannst favor pode vamos

@@ -54,17 +54,21 @@ def left_by(cleared: Thread) -> list[Record]:
     return [record for one in ids.split() if (record := load_record(cleared.db, one))]
 
 
-def left_on_branch(workspace: Workspace, session: str, *, asked: bool = False) -> list[Record]:
+def left_on_branch(
+    workspace: Workspace, session: str, *, asked_in: str | None = None
+) -> list[Record]:
     """The latest work on this branch that nobody is at: one handoff, or several if it is unclear.
 
-    Unfinished work comes first. When `asked`, a session that may or may not be open counts too.
+    Unfinished work comes first. When the user asked, in some host, a session counts too that may or
+    may not be open, or that was left open in another host.
     """
     since = time.time() - STILL_OF_INTEREST
     left: list[tuple[Record, Thread | None]] = []
     for record in records_at(workspace.db, workspace.root, workspace.checkout.branch, since):
         thread = find_thread(workspace.db, record.session) if record.session else None
         running = is_running(thread) if thread else False
-        is_free = running is False or (asked and running is None)
+        was_left = running is None or bool(thread and asked_in and thread.host != asked_in)
+        is_free = running is False or (asked_in is not None and was_left)
         if is_free and record.id != id_for(session) and not _was_taken_up(workspace, record):
             left.append((record, thread))
     left = [entry for entry in left if not entry[0].is_finished] or left[:1]

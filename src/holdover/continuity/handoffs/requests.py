@@ -37,7 +37,8 @@ def _meant(workspace: Workspace, thread: Thread | None) -> Record:
         else ""
     )
     found = [record for one in linked.split() if (record := load_record(workspace.db, one))]
-    found = found or left_on_branch(workspace, thread.session if thread else "", asked=True)
+    session, host = (thread.session, thread.host) if thread else ("", "")
+    found = found or left_on_branch(workspace, session, asked_in=host)
     if len(found) == 1:
         return found[0]
     choices = found or latest_records(workspace.db, 5)

@@ -64,6 +64,8 @@ def _message(texts: list[str], origin: object, state: dict[str, Any]) -> Iterato
 def _result(block: Record, record: Record) -> Iterator[Event]:
     text = "\n".join(str(part.get("text", "")) for part in _blocks(block.get("content")))
     details = record["toolUseResult"] if isinstance(record.get("toolUseResult"), dict) else {}
+    if details.get("agentId") and (report := _blocks(details.get("content"))):
+        text = "\n".join(str(part.get("text", "")) for part in report)  # without the host's notes
     result = Event(kinds.RESULT, text, key=str(block.get("tool_use_id")), status=kinds.OK)
     if block.get("is_error"):
         refused = text.startswith(_REFUSAL) or record.get("toolDenialKind")
