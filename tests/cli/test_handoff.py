@@ -90,4 +90,4 @@ def test_digests_are_by_the_hour_and_can_be_written_as_files(sandbox):
     assert second["actions"] == ["git commit 1a2b3c4 Use semicolons"]
     assert len(list(sandbox.project.glob("digests/*00.md"))) == 2
     assert "export.py" not in sandbox.run("digest", "--since", "1h").stdout
-    assert "is not a time" in sandbox.run("digest", "--since", "soon", check=False).stderr
+    assert "is not a date" in sandbox.run("digest", "--since", "soon", check=False).stderr

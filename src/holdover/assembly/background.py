@@ -5,7 +5,6 @@ from __future__ import annotations
 import time
 
 from holdover.continuity import settings
-from holdover.continuity.handoffs.records import id_for
 from holdover.journal.threads import recent_sessions
 
 TYPE_CHECKING = False
@@ -56,7 +55,11 @@ def _offer_digests(moment: Moment) -> None:
         for one in recent_sessions(thread.db, _MOST_SESSIONS, since=since)
         if one.latest("call") and (one.id != thread.id or one.started < time.time() // 3600 * 3600)
     ]
-    if sessions := [one for one in sessions if id_for(one.session) not in told]:
+    if told and sessions:
+        from holdover.continuity.handoffs.records import id_for
+
+        sessions = [one for one in sessions if id_for(one.session) not in told]
+    if sessions:
         from holdover.continuity.digests.briefing import digest_items
 
         deadline = time.monotonic() + moment.time_left() / 2

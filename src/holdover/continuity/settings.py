@@ -11,6 +11,8 @@ MEMORY_FILES = Switch("inject.memory_files", True, "Add a MEMORY.md that the hos
 DIGESTS = Switch("inject.digests", True, "Add the last 24 hours' digests to briefs and restores.")
 CLAIMS = Switch("inject.claims", True, "Ask subagents to mark claims, and report false marks.")
 
+STILL_OF_INTEREST = 14 * 24 * 3600  # seconds for which a handoff is offered unasked
+
 FOLDERS = Texts("artifacts.folders", [], "More folders of handoffs, ledgers, plans and notes.")
 
 TIERS = {

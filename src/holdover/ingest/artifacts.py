@@ -7,7 +7,7 @@ import os
 import time
 
 from holdover.continuity.artifacts.places import standard_files
-from holdover.continuity.handoffs.records import STILL_OF_INTEREST
+from holdover.continuity.settings import STILL_OF_INTEREST
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:

@@ -42,6 +42,13 @@ class Packed:
         return [placement for placement in self.placements if placement.steps]
 
 
+class _Costs(dict[str, int]):
+    """Each text's tokens, counted once however often the items are fitted."""
+
+    def __missing__(self, text: str) -> int:
+        return self.setdefault(text, _tokens(text))
+
+
 def pack(
     items: Iterable[Item],
     tokens: int,
@@ -52,14 +59,15 @@ def pack(
 ) -> Packed:
     """Fit items into a budget: shorten, then drop, and end by saying what was left out."""
     offered = [item for item in items if item.renderings]
-    placements = _fit(offered, tokens - _tokens(header), most_bytes - _bytes(header))
+    costs = _Costs()
+    placements = _fit(offered, costs, tokens - _tokens(header), most_bytes - _bytes(header))
     footer = _footer(placements, how_to_fetch)
     room = (0, 0)
     # Making room for the footer can drop more items, which can lengthen the footer.
     while footer and (_tokens(footer) > room[0] or _bytes(footer) > room[1]):
         room = (max(room[0], _tokens(footer) + 4), max(room[1], _bytes(footer) + 16))
         left = (tokens - _tokens(header) - room[0], most_bytes - _bytes(header) - room[1])
-        placements = _fit(offered, *left)
+        placements = _fit(offered, costs, *left)
         footer = _footer(placements, how_to_fetch)
     body = _body(placements)
     if not body and (_tokens(footer) > tokens or _bytes(footer) > most_bytes):
@@ -78,7 +86,7 @@ def defuse(text: str) -> str:
     )
 
 
-def _fit(items: list[Item], tokens: int, most_bytes: int) -> list[Placement]:
+def _fit(items: list[Item], costs: _Costs, tokens: int, most_bytes: int) -> list[Placement]:
     placements = [Placement(item) for item in items]
     steps = [(p, step) for p in placements for step in range(len(p.item.renderings))]
     steps.sort(key=lambda entry: -entry[0].item.step_priority(entry[1]))
@@ -92,8 +100,8 @@ def _fit(items: list[Item], tokens: int, most_bytes: int) -> list[Placement]:
         more_bytes = size - placement.bytes + _bytes(heading)
         if more_bytes > most_bytes or tokens <= 0:
             continue
-        cost = _tokens(text)
-        more_tokens = cost - placement.tokens + _tokens(heading)
+        cost = costs[text]
+        more_tokens = cost - placement.tokens + costs[heading]
         if more_tokens <= tokens:
             tokens, most_bytes = tokens - more_tokens, most_bytes - more_bytes
             placement.text, placement.tokens, placement.bytes = text, cost, size

@@ -14,5 +14,5 @@ def count_tokens(text: str) -> int:
     pieces = len(_PIECE.findall(text))
     if text.isascii():
         return pieces
-    emoji = len(text.encode("utf-16-le", "replace")) // 2 - len(text)
+    emoji = text.encode(errors="replace").count(0xF0)  # the first of their four bytes
     return pieces + 2 * emoji

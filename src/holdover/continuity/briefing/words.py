@@ -105,7 +105,10 @@ def _history_lines(message: Event, note: str) -> list[str]:
 
 def _without_padding(text: str) -> str:
     """On one line, and without the rules and borders of pasted output, which would fill it."""
-    return " ".join(word for word in text.split() if len(word) < 4 or word.strip(_BORDERS))
+    words = text.split()
+    if "\n" in text:
+        words = [word for word in words if len(word) < 4 or word.strip(_BORDERS)]
+    return " ".join(words)
 
 
 def _question(state: WorkingState, message: Event) -> str:

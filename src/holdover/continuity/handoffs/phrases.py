@@ -31,8 +31,9 @@ INTERRUPTIONS = (
     r"crash|died|disconnect|cut off|interrupt|restart|reboot|cleared|context|limit|lunch|timed out"
 )
 FOREIGN_CUES = (
-    r"\b(?:continu(?:[ao](?!us|tion)|e[mz]|er?\b)|sig(?:ue|a|am)\b|sigamos|segui|prosig|prosegu|prossig"
-    r"|prossegu|retom|adelante|lo que falta|avanti|riprend|repren|poursui|la suite|weiter(?:mach|arbeit|\b)"
+    r"\b(?:continu(?:[ao](?!us|tion)|e[mz]|er?\b)|sig(?:ue|a|am)\b|sigamos|segui|prosig|prosegu"
+    r"|prossig|lo que falta"
+    r"|prossegu|retom|adelante|avanti|riprend|repren|poursui|la suite|weiter(?:mach|arbeit|\b)"
     r"|fortfahr|fortsetz|fahre? (?:\w+ )?fort|verder|doorgaan|ga door|forts[aæe]tt?|jatk|kontynu"
     r"|dalej|pokrac|folytas|folytat|nastav|devam|lanjut|terusk|tiep tuc|lam tiep|endelea|ituloy"
     r"|продолж|продовж|продълж|дальше|додела|далі|συνεχι|המשך|תמשיך|נמשיך|تابع|استمر|اكمل|واصل|ادامه)"
@@ -52,12 +53,12 @@ FILLER = frozenset(
     can catch checkpoint could current d did do doing done else end ends evening everything for from
     get good got great had handle has have hello here hey hi how i implementation implementing in
     into is it item items its job just kindly last let lets lgtm list ll loose m may me morning move
-    my need night now of off ok okay on one ones onto open other our out over part piece plan planned
-    please pls plz point prior re ready remind return right s same see session shall should so
-    something sorry start started step steps stopped stuff sure tackle take task tasks than thanks
-    that the then there thing things this those thought thread time to today todo todos track up us
-    ve want was way we well what whatever whats when where which will with work working would yeah
-    yes you your""".split()  # noqa: SIM905
+    my need night now of off ok okay on one ones onto open other our out over part piece plan
+    planned please pls plz point prior re ready remind return right s same see session shall
+    should so something sorry start started step steps stopped stuff sure tackle take task tasks
+    than thanks that the then there thing things this those thought thread time to today todo
+    todos track up us ve want was way we well what whatever whats when where which will with work
+    working would yeah yes you your""".split()  # noqa: SIM905
 )
 FOREIGN_FILLER = frozenset(
     """avec bitte einfach arbeit aufgabe gestern geht machen mach lass kannst favor pode vamos

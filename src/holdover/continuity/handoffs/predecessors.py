@@ -7,13 +7,13 @@ import time
 from holdover.continuity import marks
 from holdover.continuity.handoffs.processes import is_running
 from holdover.continuity.handoffs.records import (
-    STILL_OF_INTEREST,
     Record,
     id_for,
     load_record,
     records_at,
 )
 from holdover.continuity.handoffs.sessions import handoff_of, has_worked
+from holdover.continuity.settings import STILL_OF_INTEREST
 from holdover.journal.events import PROMPT
 from holdover.journal.threads import Thread, find_thread
 

@@ -15,8 +15,6 @@ if TYPE_CHECKING:
 
     Fields = dict[str, Any]
 
-STILL_OF_INTEREST = 14 * 24 * 3600  # seconds for which a handoff is offered unasked
-
 _VISIBLE = "(derived != '{}' OR saved != '{}') AND id NOT IN (SELECT id FROM withheld)"
 _STILL_TRUE = ("topic", "tags", "key_decisions", "notes", "extra")  # whatever is done later
 _BARE = {"task_summary": "(not recorded)", "current_state": "implementing", "outcome": "UNKNOWN"}
