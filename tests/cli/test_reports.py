@@ -66,3 +66,7 @@ def test_show_works_with_a_read_only_home(sandbox):
             shown = sandbox.execute([*prefix, sys.executable, "-m", "holdover", "show", message])
         assert "Paint the shed." in shown.stdout
         sandbox.run("status")
+
+
+def test_status_does_not_claim_to_record_while_disabled(sandbox):
+    assert "disabled" in sandbox.json("status", env={"HOLDOVER_DISABLE": "1"})["recording"]

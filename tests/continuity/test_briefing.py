@@ -231,3 +231,15 @@ def test_a_busy_session_keeps_every_message_file_and_id(sandbox):
         session.assistant("A long account of the work. " * 40)
     restored = session.compact().context
     assert [fact for fact in facts if fact not in restored] == []
+
+
+def test_a_log_pasted_into_the_request_does_not_crowd_out_the_rest(sandbox):
+    session = sandbox.session()
+    asks = [f"Please port the page with number {number} to the new forms." for number in range(40)]
+    for ask in asks:
+        session.user(ask)
+    session.edit("pool.ts")
+    log = "".join(f"2026-01-01 ERROR pool.ts:{number} timed out\n" for number in range(200))
+    session.user(f"It fails now:\n{log}Any idea why?")
+    restored = session.compact().context
+    assert all(part in restored for part in ("It fails now", "Any idea why?", "Edited", *asks))

@@ -37,6 +37,7 @@ def standing(workspace):
     ],
 )
 def test_an_instruction_can_be_taken_back(standing, rule, later):
+    assert rule in standing(rule)
     assert rule not in standing(rule, later)
 
 
@@ -53,6 +54,8 @@ def test_an_instruction_can_be_taken_back(standing, rule, later):
         ("Never push without asking.", "push it"),
         ("Don't commit yet.", "What is in the last commit?"),
         ("Don't commit yet.", "Now show me the commit before it."),
+        ("请改缓存，不要改数据库。", "请改缓存的名字"),
+        ("Fix the form, but don't push.", "Fix the form again."),
         ("Don't change the schema.", "Change the button's colour."),
     ],
 )
@@ -63,6 +66,7 @@ def test_a_remark_on_the_same_subject_takes_nothing_back(standing, rule, later):
 def test_a_limit_set_for_one_task_lapses_with_it_but_a_rule_does_not(standing):
     kept = ["Don't add comments.", "Don't push.", "Never touch prod.db."]
     limits = ["Speed up the parser. Don't change the tests.", "Don't write any code yet."]
+    limits += ["Fix the login but don't rename anything.", "请改缓存，不要改数据库。"]
     said = [kept[0], f"Fix the form. {kept[1]}", f"Add an index. {kept[2]}", *limits]
     assert standing(*said, *OTHER_WORK) == kept
 

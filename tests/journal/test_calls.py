@@ -133,6 +133,7 @@ NOISE = "hook output\n" * 900
         ),
         (("git push", " * [new branch]  fix -> fix"), [("git push", "fix")]),
         (("git push", "", "refused"), []),
+        (("git commit -qm Fix; git log --oneline", "c0ffee1 Fix"), [("git commit", "c0ffee1")]),
         (("git commit", f"{NOISE}[HEAD détachée 1a2b3c4] A\n{NOISE}"), [("git commit", "1a2b3c4")]),
         (
             ("git pull && git push", "  1a..2b  main -> origin/main\n  2b..3c  fix -> fix"),

@@ -28,8 +28,8 @@ class Instruction:
         self.message, self.text = message, text
         self.withdrawn_by: Event | None = None
         self.words = directives.spaced_words(text).split()
-        self.subject = _subject(text)
-        self.forbids = not _NEGATIONS.isdisjoint(self.words)
+        forbidden = _forbidden(text)
+        self.forbids, self.subject = forbidden is not None, _subject(forbidden or text)
 
 
 def all_instructions(thread: Thread, recent: list[Event], goal: Event | None) -> list[Instruction]:
@@ -94,8 +94,9 @@ def _follow_up(one: Instruction, recent: list[Event], goal: Event | None) -> boo
         return True
     if one.subject and one.subject[0] in _DEEDS:
         return True  # what cannot be undone waits for a clear word
-    is_ground_rule = one.text == one.message.text or (goal and goal.id == one.message.id)
-    return bool(is_ground_rule) and not is_hold
+    opens_with_it = not _NEGATIONS.isdisjoint(one.words[:3]) or "不要" in one.text[:4]
+    is_all_it_says = one.text == one.message.text and opens_with_it
+    return (is_all_it_says or bool(goal and goal.id == one.message.id)) and not is_hold
 
 
 def _goes_ahead(message: Event, hold: Instruction) -> bool:
@@ -104,7 +105,7 @@ def _goes_ahead(message: Event, hold: Instruction) -> bool:
         return False
     for sentence in directives.sentences(message.text[:_PASTE]):
         words = directives.spaced_words(sentence).split()
-        if sentence.endswith("?") or not _NEGATIONS.isdisjoint(words):
+        if sentence.endswith("?") or _forbidden(sentence) is not None:
             continue
         leads = directives.LEAD_INS | _GO_AHEADS
         verbs = [w for before, w in zip([",", *words], words, strict=False) if before in leads]
@@ -119,6 +120,15 @@ def _names(subject: list[str], rule: Instruction) -> bool:
     shared = set(subject) & set(rule.subject)
     is_head = bool(shared) and rule.subject[0] in shared
     return _share(subject, rule.subject) > 1 / 2 and (is_head or len(shared) > 1)
+
+
+def _forbidden(sentence: str) -> str | None:
+    """What follows the negation, or None where there is none."""
+    words = directives.spaced_words(sentence.replace("不要", " not ")).split()
+    at = next((at for at, word in enumerate(words) if word in _NEGATIONS), None)
+    if at is None:
+        return "" if "ないで" in sentence or "지 마" in sentence else None
+    return " ".join(words[at + 1 :])
 
 
 def _subject(sentence: str) -> list[str]:

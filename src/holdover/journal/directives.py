@@ -147,7 +147,7 @@ def reach(sentence: str) -> int:
     # "If the file exists, never overwrite" says what the code is to do, not the agent.
     if spaced[2:].startswith(_CONDITIONS) and not _addresses_agent(spaced.split()):
         return NONE
-    parts = spaced.replace(" and ", " , ").replace(" but ", " , ").split(" , ")
+    parts = spaced.replace(" and ", " , ").replace(" but ", " , ").split(",")
     return max(_unspaced_reach(sentence), *(_clause_reach(part.split()) for part in parts))
 
 

@@ -52,7 +52,8 @@ def _shell_deeds(script: str, output: str) -> tuple[list[Entry], list[Entry]]:
             shown = _pushes(lines) if name == "git push" else _commits(lines)
             proven += [entry for entry in shown if entry not in proven]
             if not shown and not _git_refused(output):
-                assumed.append([name, "", _message(words) or _subject(script, words)])
+                subject = _message(words) or _subject(script, words)
+                assumed.append([name, _logged(lines, subject), subject])
         elif name.endswith(" api"):
             assumed.append(_api_deed(name, words))
         elif addresses and name.endswith(_POSTING):
@@ -63,6 +64,16 @@ def _shell_deeds(script: str, output: str) -> tuple[list[Entry], list[Entry]]:
             targets = [word for word in rest if word.startswith("http")] or rest[:3]
             assumed.append([name, " ".join(targets)[:80], _message(words)])
     return proven, assumed
+
+
+def _logged(lines: list[str], subject: str) -> str:
+    """The hash of a quiet commit, where a `git log --oneline` followed it."""
+    hashes = (line.partition(" ")[0] for line in lines if subject and line.endswith(subject))
+    return next(filter(_is_hash, hashes), "")
+
+
+def _is_hash(word: str) -> bool:
+    return len(word) >= 7 and not word.strip("0123456789abcdef")
 
 
 def _subject(script: str, words: list[str]) -> str:
@@ -77,7 +88,7 @@ def _commits(lines: list[str]) -> list[Entry]:
     for line in lines:
         label, _, subject = line.partition("] ")
         commit = label.rpartition(" ")[2]
-        if line.startswith("[") and len(commit) >= 7 and not commit.strip("0123456789abcdef"):
+        if line.startswith("[") and _is_hash(commit):
             made.append(["git commit", commit, subject])
     return made
 

@@ -1,17 +1,16 @@
 """Whether the user has switched Holdover off, for callers that are not hooks."""
 
-import os
 import time
 
 from holdover.journal.pauses import Pauses
-from holdover.journal.settings import is_excluded
+from holdover.journal.settings import is_disabled, is_excluded
 from holdover.store.workspace import Workspace
 
 
 def is_switched_off(workspace: Workspace, session: str = "") -> bool:
     """True when disabled, in an excluded folder, or during a pause."""
     return (
-        os.environ.get("HOLDOVER_DISABLE", "") not in ("", "0")
+        is_disabled()
         or is_excluded(workspace.config, workspace.root)
         or Pauses(workspace.home, workspace.project_id, session).cover(time.time())
     )

@@ -6,7 +6,7 @@ import typer
 
 from holdover.cli.output import SET_UP, AsJson, print_json, say
 from holdover.journal import pauses
-from holdover.journal.settings import is_excluded
+from holdover.journal.settings import is_disabled, is_excluded
 from holdover.steps import run_steps
 from holdover.store.workspace import Workspace
 
@@ -33,6 +33,8 @@ def status(as_json: AsJson = False) -> None:
 
 
 def _recording(workspace: Workspace) -> str:
+    if is_disabled():
+        return "disabled by HOLDOVER_DISABLE"
     if pauses.is_paused(workspace.home, pauses.EVERYWHERE):
         return "paused everywhere"
     if pauses.is_paused(workspace.home, pauses.project_scope(workspace.project_id)):

@@ -20,6 +20,8 @@ _HISTORY = Section("The user's other messages, oldest first (history: do not red
 _WHOLE = 240  # characters; a message up to this long is never cut
 _SCANNED = 2_000
 _BORDERS = "=-_*#~+|─━═│┌┐└┘├┤┬┴┼╭╮╰╯⎯"
+_LONGEST_TYPED = 1_500
+_PROSE = 0.85  # the share of letters
 _TERSE = 16  # "yes", "2": nothing without its question
 _MOST_QUESTIONS = 8
 _LAST_FEW = 4
@@ -56,9 +58,11 @@ def _request(state: WorkingState, host_keeps_prompts: bool) -> list[Item]:
     for message in state.request:
         referent = state.referent(message)
         is_kept = host_keeps_prompts and not message.data.get("via")
-        lengths = (300, 80) if is_kept else (9000, 4000, 1500, 300, 80)
+        lengths = (300, 80) if is_kept else (9000, 4000, 1500, 600, 300, 80)
         texts = [_quote(message, length) for length in lengths]
-        growth = [REQUEST, REQUEST, STATE + 22, STATE + 9]
+        growth: list[float] = [REQUEST, REQUEST, REQUEST, STATE + 15, STATE + 9]
+        if _is_mostly_pasted(message.text):  # a log must not crowd out the rest of the state
+            growth[2:] = [STATE + 9.5, STATE + 4, STATE + 3]
         item = Item(message.id, "messages", section, REQUEST, texts, growth=growth)
         items.append(item.of(message.text, lengths[0]))
         if referent:
@@ -68,6 +72,14 @@ def _request(state: WorkingState, host_keeps_prompts: bool) -> list[Item]:
             item = Item(referent.id, "answers", section, REQUEST - 9, texts, growth=growth)
             items.append(item.of(referent.text, 2000))
     return items
+
+
+def _is_mostly_pasted(text: str) -> bool:
+    """Whether a long message has too many digits and marks for prose."""
+    if len(text) <= _LONGEST_TYPED:
+        return False
+    marks = "".join(text[:_SCANNED].split())
+    return sum(map(str.isalpha, marks)) < _PROSE * len(marks)
 
 
 def _history(state: WorkingState, messages: list[Event], said: set[str]) -> list[Item]:
@@ -82,10 +94,13 @@ def _history(state: WorkingState, messages: list[Event], said: set[str]) -> list
     for age, message in enumerate(reversed(messages)):
         # The host's summary retells the messages since the last compaction, and none before it.
         # Ground rules tend to come early, also in words that we do not recognise.
-        is_edge = age < _LAST_FEW or message.id in opening or message.action == kinds.DIRECTIVE
+        note = _withdrawal(state, message)
+        is_limit = message.action == kinds.DIRECTIVE and not note
+        is_edge = age < _LAST_FEW or message.id in opening or is_limit
         rank = 4 if is_edge else 3 if message.position < summarised_from else 2
+        rank -= len(message.text) > _WHOLE  # the opening of a paste says less, and costs more
         priority = STATE + 10 + rank - age / (len(messages) + 1)
-        lines = _history_lines(message, _withdrawal(state, message))
+        lines = _history_lines(message, note)
         if message in terse and not message.data.get("regarding"):
             priority -= 6
             if message in terse[-_MOST_QUESTIONS:] and (question := _question(state, message)):
@@ -98,9 +113,12 @@ def _history(state: WorkingState, messages: list[Event], said: set[str]) -> list
 def _history_lines(message: Event, note: str) -> list[str]:
     lead = "- " + "".join(f"({part}) " for part in (note, _occasion(message)) if part)
     text = _without_padding(message.text[:_SCANNED])
-    if len(text) <= _WHOLE and len(message.text) <= _SCANNED:
+    is_read = len(message.text) <= _SCANNED
+    if len(text) <= _WHOLE and is_read:
         return [lead + text]
-    return [f"{lead}{clip(text, length)} [{short(message.id)}]" for length in (500, 150)]
+    ending = _ending(_without_padding(message.text[-_SCANNED:]), 120)  # where the ask often is
+    longer = text if len(text) <= 500 and is_read else f"{clip(text, 360)} {ending}"
+    return [f"{lead}{form} [{short(message.id)}]" for form in (longer, clip(text, 150))]
 
 
 def _without_padding(text: str) -> str:
