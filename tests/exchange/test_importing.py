@@ -1,3 +1,4 @@
+import gzip
 import os
 import sqlite3
 import time
@@ -188,6 +189,21 @@ def test_what_is_no_source_is_refused_with_the_cause(sandbox, workspace, content
     path = sandbox.project / "x" if content is None else sandbox.write("x", content)
     with pytest.raises(HoldoverError, match=message):
         import_path(workspace, path)
+
+
+def test_a_pipe_and_a_compressed_file_are_refused_as_such(sandbox, workspace):
+    os.mkfifo(sandbox.project / "pipe")
+    (sandbox.project / "packed").write_bytes(gzip.compress(GRAPH.encode()))
+    for name, cure in (("pipe", "as a file first"), ("packed", "unpack")):
+        with pytest.raises(HoldoverError, match=cure):
+            import_path(workspace, sandbox.project / name)
+
+
+def test_a_note_that_cannot_be_parsed_costs_only_itself(sandbox, workspace):
+    sandbox.write("memory/deep.md", f"---\nname: {'[' * 600}\n---\nLost")
+    sandbox.write("memory/plain.md", "- Deploys go out on Thursdays")
+    report = import_path(workspace, sandbox.project / "memory")
+    assert (report.imported, [*report.skipped.values()]) == ({"memories": 1}, [["deep.md"]])
 
 
 def test_a_file_in_utf_16_is_refused_as_such(sandbox, workspace):

@@ -66,11 +66,7 @@ def detect(path: Path) -> str:
     if not path.is_file():
         return ""
     if tables := table_names(path):
-        return (
-            claude_mem.NAME
-            if tables & claude_mem.TABLES
-            else ring.NAME * bool(tables & ring.TABLES)
-        )
+        return next((source.NAME for source in (claude_mem, ring) if tables & source.TABLES), "")
     if path.suffix.lower() in notes.ENDINGS:
         return notes.source_of(path)
     records = list(first_records(str(path), 50))
@@ -95,8 +91,12 @@ def _fault_of(path: Path) -> str:
             start = file.read(2)
         if start in (codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE):  # as PowerShell's `>` writes
             return "is UTF-16; save it as UTF-8"
+        if start in (b"\x1f\x8b", b"PK"):
+            return "is compressed; unpack it first"
         if not start:
             return f"is empty; name {_KNOWN}"
+    elif not path.is_dir():
+        return "is a pipe or a device; save its content as a file first"
     return f"holds nothing that can be imported; name {_KNOWN}"
 
 

@@ -32,11 +32,8 @@ class Intake:
 
     def __init__(self, batch: Batch, scope: str) -> None:
         self.batch, self.scope = batch, scope
-        self.workspace, self.report, self.source = (
-            batch.workspace,
-            batch.report,
-            batch.report.source,
-        )
+        self.workspace, self.report = batch.workspace, batch.report
+        self.source = batch.report.source
 
     def take(self, find: Find) -> None:
         """Save a find, or report why not."""

@@ -14,12 +14,14 @@ from holdover.memory.rows import select
 from holdover.store.ids import short
 from holdover.store.workspace import Workspace
 
+TITLE = "Memories of "
+
 
 def markdown_lines(workspace: Workspace) -> Iterator[str]:
     """A section for each scope and type, the newest memory first."""
     memories = sorted(select(workspace, "state = 'live'"), key=lambda memory: -memory.at)
     titles = {
-        model.PROJECT_SCOPE: f"Memories of {_escaped(os.path.basename(workspace.root))}",
+        model.PROJECT_SCOPE: f"{TITLE}{_escaped(os.path.basename(workspace.root))}",
         model.USER_SCOPE: "Memories for all projects",
     }
     for scope, title in titles.items():

@@ -6,7 +6,9 @@ from holdover import Holdover, HoldoverError
 from holdover.continuity.handoffs.storing import store
 from holdover.exchange.archive import tables
 from holdover.exchange.archive.writing import archive_lines
+from holdover.exchange.exporting import write_export
 from holdover.exchange.importing import import_path
+from holdover.exchange.markdown import markdown_lines
 from holdover.journal import pauses
 from holdover.store.tables import DERIVED
 from holdover.store.workspace import Workspace
@@ -247,3 +249,15 @@ def test_markdown_shows_the_memories_in_force_as_plain_text(sandbox, memory):
     assert "<h2>User preference</h2>" in page
     assert "Use &lt;b&gt;snake_case&lt;/b&gt;<br />\n# not a heading ![x](y)" in page
     assert "Mondays" not in page
+
+
+@pytest.mark.parametrize("lines", [archive_lines, markdown_lines])
+@pytest.mark.parametrize("other", ["SQLite format 3\0", "# Memory\n", '{"type": "entity"}'])
+def test_an_export_replaces_an_export_and_no_other_file(sandbox, workspace, lines, other):
+    for _ in range(2):
+        write_export(sandbox.project / "backup", lines(workspace))
+    theirs = sandbox.write("theirs", other)
+
+    with pytest.raises(HoldoverError, match="is no export"):
+        write_export(theirs, lines(workspace))
+    assert theirs.read_text(encoding="utf-8") == other

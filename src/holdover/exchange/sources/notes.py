@@ -64,10 +64,11 @@ def read(path: Path) -> Iterator[Find]:
         where = file.relative_to(folder).as_posix()
         try:
             text = read_text(file, within=None if file == path else folder)
+            finds = list(_read_note(file, where, text))
         except FormatError as error:
             yield Skipped(where, error.fault.cause)
             continue
-        for find in _read_note(file, where, text):
+        for find in finds:
             link = isinstance(find, Statement) and _INDEX_LINE.fullmatch(find.content)
             if link and "/" not in link[2] and (target := file.parent / link[2]).is_file():
                 pending += [target] * (target not in pending)
