@@ -4,7 +4,8 @@ Usage: python -m benchmarks.loss_detection FOLDER
 
 Each transcript is replayed with its real compactions, and again with simulated losses and with
 harmless changes mixed in. `guard` is never told of a loss. One counts as detected if the very
-next request opens a new context window and holds exactly one restored message.
+next request opens a new context window and holds exactly one restored message. The model's
+admissions were written along with the patterns, so they test the mechanism, not its coverage.
 """
 
 import random
@@ -16,6 +17,7 @@ from collections import Counter
 from itertools import pairwise
 from pathlib import Path
 
+from benchmarks.admissions import ADMISSIONS
 from benchmarks.harness import report
 from benchmarks.message_lists import COMPACTION, STYLES, as_messages, conversations, is_result
 from holdover import Holdover
@@ -24,7 +26,15 @@ from holdover.journal.threads import find_thread
 from holdover.store.workspace import Workspace
 
 SYSTEM = {"role": "system", "content": "You are a coding agent."}
-LOSSES = ("real compaction", "truncation", "middle cut", "bare summary", "window", "reset")
+LOSSES = (
+    "real compaction",
+    "truncation",
+    "middle cut",
+    "bare summary",
+    "window",
+    "reset",
+    "admission",
+)
 HARMLESS = ("ordinary", "edit", "regeneration", "cleared results")
 RATE = 0.04  # of the requests, for a loss and again for a harmless change, which each prompt gets
 WINDOW, WINDOW_REQUESTS = 12, 6
@@ -68,6 +78,8 @@ class Replay:
             case = self.random.choice(LOSSES[1:])
             self.sliding = WINDOW_REQUESTS * (case == "window")
         tail = _last(self.history, self.random.randint(2, WINDOW))
+        if case == "admission":
+            return self._admit()
         if case == "window":
             self.sliding -= 1
             self.history = _last(self.history, WINDOW)
@@ -79,6 +91,13 @@ class Replay:
             self.history = head + tail
         shrank = sum(not _is_restored(message) for message in self.history) < len(spoken)
         return case if shrank else "ordinary"
+
+    def _admit(self) -> str:
+        """A server has cut what the caller's list still holds, and only the model shows it."""
+        self._request("ordinary")
+        self.history.append({"role": "assistant", "content": self.random.choice(ADMISSIONS)})
+        self.history.append({"role": "user", "content": "Try again."})
+        return "admission"
 
     def _change_harmlessly(self) -> None:
         last, case = self.history[-1], self.random.choice(HARMLESS[1:])

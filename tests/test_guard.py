@@ -119,10 +119,25 @@ def test_a_window_over_repeated_words_journals_each_message_once(memory, workspa
     assert "Never push" in restored(guarded)[0]
 
 
+def test_a_sliding_window_keeps_one_restore_and_counts_the_tokens_of_all(memory, workspace):
+    messages, spent = history(), []
+    for turn in range(12):
+        messages += [assistant(f"Part {turn} is done."), user(f"Do part {turn + 1}.")]
+        guarded = memory.guard("s", messages if turn == 0 else messages[-3:])
+        spent += workspace.db.execute("SELECT tokens FROM events WHERE kind = 'injection'")
+
+    assert "Never push" in restored(guarded)[0]
+    assert len(texts(workspace, "injection")) == len(texts(workspace, "compaction")) == 1
+    assert all(before[0] + 50 < after[0] for before, after in pairwise(spent))
+    for table in ("injected", "trials"):
+        assert workspace.db.execute(f"SELECT count(DISTINCT event) FROM {table}").fetchone()[0] == 1
+
+
 HARMLESS = {
     "edited last message": lambda old: [*old[:-2], user("Something else entirely.")],
     "regenerated reply": lambda old: [*old[:-1], assistant("Another reply.")],
     "dropped reply": lambda old: old[:-1],
+    "regenerated earlier reply": lambda old: old[:5],
     "edited earlier message": lambda old: [*old[:4], user("Now add a retry. Please.")],
     "changed system message": lambda old: [SYSTEM, *old],
     "cleared results": lambda old: [
@@ -138,6 +153,19 @@ def test_a_harmless_change_is_no_loss(memory, change):
     old = [*history(), assistant("Renamed.")]
     memory.guard("s", old)
     assert memory.guard("s", HARMLESS[change](old)) == HARMLESS[change](old)
+
+
+def test_a_note_that_goes_with_one_request_only_is_no_loss(memory):
+    messages = []
+    for turn in range(4):
+        request = [*messages, user(f"Retrieved: page {turn}"), user(f"Question {turn}?")]
+        assert memory.guard("s", request) == request
+        messages += [request[-1], assistant(f"Answer {turn}.")]
+
+
+def test_a_style_that_is_not_read_is_refused_and_not_taken_for_empty(memory):
+    with pytest.raises(HoldoverError, match="`parts` and no `content`"):
+        memory.guard("s", [{"role": "user", "parts": [{"text": RULE}]}])
 
 
 def test_an_edited_first_message_is_no_loss(memory):
@@ -206,6 +234,20 @@ def test_sessions_do_not_get_each_others_state(memory):
     assert memory.guard("two", [user("Hello")]) == [user("Hello")]
 
 
+def test_a_new_session_that_asks_to_go_on_gets_the_last_ones_work_and_keeps_it(memory):
+    memory.guard("one", history())
+    messages = [SYSTEM, user("Continue where we left off")]
+
+    first = memory.guard("two", messages)
+
+    assert first == [SYSTEM, first[1], messages[1]]
+    assert all(words in restored(first)[0] for words in ("Never push", "billing/job.py"))
+    later = [assistant("Renamed."), user("Good."), assistant("Thanks."), user("Now the docs.")]
+    assert memory.guard("two", [*messages, *later]) == [*first, *later]
+    [after_a_cut] = restored(memory.guard("two", later[-1:]))
+    assert "Never push" in after_a_cut
+
+
 def test_record_and_guard_share_one_journal(memory, workspace):
     memory.record("s", history())
     guarded = memory.guard("s", history()[-2:])
@@ -257,6 +299,16 @@ def test_a_broken_store_does_not_stop_the_loop(sandbox, workspace, caplog):
 def test_what_is_no_list_of_messages_is_refused(memory, messages):
     with pytest.raises(HoldoverError, match="essage"):
         memory.guard("s", messages)
+
+
+@pytest.mark.parametrize("field", ["type", "role", "name", "content", "timestamp", "tool_call_id"])
+@pytest.mark.parametrize("value", [["function_call"], {"a": 1}, 1.5, True])
+def test_a_field_of_the_wrong_type_is_read_or_refused_clearly(memory, field, value):
+    for message in ({}, user("Hello"), {"role": "tool"}):
+        try:
+            assert memory.guard(new_id(), [message | {field: value}]) == [message | {field: value}]
+        except HoldoverError as error:
+            assert "Message 1" in str(error)
 
 
 @pytest.mark.parametrize("calls", [5, ["x"], [{"function": "x"}]])

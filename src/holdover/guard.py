@@ -9,11 +9,17 @@ from collections.abc import Iterable, Iterator
 from typing import Any
 
 from holdover.assembly.delivery import pack_offers, record_delivery
+from holdover.continuity.handoffs.going_on import asks_to_go_on
+from holdover.continuity.handoffs.predecessors import left_on_branch
+from holdover.continuity.handoffs.relevance import taken_up
+from holdover.continuity.handoffs.resuming import resume
+from holdover.continuity.settings import HANDOFFS
 from holdover.hosts import signals
 from holdover.hosts.base import Host
 from holdover.hosts.loop.messages import SYSTEM, Message, read_messages
 from holdover.hosts.loop.restored import restored_message, safe_place
-from holdover.ingest.conversation import Conversation
+from holdover.ingest import handoffs
+from holdover.ingest.conversation import CUT, Conversation
 from holdover.ingest.losses import Change
 from holdover.journal import events as kinds
 from holdover.journal.threads import Thread
@@ -24,7 +30,7 @@ from holdover.store.errors import HoldoverError
 from holdover.store.workspace import Workspace
 
 _SECONDS = 5.0
-_VISIBLE_LOSSES = ("cut", "summary", "reset")
+_VISIBLE_LOSSES = (CUT, "summary", "reset")
 _FAULTS = (sqlite3.Error, OSError)
 _REMOVED = (
     "SELECT 1 FROM json_each(?) WHERE EXISTS (SELECT 1 FROM withheld WHERE withheld.id = value)"
@@ -54,8 +60,11 @@ def _guard(
     spoken = [message for message in parsed if message.role != SYSTEM and not message.bare]
     with Transaction(workspace.db):
         conversation = Conversation(workspace, session)
+        is_new = not conversation.marks and [message.is_prompt for message in spoken] == [True]
         cause = _take_in(conversation, spoken, compacted)
         conversation.save()
+    if is_new and not cause and not conversation.is_off:
+        _take_up_earlier_work(workspace, conversation, spoken[0].text)
     if conversation.is_off or conversation.anchor is None:
         return entries
     text = _given_text(workspace, conversation.thread)
@@ -92,6 +101,22 @@ def _take_in(conversation: Conversation, messages: list[Message], compacted: boo
     return change.cause
 
 
+def _take_up_earlier_work(workspace: Workspace, conversation: Conversation, prompt: str) -> None:
+    """A new session gets the last one's work only if its first prompt asks to go on."""
+    if not asks_to_go_on(prompt) or not HANDOFFS.of(workspace.config):
+        return
+    thread = conversation.thread
+    handoffs.refresh(workspace, _SECONDS)
+    if record := taken_up(prompt, left_on_branch(workspace, thread.session, asked=True)):
+        moment = _moment(workspace, thread)
+        moment.offer(*resume(workspace, record, thread))
+        if (packed := pack_offers(moment, set())).text:
+            with Transaction(workspace.db):
+                record_delivery(moment, packed)
+                conversation.anchor = 0
+                conversation.save()
+
+
 def _given_text(workspace: Workspace, thread: Thread) -> str:
     """The text of the last restore, while it holds. Repeating it keeps a provider's cache valid."""
     given = thread.latest(kinds.INJECTION)
@@ -105,9 +130,8 @@ def _given_text(workspace: Workspace, thread: Thread) -> str:
 
 def _restore(workspace: Workspace, conversation: Conversation, cause: str) -> str:
     thread = conversation.thread
-    signal = signals.Signal(signals.RESTORE, thread.session, workspace.root, {})
-    moment = Moment(workspace, Host(), signal, _SECONDS)
-    moment.thread, moment.in_context, moment.restoring = thread, set(), True
+    moment = _moment(workspace, thread)
+    moment.restoring = True
     for module in modules_for(signals.RESTORE):
         try:
             load_step(module, signals.RESTORE)(moment)
@@ -119,8 +143,17 @@ def _restore(workspace: Workspace, conversation: Conversation, cause: str) -> st
     thread.update(owed="")
     if not packed.text:
         return ""
-    record_delivery(moment, packed)
+    with Transaction(workspace.db):
+        record_delivery(moment, packed)
+        conversation.fold_sliding()
     return thread.latest(kinds.INJECTION)[0].text
+
+
+def _moment(workspace: Workspace, thread: Thread) -> Moment:
+    signal = signals.Signal(signals.RESTORE, thread.session, workspace.root, {})
+    moment = Moment(workspace, Host(), signal, _SECONDS)
+    moment.thread, moment.in_context = thread, set()
+    return moment
 
 
 def _warn(error: Exception) -> None:

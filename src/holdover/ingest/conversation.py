@@ -20,7 +20,9 @@ from holdover.store.ids import stable_id
 from holdover.store.workspace import Workspace
 
 HOST = "python"
+CUT = "cut"  # the cause of a loss in which messages went and none took their place
 _MOST_OPEN_CALLS = 200
+_SLIDING = 20  # messages; cuts that come closer together are one window that slides
 
 
 class Conversation:
@@ -38,7 +40,7 @@ class Conversation:
         if self.thread.host != HOST:
             owner = self.thread.host
             raise HoldoverError(f"{session} is a session of {owner}; choose another name")
-        self.root = workspace.root
+        self.root, self.branch = workspace.root, workspace.checkout.branch
         cursor = json.loads(self.thread.cursor)
         self.marks: list[str] = cursor.get("marks", [])
         self.view: list[int] = cursor.get("view", [])
@@ -72,6 +74,20 @@ class Conversation:
         self.thread.update(position=len(self.marks))
         self.thread.begin_window()
 
+    def fold_sliding(self) -> None:
+        """Keep only the latest cut of a sliding window, and its restore with the tokens of all."""
+        thread, db = self.thread, self.thread.db
+        cuts = [e for e in thread.latest(kinds.COMPACTION, 2) if e.data.get("trigger") == CUT]
+        if len(cuts) < 2 or cuts[1].position - cuts[0].position > _SLIDING:
+            return
+        given = thread.latest(kinds.INJECTION, 2)
+        db.execute("DELETE FROM events WHERE seq = ?", (cuts[0].seq,))
+        if len(given) == 2 and cuts[0].seq < given[0].seq < cuts[1].seq:
+            old, new = given
+            db.execute("UPDATE events SET tokens = tokens + ? WHERE seq = ?", (old.tokens, new.seq))
+            db.execute("DELETE FROM trials WHERE thread = ? AND event = ?", (thread.id, old.seq))
+            db.execute("DELETE FROM events WHERE seq = ?", (old.seq,))
+
     def undo(self, positions: list[int]) -> None:
         """Mark the last messages as rewound."""
         for position in positions:
@@ -92,7 +108,8 @@ class Conversation:
         self._recorder.finish()
         cursor = {"marks": self.marks, "view": self.view, "anchor": self.anchor}
         cursor |= {"calls": self._open_calls[-_MOST_OPEN_CALLS:], "private": self._private}
-        self.thread.update(cursor=json.dumps(cursor), position=len(self.marks), root=self.root)
+        self.thread.update(cursor=json.dumps(cursor), position=len(self.marks))
+        self.thread.update(root=self.root, branch=self.branch)
 
     def _key(self, position: int, part: int | str) -> str:
         return f"{self.thread.session} {position} {self.marks[position]} {part}"

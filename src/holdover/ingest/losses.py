@@ -6,7 +6,7 @@ from difflib import SequenceMatcher
 
 from holdover.hosts.loop.messages import ASSISTANT, Message
 from holdover.hosts.loop.phrases import admits_amnesia, is_summary
-from holdover.ingest.conversation import Conversation
+from holdover.ingest.conversation import CUT, Conversation
 from holdover.journal import events as kinds
 
 _ALIKE = 0.5  # the share of words that an edited message keeps
@@ -59,9 +59,9 @@ class Change:
             return
         known = {mark: position for position, mark in enumerate(self.conversation.marks) if came}
         self.kept.update({at: known[self._marks[at]] for at in came if self._marks[at] in known})
-        if gone:
+        if gone and (came or not self._was_for_one_request(gone)):
             self.summaries.update(came)
-            self._lose("summary" if came else "cut", came.stop)
+            self._lose("summary" if came else CUT, came.stop)
 
     def _judge_end(self, gone: list[int], came: range) -> None:
         """Messages that went, and came, after the last one that stayed."""
@@ -79,7 +79,7 @@ class Change:
             first = came.start
             if prompts[1] == first + 1 or len(self.messages[first].text) > _LONG:
                 self.summaries.add(first)  # no person's message arrives already followed by another
-        cause = "summary" if self.summaries else "cut" if came.start else "reset"
+        cause = "summary" if self.summaries else CUT if came.start else "reset"
         self._lose(cause, prompts[-1] if prompts else came.start)
 
     def _lose(self, cause: str, place: int) -> None:
@@ -92,6 +92,11 @@ class Change:
             return False
         return all(map(self._is_alike, gone, came))
 
+    def _was_for_one_request(self, gone: list[int]) -> bool:
+        """Whether what went is a note before the last prompt, such as retrieved documents."""
+        last_two = self.conversation.view[-2:]
+        return gone == last_two[:-1] and all(map(self._is_prompt, last_two))
+
     def _is_undone(self, gone: list[int], came: range) -> bool:
         """Whether the end was edited or regenerated, by someone who meant to drop it."""
         first = self.messages[came.start] if came else None
@@ -101,6 +106,8 @@ class Change:
             if self._is_alike(gone[0], came.start, _ALIKE if came.start == 0 else _NEARLY_SAME):
                 return True
             return came.start > 0 and [*filter(self._is_prompt, gone)] == gone[:1]
+        if not came and came.start > 1 and not self.cause and any(map(self._is_prompt, gone)):
+            return True  # back to an earlier turn, to have its reply written again
         is_one_reply = len(gone) <= _LONGEST_REPLY and not any(map(self._is_prompt, gone))
         return came.start > 0 and is_one_reply
 

@@ -15,6 +15,16 @@ from holdover.hosts.loop.phrases import admits_amnesia, is_summary
         "My context was reset, so please tell me again.",
         "Could you remind me what we were working on?",
         "I have no record of a prior discussion about that.",
+        "The previous messages are no longer visible to me.",
+        "Ich habe keinen Zugriff auf frühere Nachrichten.",
+        "No puedo ver los mensajes anteriores.",
+        "Não me lembro do que conversamos.",
+        "Je ne me souviens pas de notre conversation précédente.",
+        "Non ho accesso alla cronologia della chat.",
+        "Я не помню, что мы обсуждали.",
+        "我看不到之前的聊天记录。",
+        "過去の会話にはアクセスできません。",
+        "지난 대화를 볼 수 없습니다.",
     ],
 )
 def test_a_model_that_lacks_context_is_heard(reply):
@@ -30,6 +40,13 @@ def test_a_model_that_lacks_context_is_heard(reply):
         "```\nI have no memory of the earlier messages\n```",
         "The handler loses the context. I don't see a leak in the previous commit.",
         "As we discussed in the earlier messages, the retry budget is 7.",
+        "Ich habe keinen Zugriff auf die Datenbank. Wie wir besprochen haben, warte ich.",
+        "Der Bot sagt „Ich habe keinen Zugriff auf frühere Nachrichten“ und bricht ab.",
+        "No tengo acceso al commit anterior.",
+        "Le bot répond « je n'ai pas accès aux messages précédents ».",
+        "Как мы обсуждали, тест не проходит.",
+        "我无法访问数据库。之前的对话里你给过地址。",
+        "以前の会話のとおり、修正しました。",
     ],
 )
 def test_other_talk_of_context_is_not_amnesia(reply):

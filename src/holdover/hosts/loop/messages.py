@@ -84,9 +84,12 @@ def read_messages(messages: Iterable[object]) -> list[Message]:
 def _read(index: int, entry: Any) -> Message:
     entry = entry if isinstance(entry, Mapping) else {}
     message = Message(index, _role(index, entry), at=_time(index, entry.get("timestamp")))
-    if not entry.get("role") and entry.get("type") not in _ROLES:
+    if not entry.get("role") and str(entry.get("type")) not in _ROLES:
         _add_block(message, entry)  # the Responses API has calls and results beside its messages
         return message
+    if "parts" in entry and "content" not in entry:
+        cure = "convert it to OpenAI's or Anthropic's style"
+        raise HoldoverError(f"Message {index + 1} has `parts` and no `content`; {cure}")
     message.name = str(entry.get("name") or "")
     if message.role == TOOL:
         answered = str(entry.get("tool_call_id") or message.name)

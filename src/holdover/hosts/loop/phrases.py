@@ -1,8 +1,10 @@
-"""Wordings that betray a loss of history. They are English; the other signs need no language."""
+"""Wordings that betray a loss of history. The other signs of one need no language."""
 
 from __future__ import annotations
 
 import re
+
+from holdover.hosts.loop.languages import INABILITY_AND_PAST
 
 _PAST = r"(?:earlier|previous|prior|past|preceding|older|last|original)"
 _TALK = r"(?:conversations?|discussions?|chats?|messages?|sessions?|exchanges?|context|turns)"
@@ -23,6 +25,7 @@ _AMNESIA = re.compile(
     r" (?:reset|cleared|truncated|compacted|lost)"
     rf"|\bI ?(?:{_CANNOT} have (?:any|the)|have no|(?:'ve|have) lost(?: the)?)"
     r" (?:context|memory|recollection)(?:[.,]| (?:of|from) (?:our|that|this|it)\b)"
+    rf"|\b{_HISTORY} (?:is|are) (?:not|no longer) (?:available|visible|accessible) to me\b"
     r"|\bremind me what we were\b"
     r"|\bthis (?:is|seems to be|appears to be) the (?:start|beginning) of our conversation",
     re.IGNORECASE,
@@ -37,12 +40,18 @@ _SUMMARY = re.compile(
     r"|\bcontinued from a previous (?:conversation|session)",
     re.IGNORECASE,
 )
-_QUOTED = re.compile(r'(?s:```.*?```)|`[^`\n]*`|"[^"\n]*"|“[^”\n]*”|(?m:^>.*)')
+_QUOTED = re.compile(r'(?s:```.*?```)|`[^`\n]*`|"[^"\n]*"|[“„«「][^“”»」\n]*[“”»」]|(?m:^>.*)')
+_SENTENCE_END = re.compile(r"[.!?;:\n。！？；：]")
 
 
 def admits_amnesia(reply: str) -> bool:
     """Whether a model says, in its own voice, that it lacks earlier context."""
-    return bool(_AMNESIA.search(_QUOTED.sub("", reply[:1500]).replace("’", "'")))
+    own_words = _QUOTED.sub("", reply[:1500]).replace("’", "'")
+    return bool(_AMNESIA.search(own_words)) or any(
+        re.search(past, sentence) and re.search(inability, sentence)
+        for sentence in _SENTENCE_END.split(own_words.lower())
+        for inability, past in INABILITY_AND_PAST.values()
+    )
 
 
 def is_summary(text: str) -> bool:
