@@ -78,10 +78,12 @@ def test_an_old_chat_is_one_document_whatever_its_name(journal, sandbox, indent)
     assert HOST.describe(str(path)).folder == str(sandbox.project)
 
 
-def test_an_odd_count_costs_nothing_and_a_misshapen_message_only_itself(journal, sandbox):
-    odd = {"id": "1", "type": "gemini", "content": "Hi", "tokens": {"input": "n/a"}}
+@pytest.mark.parametrize("count", ["n/a", 10**400, -1])
+def test_an_odd_count_costs_nothing_and_a_misshapen_message_only_itself(journal, sandbox, count):
+    odd = {"id": "1", "type": "gemini", "content": "Hi", "tokens": {"input": count}}
     misshapen = {"id": "2", "type": "gemini", "toolCalls": [{"status": "success"}]}
-    chat = HEADER | {"messages": [odd, misshapen, user("3", "Still here")]}
+    chat = HEADER | {"messages": [odd, misshapen, 7, user("3", "Still here")]}
 
     thread = journal(sandbox.write("chat.json", json.dumps(chat)))
     assert (texts(thread, "answer"), texts(thread, "prompt")) == (["Hi"], ["Still here"])
+    assert "Skipped 2 " in sandbox.log()

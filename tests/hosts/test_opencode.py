@@ -16,6 +16,7 @@ CREATE TABLE part (id PRIMARY KEY, message_id, data);
 INSERT INTO session VALUES ('ses_1', NULL, '/shop', 1), ('ses_2', 'ses_1', '/shop', 2),
     ('ses_3', 'ses_2', '/shop', 3);
 """
+MISSHAPEN = {"type": "tool", "tool": "question", "state": {"metadata": {"answers": 3}}}
 
 
 @pytest.fixture
@@ -98,3 +99,16 @@ def test_subagents_of_any_depth_belong_to_the_users_session(db, path, monkeypatc
 def test_another_programs_database_is_not_a_transcript(db, path):
     db.execute("DROP TABLE session")
     assert HOST.describe(str(path)) is None
+
+
+@pytest.mark.parametrize("table", ["message", "part"])
+@pytest.mark.parametrize("damage", ["{cut", None, json.dumps(MISSHAPEN)])
+def test_a_damaged_row_costs_only_its_message_and_is_logged(
+    sandbox, journal, db, path, table, damage
+):
+    save(db, 1, "assistant", text("Lost"))
+    save(db, 2, "user", text("Still here"))
+    db.execute(f"UPDATE {table} SET data = ? WHERE id IN (1, '1')", (damage,))
+
+    assert texts(journal(path), "prompt") == ["Still here"]
+    assert "Skipped 1 " in sandbox.log()

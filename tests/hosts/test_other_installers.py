@@ -18,6 +18,7 @@ model = "m" # why
 [mcp_servers.docs]
 command = "docs"
 
+# the look
 [tui]
 theme = "x"
 """
@@ -69,10 +70,29 @@ def test_the_users_entries_and_comments_survive_both_ways(sandbox, name, mark, l
     for path, text in files.items():
         now = path.read_bytes().decode()
         assert all(word.rstrip(",") in now for word in text.split())
+        assert ("look" in text) == (f"look{line_end}[tui]" in now)
         assert now.count("\n") == now.count(line_end)
     # The edits themselves, as they are made when the backup is out of date.
     taken_out = {edit.path: edit.after for edit in load_host(name).installer().uninstall()}
     assert taken_out == {edit.path: files.get(edit.path) for edit in made}
+
+
+@pytest.mark.parametrize("line_end", ["\n", "\r\n"])
+@pytest.mark.parametrize("added", ["# later\n", '\n# about the theme\n[tui]\ntheme = "x"\n'])
+def test_what_was_written_below_codexs_server_survives_its_removal(sandbox, added, line_end):
+    before, added = (text.replace("\n", line_end) for text in ('model = "m"\n', added))
+    path = sandbox.write(sandbox.home / ".codex/config.toml", before)
+    install(sandbox, "codex", allow_tools=True)
+    sandbox.write(path, path.read_bytes().decode() + added)
+
+    _, edit = load_host("codex").installer().uninstall()
+    assert edit.after == before + added
+
+
+@pytest.mark.parametrize("value", ["3", "null", '"holdover"', "[]", '{"disabled": 3}'])
+def test_switches_of_the_wrong_type_do_not_break_the_examination(sandbox, value):
+    sandbox.write(sandbox.home / ".gemini/settings.json", f'{{"hooksConfig": {value}}}')
+    assert load_host("gemini").installer().examine() == []
 
 
 @each_host

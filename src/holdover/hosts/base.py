@@ -49,7 +49,10 @@ class Host:
         raise NotImplementedError
 
     def read_whole(self, path: str, state: dict[str, Any]) -> Iterable[Event] | None:
-        """The events of a transcript that is not JSON Lines, else None. Repeats are harmless."""
+        """The events of a transcript that is not JSON Lines, else None.
+
+        Repeats are harmless. The number of unreadable records goes into the state, as "skipped".
+        """
         return None
 
     def may_hold_prompt(self, line: bytes) -> bool:

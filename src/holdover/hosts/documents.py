@@ -8,7 +8,7 @@ from holdover.hosts.lines import LONGEST_LINE, parse_record
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from collections.abc import Iterable
+    from collections.abc import Callable, Iterable
     from typing import Any
 
     from holdover.journal.events import Event
@@ -28,9 +28,14 @@ def load_document(path: str) -> dict[str, Any] | None:
     return document if document and isinstance(document.get("messages"), list) else None
 
 
-def unless_misshapen(events: Iterable[Event]) -> list[Event]:
-    """The events of one message, or none if it has a shape that would hold up all the rest."""
+def unless_misshapen(
+    read: Callable[[Any, dict[str, Any]], Iterable[Event]], message: object, state: dict[str, Any]
+) -> list[Event]:
+    """The events of one message. One whose shape would hold up the rest is counted as skipped."""
     try:
-        return list(events)
-    except (AttributeError, LookupError, TypeError, ValueError):
-        return []
+        if isinstance(message, dict):
+            return list(read(message, state))
+    except (AttributeError, LookupError, TypeError, ValueError, OverflowError):
+        pass
+    state["skipped"] = state.get("skipped", 0) + 1
+    return []

@@ -13,6 +13,7 @@ import sys
 import sysconfig
 from pathlib import Path
 
+from holdover.hosts.payloads import PROCESS_VARIABLE
 from holdover.store.files import remove, write_atomically
 
 _BOOT = (
@@ -57,6 +58,10 @@ class Launcher:
     def hook_command(self, host: str) -> str:
         """A shell command line that exits 0 even when the script is gone."""
         return f"{shlex.quote(self.script.as_posix())} hook --host {host} || exit 0"
+
+    def hook_command_with_process(self, host: str) -> str:
+        """The same for a host that does not name its process, which is the shell's parent."""
+        return f"{PROCESS_VARIABLE}=$PPID {self.hook_command(host)}"
 
     def mcp_command(self) -> list[str]:
         """The program and arguments of the MCP server."""

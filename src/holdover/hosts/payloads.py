@@ -10,6 +10,8 @@ TYPE_CHECKING = False
 if TYPE_CHECKING:
     from typing import Any
 
+PROCESS_VARIABLE = "HOLDOVER_HOST_PID"  # set by our own hook command, where the host sets none
+
 
 def field(payload: dict[str, Any], name: str) -> str:
     """A text in a payload; '' if it is missing or of another type."""
@@ -24,8 +26,8 @@ def table(payload: dict[str, Any], name: str) -> dict[str, Any]:
 
 
 def total(payload: dict[str, Any], *names: str) -> int:
-    """The sum of some counts, where one that is missing or no whole number counts as 0."""
-    return sum(value for name in names if isinstance(value := payload.get(name), int))
+    """The sum of some counts, where one that is missing or cannot be a count is 0."""
+    return sum(n for n in map(payload.get, names) if type(n) is int and 0 <= n < 1 << 40)
 
 
 def basic_signal(

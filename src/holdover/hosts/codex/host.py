@@ -6,7 +6,7 @@ import os
 
 from holdover.hosts import signals
 from holdover.hosts.base import Host, Transcript
-from holdover.hosts.payloads import basic_signal, field, nested_reply, table
+from holdover.hosts.payloads import PROCESS_VARIABLE, basic_signal, field, nested_reply, table
 from holdover.hosts.signals import Reply, Signal
 from holdover.journal.events import ANSWER, PROMPT, Event
 
@@ -61,6 +61,7 @@ class Codex(Host):
         signal.agent = field(payload, "agent_id")
         if signal.occasion in _FOR_SUBAGENTS and not signal.agent:
             return None
+        signal.process = environ.get(PROCESS_VARIABLE, "")
         signal.carries_text = signal.occasion not in _MUTE
         if signal.reason == "compact":
             signal.occasion = signals.RESTORE

@@ -2,8 +2,10 @@
 
 from __future__ import annotations
 
+import re
 import shutil
 import tomllib
+from contextlib import suppress
 from pathlib import Path
 from typing import Any
 
@@ -20,6 +22,11 @@ from holdover.store.errors import HoldoverError
 from holdover.store.findings import Finding
 
 _MATCHERS = {"PreToolUse": "Bash|apply_patch|mcp__holdover__.*", "PostToolUse": "Bash|apply_patch"}
+# A blank line, the heading, and all up to the last key before the next heading.
+_OUR_TABLE = (
+    r"(?m)^(?:\r?\n)?\[mcp_servers\.holdover[.\]].*\n?"
+    r"(?:(?:[ \t]*(?:#.*)?\r?\n)*[ \t]*[^\s#\[].*\n?)*"
+)
 _END_TIMEOUT = 3  # seconds; the most that Codex allows
 _TRUST = "Start Codex, type /hooks, and trust Holdover's hooks. Until then Codex skips them."
 
@@ -39,7 +46,7 @@ class CodexInstaller(Installer):
         return self.config.parent.is_dir() or bool(shutil.which("codex"))
 
     def install(self, launcher: Launcher, *, allow_tools: bool) -> list[Edit]:
-        command = launcher.hook_command(Codex.name)
+        command = launcher.hook_command_with_process(Codex.name)
         hook = {"type": "command", "command": command, "timeout": HOOK_TIMEOUT}
         groups = hook_groups(OCCASIONS, hook, _MATCHERS)
         groups["SessionEnd"] = {"hooks": [hook | {"timeout": _END_TIMEOUT}]}
@@ -98,17 +105,20 @@ def _with_server(config: Any, server: dict[str, Any] | None) -> str | None:
         del wanted["mcp_servers"]["holdover"]
     if wanted == config.unwrap():
         return None
-    if not server:
+    # Plain text comes first: tomlkit takes the comments above a table for part of the one before,
+    # and among dotted keys it puts a new table where it swallows the keys that follow.
+    if server:
+        ours = tomlkit.dumps({"mcp_servers": {"holdover": server}})
+        plain = f"{original}\n{ours}" if original else ours
+        _merge(config, {"mcp_servers": {"holdover": server}})
+    else:
+        plain = re.sub(_OUR_TABLE, "", original)
         del config["mcp_servers"]["holdover"]
-        return str(config.as_string())
-    _merge(config, {"mcp_servers": {"holdover": server}})
-    if tomllib.loads(config.as_string()) == wanted:
-        return str(config.as_string())
-    # Among dotted keys, tomlkit puts a new table where it swallows the keys that follow.
-    text = f"{original}\n{tomlkit.dumps({'mcp_servers': {'holdover': server}})}"
-    if tomllib.loads(text) != wanted:
-        raise ValueError("the edit would change other entries")
-    return text
+    for text in (plain, str(config.as_string())):
+        with suppress(tomllib.TOMLDecodeError):
+            if {"mcp_servers": {}} | tomllib.loads(text) == wanted:
+                return text
+    raise ValueError("the edit would change other entries")
 
 
 def _merge(present: Any, wanted: dict[str, Any]) -> None:

@@ -54,4 +54,4 @@ def _lines(path: str, start: int) -> Iterator[tuple[int, bytes]]:
 
 
 def _events(line: bytes, state: dict[str, Any]) -> list[Event]:
-    return unless_misshapen(read_record(parse_record(line) or {}, state))
+    return unless_misshapen(read_record, parse_record(line), state)

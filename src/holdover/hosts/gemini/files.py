@@ -5,7 +5,6 @@ from __future__ import annotations
 import os
 
 from holdover.hosts.base import Transcript
-from holdover.hosts.calls import objects
 from holdover.hosts.documents import load_document, unless_misshapen
 from holdover.hosts.gemini.chat import read_record
 from holdover.hosts.lines import first_records
@@ -21,7 +20,7 @@ if TYPE_CHECKING:
 def read_document(path: str, state: dict[str, Any]) -> Iterator[Event] | None:
     """The events of a chat that is one document, else None. A file's name does not tell."""
     chat = load_document(path)
-    return _new_events(objects(chat["messages"]), state) if chat else None
+    return _new_events(chat["messages"], state) if chat else None
 
 
 def describe(path: str) -> Transcript | None:
@@ -35,11 +34,11 @@ def describe(path: str) -> Transcript | None:
     return Transcript(path, session, folder)
 
 
-def _new_events(messages: list[dict[str, Any]], state: dict[str, Any]) -> Iterator[Event]:
+def _new_events(messages: list[object], state: dict[str, Any]) -> Iterator[Event]:
     # The last message that was read may have changed since.
     for place in range(min(state.get("reached", 0), len(messages)), len(messages)):
         state["reached"] = place
-        yield from unless_misshapen(read_record(messages[place], state))
+        yield from unless_misshapen(read_record, messages[place], state)
 
 
 def _project_folder(path: str, fingerprint: str) -> str:

@@ -12,7 +12,7 @@ import os
 from holdover.hosts import signals
 from holdover.hosts.base import Host, Transcript
 from holdover.hosts.gemini.speech import SNAPSHOT, typed_words
-from holdover.hosts.payloads import basic_signal, field, table
+from holdover.hosts.payloads import PROCESS_VARIABLE, basic_signal, field, table
 from holdover.hosts.signals import Reply, Signal
 from holdover.journal.events import PROMPT, Event
 
@@ -53,6 +53,7 @@ class Gemini(Host):
     def parse(self, payload: dict[str, Any], environ: Mapping[str, str]) -> Signal | None:
         if not (signal := basic_signal(payload, OCCASIONS, environ.get("GEMINI_PROJECT_DIR", ""))):
             return None
+        signal.process = environ.get(PROCESS_VARIABLE, "")
         signal.carries_text = signal.occasion in _CARRYING
         if signal.occasion == signals.START:
             signal.transcript = ""  # on a resume it names a new file that is never used

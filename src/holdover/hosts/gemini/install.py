@@ -37,7 +37,7 @@ class GeminiInstaller(Installer):
         return self.settings.parent.is_dir() or bool(shutil.which("gemini"))
 
     def install(self, launcher: Launcher, *, allow_tools: bool) -> list[Edit]:
-        command = launcher.hook_command(Gemini.name)
+        command = launcher.hook_command_with_process(Gemini.name)
         hook = {"name": "holdover", "type": "command", "command": command}
         groups = hook_groups(
             OCCASIONS, hook | {"timeout": HOOK_TIMEOUT * 1000}, {"BeforeTool": _GATED_TOOLS}
@@ -58,21 +58,11 @@ class GeminiInstaller(Installer):
     def examine(self) -> list[Finding]:
         switches = table(load_json(self.settings, comments=True), "hooksConfig")
         if switches.get("enabled") is False:
-            return [
-                Finding(
-                    Gemini.title,
-                    "all hooks are switched off",
-                    f"Remove hooksConfig.enabled from {self.settings}.",
-                )
-            ]
-        if "holdover" in (switches.get("disabled") or ()):
-            return [
-                Finding(
-                    Gemini.title,
-                    "Holdover's hooks are switched off",
-                    "Type /hooks enable holdover in Gemini CLI.",
-                )
-            ]
+            cure = f"Remove hooksConfig.enabled from {self.settings}."
+            return [Finding(Gemini.title, "all hooks are switched off", cure)]
+        if isinstance(disabled := switches.get("disabled"), list) and "holdover" in disabled:
+            cure = "Type /hooks enable holdover in Gemini CLI."
+            return [Finding(Gemini.title, "Holdover's hooks are switched off", cure)]
         return []
 
     def sample_prompt(self, session: str, folder: str, prompt: str) -> dict[str, Any]:

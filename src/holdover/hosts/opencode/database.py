@@ -5,7 +5,6 @@ A conversation in it has the path `<database>#<session>`.
 
 from __future__ import annotations
 
-import json
 import os
 import sqlite3
 
@@ -50,18 +49,17 @@ def conversations(path: str) -> list[Transcript]:
 
 
 def messages(path: str, session: str, since: int) -> Iterator[dict[str, Any]]:
-    """A session's messages from a time on, in the shape that `opencode export` gives them."""
+    """A session's messages from a time on, each with its `info` and `parts` still as JSON."""
     db = _open(path)
     try:
         rows = db.execute(
-            "SELECT id, data FROM message WHERE session_id = ? AND time_created >= ?"
+            "SELECT id, time_created, data FROM message WHERE session_id = ? AND time_created >= ?"
             " ORDER BY time_created, id",
             (session, since),
         )
-        for message, info in rows:
+        for message, created, info in rows:
             parts = db.execute("SELECT data FROM part WHERE message_id = ? ORDER BY id", (message,))
-            about = json.loads(info) | {"id": message}
-            yield {"info": about, "parts": [json.loads(part) for (part,) in parts]}
+            yield {"id": message, "created": created, "info": info, "parts": [p for (p,) in parts]}
     finally:
         db.close()
 

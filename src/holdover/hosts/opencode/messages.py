@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import json
 import os
 
 from holdover.hosts import calls
@@ -28,11 +29,12 @@ def read_conversation(path: str, state: Fields) -> Iterator[Event]:
     """The events in an export, or those that are new in a session of the database."""
     file, _, session = path.rpartition("#")
     if os.path.isfile(path):
-        for message in calls.objects((load_document(path) or {}).get("messages")):
-            yield from unless_misshapen(read_message(message, state))
+        for message in (load_document(path) or {}).get("messages", ()):
+            yield from unless_misshapen(read_message, message, state)
     elif os.path.isfile(file):
         yield from _undone(file, state)
-        yield from _new_events(file, session, state)
+        for row in database.messages(file, session, state.get("since", 0)):
+            yield from unless_misshapen(_read_row, row, state)
 
 
 def read_message(message: Fields, state: Fields) -> Iterator[Event]:
@@ -52,18 +54,14 @@ def _key(created: object, part: str) -> str:
     return f"opencode {created} {part}"
 
 
-def _new_events(file: str, session: str, state: Fields) -> Iterator[Event]:
-    prompts = state.setdefault("prompts", {})
-    for message in database.messages(file, session, state.get("since", 0)):
-        info = message["info"]
-        created = table(info, "time").get("created", 0)
-        if info.get("role") == "assistant":
-            state["since"] = created  # the last one may still be growing, so it is read again
-        else:
-            prompts[info["id"]] = created
-            for old in list(prompts)[:-_UNDOABLE]:
-                del prompts[old]
-        yield from unless_misshapen(read_message(message, state))
+def _read_row(row: Fields, state: Fields) -> Iterator[Event]:
+    info = json.loads(row["info"])
+    if info["role"] == "assistant":
+        state["since"] = row["created"]  # the last one may still be growing, so it is read again
+    else:
+        prompts = state.get("prompts", {}) | {row["id"]: table(info, "time").get("created")}
+        state["prompts"] = dict(list(prompts.items())[-_UNDOABLE:])
+    return read_message({"info": info, "parts": [*map(json.loads, row["parts"])]}, state)
 
 
 def _undone(file: str, state: Fields) -> Iterator[Event]:
