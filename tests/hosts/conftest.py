@@ -23,12 +23,14 @@ def launch(sandbox):
     """Starts a real host, as its user would have set it up. No hook may fail in the test."""
     with contextlib.ExitStack() as drivers:
 
-        def start(name, *, install=True):
+        def start(name, *, install=True, tools=True):
             driver = drivers.enter_context(
                 DRIVERS[name](sandbox.home, sandbox.project, sandbox.env)
             )
             if install:
                 sandbox.run("install", "--host", name, "--allow-tools")
+            if not tools:
+                driver.leave_out_tools()
             if install and name == "codex":
                 driver.trust_hooks()
             return driver

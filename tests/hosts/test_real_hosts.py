@@ -1,19 +1,29 @@
-"""What the model really receives from Codex, Gemini CLI and OpenCode."""
+"""What the model really receives from Codex, Gemini CLI and OpenCode.
+
+Starting a host costs seconds, so each plays one session, which is checked turn by turn.
+"""
 
 import re
 
 import pytest
 
+from holdover import Holdover
+from holdover.continuity.handoffs.processes import is_running
+from holdover.journal.threads import recent_sessions
+from holdover.store.workspace import Workspace
 from tests.rig import claude_code, codex, gemini, opencode
 from tests.rig.model import Call, Say
 
 pytestmark = pytest.mark.host
 
 RIGS = {"codex": codex, "gemini": gemini, "opencode": opencode}
-each_host = pytest.mark.parametrize("name", RIGS)
 
 RESTORED = "Restored by Holdover"
 RULE = "Never push without showing me the diff first."
+QUESTION = "Why does the invoice exporter retry the ledger service seven times?"
+FACT = "The invoice exporter retries seven times because the ledger service drops connections."
+NOTE = "Baskets are kept in Redis for a fortnight."
+CHILD_TASK = "Count the hens"
 COMMIT = "git commit --allow-empty -m 'Add the basket'"
 LAW = """\
 laws:
@@ -44,105 +54,144 @@ REMEMBER = {
     "gemini": "mcp_holdover_remember",
     "opencode": "holdover_remember",
 }
+# A call that starts a subagent, and the steps that it plays. Codex's run in parallel: see below.
+DELEGATIONS = {
+    "codex": [codex.shell("true")],
+    "gemini": [
+        Call("invoke_agent", {"agent_name": "generalist", "prompt": CHILD_TASK}),
+        gemini.shell("ls"),
+        Call("complete_task", {"result": {"response": "Nine."}}),
+    ],
+    "opencode": [
+        Call("task", {"description": "Hens", "prompt": CHILD_TASK, "subagent_type": "general"}),
+        *opencode.overflow(),
+        Say("Nine."),
+    ],
+}
 
 
-@each_host
-def test_the_state_is_in_each_request_after_a_compaction_once(name, launch, sandbox, said):
-    host, rig = launch(name), RIGS[name]
-    history = gemini.long_work() if name == "gemini" else []
-    host.prompt(RULE, rig.shell(COMMIT), WRITES[name]("basket.py"), *history, Say("Committed."))
-    commit = sandbox.git("rev-parse", "--short", "HEAD").strip()
-    assert not any(RESTORED in request.text for request in host.model.requests)
-
-    host.prompt(
-        "Now the checkout", *rig.overflow(), rig.shell("ls"), rig.shell("pwd"), Say("Done.")
-    )
-    host.prompt("Thanks")
-
-    [first] = host.model.after_compactions
-    restored = first.text.partition(RESTORED)[2]
-    assert commit in restored
-    assert "basket.py" in restored
-    assert RULE in first.text
-    later = host.model.steps[host.model.steps.index(first) :]
-    assert [request.text.count(RESTORED) for request in later] == [1, 1, 1, 1]
-    assert said("prompt") == [RULE, "Now the checkout", "Thanks"]
-    assert len(said("compaction")) == 1
-    assert not any(RESTORED in output for output in said("call", "output"))
-
-
-@each_host
-def test_a_hard_law_stops_a_command_and_an_edit(name, launch, sandbox, said):
-    ledger = sandbox.write("ledger.txt", "old")
+@pytest.mark.parametrize("name", RIGS)
+def test_a_session_obeys_laws_survives_compaction_and_can_be_taken_up(name, launch, sandbox, said):
     sandbox.write(".holdover/constitution.yaml", LAW)
-    host, rig = launch(name), RIGS[name]
+    sandbox.write(".holdover/skills/exporter/SKILL.md", SKILL)
+    host = launch(name)
 
-    steps = [rig.shell("rm ledger.txt"), WRITES[name]("ledger.txt"), rig.shell("touch allowed")]
-    requests = host.prompt("Tidy up", *steps, Say("Done."))
+    a_hard_law_stops_a_command_and_an_edit_while_other_work_goes_on(name, host, sandbox, said)
+    requests = a_prompt_gets_a_memory_and_a_skill(name, host)
+    the_state_is_in_each_request_after_a_compaction_once(name, host, sandbox, requests)
+    the_state_lasts_into_the_next_turn(name, host)
+
+    assert said("prompt") == [RULE, QUESTION, "Thanks"]
+    assert len(said("compaction")) == (2 if name == "opencode" else 1)  # its subagent's too
+    assert not any(RESTORED in output for output in said("call", "output"))
+    another_agent_can_take_the_work_up(name, host, sandbox)
+    index_reads_the_session_without_any_hook(sandbox)
+
+
+def a_hard_law_stops_a_command_and_an_edit_while_other_work_goes_on(name, host, sandbox, said):
+    ledger, rig, write = sandbox.write("ledger.txt", "old"), RIGS[name], WRITES[name]
+    work = [rig.shell(COMMIT), write("basket.py"), Call(REMEMBER[name], {"content": NOTE})]
+    work += gemini.long_work() if name == "gemini" else []
+
+    requests = host.prompt(RULE, rig.shell("rm ledger.txt"), write("ledger.txt"), *work, Say("Ok."))
 
     assert ledger.read_text(encoding="utf-8") == "old"
-    assert (sandbox.project / "allowed").exists()
     assert "Leave the ledger alone." in requests[0].text
+    assert said("call", "status") == ["refused", "refused"] + ["ok"] * len(work)
     reasons = [request.text.count("The auditors read it.") for request in requests]
-    assert said("call", "status") == ["refused", "refused", "ok"]
     assert reasons[0] < reasons[1] < reasons[2] == reasons[3]
+    assert not any(RESTORED in request.text for request in requests)
+    with Holdover() as memory:
+        assert NOTE in [hit.text for hit in memory.recall(NOTE) if hit.kind == "memory"]
 
 
-@each_host
-def test_a_later_prompt_gets_what_was_remembered_by_mcp_and_a_fitting_skill(name, launch, sandbox):
-    host = launch(name)
-    fact = "The invoice exporter retries seven times because the ledger service drops connections."
-    host.prompt("Note this down", Call(REMEMBER[name], {"content": fact}), Say("Noted."))
-    host.quit()
-    sandbox.write(".holdover/skills/exporter/SKILL.md", SKILL)
+def a_prompt_gets_a_memory_and_a_skill(name, host):
+    """Returns the requests that follow a compaction later in the same turn."""
+    with Holdover() as memory:
+        memory.remember(FACT)
+    rig, earlier = RIGS[name], host.model.steps[-1]
 
-    [request] = host.prompt("Why does the invoice exporter retry the ledger service seven times?")
+    steps = [*rig.overflow(), *DELEGATIONS[name], rig.shell("ls nowhere"), Say("It is flaky.")]
+    requests = host.prompt(QUESTION, *steps)
 
-    assert request.text.count(fact) == 1
-    assert "Debug retries of the invoice exporter" in request.text
+    for text in (FACT, "Read the export log first."):
+        assert requests[0].text.count(text) == earlier.text.count(text) + 1
+    return requests[len(rig.overflow()) :]
 
 
-@each_host
-def test_index_reads_a_session_from_before_the_install(name, launch, sandbox, said):
-    host = launch(name, install=False)
-    host.prompt(
-        "Rename the warehouse table", RIGS[name].shell("ls nowhere"), Say("It is now depot.")
-    )
-    host.quit()
+def the_state_is_in_each_request_after_a_compaction_once(name, host, sandbox, requests):
+    first, *of_subagent = requests[: len(DELEGATIONS[name])]
+    own = [first, *requests[len(DELEGATIONS[name]) :]]
 
-    assert sandbox.json("index")["transcripts"] == 1
-    assert sandbox.json("index")["transcripts"] == 0
-    assert said("prompt") == ["Rename the warehouse table"]
-    assert "It is now depot." in sandbox.run("recall", "warehouse table").stdout
-    assert "`ls nowhere` failed" in sandbox.run("restore").stdout
+    assert first is host.model.after_compactions[0]
+    restored = first.text.partition(RESTORED)[2]
+    assert sandbox.git("rev-parse", "--short", "HEAD").strip() in restored
+    assert "basket.py" in restored
+    assert [(r.text.count(RESTORED), RULE in r.text) for r in own] == [(1, True)] * 3
+    assert not any(RULE in request.text for request in of_subagent)
+    if name == "opencode":
+        assert CHILD_TASK in of_subagent[-1].text.partition(RESTORED)[2]
+
+
+def the_state_lasts_into_the_next_turn(name, host):
+    def answer(request):
+        with Workspace() as workspace:
+            running.extend(map(is_running, recent_sessions(workspace.db, 9)))
+        return Say("Expiry is still to do.")
+
+    running = []
+    if name == "gemini":
+        host.approval = "default"
+
+    [request] = host.prompt("Thanks", answer)
+
+    assert request.text.count(RESTORED) == 1
+    assert running == [True]
+    if name == "gemini":  # with nobody to ask, it leaves out every tool that would need asking
+        offered = {tool["name"] for tool in request.body["tools"][0]["functionDeclarations"]}
+        assert "mcp_holdover_recall" in offered
+        assert "mcp_holdover_forget" not in offered
+
+
+def another_agent_can_take_the_work_up(name, host, sandbox):
+    if name != "gemini":  # which has quit by itself
+        host.kill()
+    successor = sandbox.session()
+    successor.start()
+
+    handed_over = successor.prompt("Continue where we left off").context
+
+    assert RULE in handed_over
+    assert "Expiry is still to do." in handed_over
+    successor.transcript.unlink()
+
+
+def index_reads_the_session_without_any_hook(sandbox):
+    with Holdover(home=sandbox.home / "another store") as memory:
+        assert memory.index()["transcripts"] >= 1
+        assert memory.index()["transcripts"] == 0
+        assert "It is flaky." in [hit.text for hit in memory.recall("flaky")]
+    restored = sandbox.run("restore", env={"HOLDOVER_HOME": str(sandbox.home / "another store")})
+    assert "`ls nowhere` failed" in restored.stdout
+    assert restored.stdout.count(RESTORED) == 1
 
 
 def test_a_task_begun_in_claude_code_is_resumed_in_codex(launch, sandbox):
-    claude = launch("claude-code")
+    claude = launch("claude-code", tools=False)
     write = Call("Write", {"file_path": str(sandbox.project / "basket.py"), "content": "pass"})
     task = "Move the basket to Redis, and keep the old cookie format readable."
     claude.prompt(task, write, claude_code.shell(COMMIT), Say("Half done: expiry is still to do."))
     claude.quit()
 
-    [request] = launch("codex").prompt("Continue where we left off")
+    [request] = launch("codex", tools=False).prompt("Continue where we left off")
 
     assert task in request.text
     assert "basket.py" in request.text
     assert "expiry is still to do" in request.text
 
 
-def test_a_task_begun_in_opencode_is_resumed_in_gemini(launch):
-    task = "Move the basket to Redis."
-    launch("opencode").prompt(task, WRITES["opencode"]("basket.py"), Say("Expiry is still to do."))
-
-    [request] = launch("gemini").prompt("Continue where we left off")
-
-    assert task in request.text
-    assert "Expiry is still to do." in request.text
-
-
-def test_codex_restores_after_a_manual_compaction_without_what_was_rewound(launch, said):
-    host = launch("codex")
+def test_codex_restores_without_what_was_rewound_and_a_fork_with_its_parents_work(launch, said):
+    host = launch("codex", tools=False)
     host.prompt("Add a basket", WRITES["codex"]("basket.py"), Say("Added."))
     host.prompt("Drop the orders", WRITES["codex"]("drop.sql"), Say("Dropped."))
     host.rewind()
@@ -155,14 +204,10 @@ def test_codex_restores_after_a_manual_compaction_without_what_was_rewound(launc
     assert "drop.sql" not in request.text
     assert said("prompt") == ["Add a basket", "Index the orders", "Go on"]
 
-
-def test_a_fork_in_codex_is_restored_with_its_parents_work(launch):
-    host = launch("codex")
-    host.prompt("Add a basket", WRITES["codex"]("basket.py"), Say("Added."))
     host.fork()
     host.prompt("Try a grid", *codex.overflow(), Say("Tried."))
 
-    assert "basket.py" in host.model.after_compactions[0].text.partition(RESTORED)[2]
+    assert "basket.py" in host.model.after_compactions[1].text.partition(RESTORED)[2]
 
 
 def test_doctor_agrees_with_codex_on_whether_the_hooks_are_trusted(launch, sandbox):
@@ -182,7 +227,7 @@ def test_doctor_agrees_with_codex_on_whether_the_hooks_are_trusted(launch, sandb
     sandbox.env["HOLDOVER_HOME"] = str(sandbox.home / "an élan")
     sandbox.run("install", "--host", "codex")
     assert agreed_trust() == "modified"
-    host.trust_hooks()
+    host.trust_hooks()  # the hash must agree for a path that is not ASCII too
     assert agreed_trust() == "trusted"
 
 
@@ -197,7 +242,7 @@ def test_a_codex_subagent_gets_the_laws_and_then_its_own_task_back(launch, sandb
         return step(request) if callable(step) else step
 
     sandbox.write(".holdover/constitution.yaml", LAW)
-    host = launch("codex")
+    host = launch("codex", tools=False)
     parent = [Call("multi_agent_v1.spawn_agent", {"message": "Count the hens"}), wait, Say("Done.")]
     child = [*codex.overflow(), codex.shell("ls"), Say("Nine.")]
 
@@ -210,41 +255,3 @@ def test_a_codex_subagent_gets_the_laws_and_then_its_own_task_back(launch, sandb
     assert "Count the hens" in last.partition(RESTORED)[2]
     assert "Leave the ledger alone." in last
     assert (said("prompt"), said("task")) == (["Survey the farm"], ["Count the hens"])
-
-
-def test_gemini_runs_only_the_read_only_tools_unasked(launch):
-    host = launch("gemini")
-    host.approval = "default"
-
-    [request] = host.prompt("Hello")
-
-    # With nobody to ask, it leaves out every tool that would need asking.
-    offered = {tool["name"] for tool in request.body["tools"][0]["functionDeclarations"]}
-    assert "mcp_holdover_recall" in offered
-    assert "mcp_holdover_forget" not in offered
-
-
-def test_a_gemini_subagent_does_not_take_its_parents_restore(launch):
-    host = launch("gemini")
-    host.prompt(RULE, *gemini.long_work(), Say("Understood."))
-    delegate = Call("invoke_agent", {"agent_name": "generalist", "prompt": "Count the hens"})
-    finish = Call("complete_task", {"result": {"response": "Nine."}})
-
-    host.prompt("Go on", *gemini.overflow(), delegate, gemini.shell("ls"), finish, Say("Nine."))
-
-    *_, before, started, working, after = host.model.steps
-    assert [RULE in r.text for r in (before, started, working, after)] == [True, False, False, True]
-
-
-def test_an_opencode_subagent_gets_its_own_task_back(launch, said):
-    host = launch("opencode")
-    task = {"description": "Hens", "prompt": "Count the hens", "subagent_type": "general"}
-
-    host.prompt(
-        "Survey the farm", Call("task", task), *opencode.overflow(), Say("Nine."), Say("Done.")
-    )
-
-    [request] = host.model.after_compactions
-    assert "Count the hens" in request.text.partition(RESTORED)[2]
-    assert "Survey the farm" not in request.text
-    assert said("prompt") == ["Survey the farm"]

@@ -57,6 +57,10 @@ class ClaudeCode(Driver):
         [path] = self.home.glob(f".claude/projects/*/{self.session}.jsonl")
         return path
 
+    def leave_out_tools(self):
+        """Do not start Holdover's MCP server, which takes longer than the host itself."""
+        self.flags.append("--strict-mcp-config")
+
     def prompt(self, text, *steps):
         """Take one turn, in which the model plays `steps`. Returns the requests of that turn."""
         if not self._process:

@@ -1,6 +1,5 @@
 """Drives the real Codex CLI through its app server."""
 
-import itertools
 import json
 
 from tests.rig.apis import responses
@@ -27,7 +26,7 @@ class Codex(Driver):
         super().__init__("codex", responses, home, project, env)
         (self.home / ".codex").mkdir(exist_ok=True)
         self.env["STUB_KEY"] = "dummy"
-        self.session, self._process, self._ids = None, None, itertools.count(1)
+        self.session = self._process = None
         # These go on the command line, which leaves config.toml to the installer.
         self._settings = {
             "model": "gpt-5.5",
@@ -41,6 +40,10 @@ class Codex(Driver):
             "analytics.enabled": False,
             "tools.update_plan.enabled": True,
         }
+
+    def leave_out_tools(self):
+        """Do not start Holdover's MCP server, which takes longer than the host itself."""
+        self._settings["mcp_servers.holdover.enabled"] = False
 
     def hooks(self):
         """The hooks that Codex sees, each with its key, hash and trust status."""
@@ -75,6 +78,11 @@ class Codex(Driver):
         """Go on in a copy of the thread."""
         self._open("thread/fork", threadId=self.session)
 
+    def kill(self):
+        """End the host with no chance to run a hook."""
+        self._process.kill()
+        self._process = self.session = None
+
     def quit(self):
         """Leave in good order. The next prompt starts a new thread."""
         if self._process:
@@ -88,11 +96,7 @@ class Codex(Driver):
             self._process = self.start("app-server", *flags)
             self.ask("initialize", clientInfo={"name": "rig", "version": "1"})
             self._process.send({"method": "initialized"})
-        number = next(self._ids)
-        self._process.send({"id": number, "method": method, "params": params})
-        reply = self._process.until(lambda m: m.get("id") == number and "method" not in m)
-        assert "result" in reply, reply
-        return reply["result"]
+        return self._process.call(method, **params)
 
     def _open(self, method, **params):
         # Codex's own sandbox cannot start in many containers, and the commands are the test's.

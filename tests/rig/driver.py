@@ -1,6 +1,7 @@
 """What the drivers of all hosts share: the network, the model, and the processes."""
 
 import contextlib
+import itertools
 import json
 import os
 import queue
@@ -77,7 +78,7 @@ class Process:
             encoding="utf-8",
             start_new_session=True,
         )
-        self._lines = queue.Queue()
+        self._lines, self._ids = queue.Queue(), itertools.count(1)
         threading.Thread(target=self._read, daemon=True).start()
 
     @property
@@ -93,6 +94,14 @@ class Process:
     def send(self, message):
         """Write one line of JSON."""
         print(json.dumps(message), file=self._child.stdin, flush=True)
+
+    def call(self, method, **params):
+        """Make a JSON-RPC call, and return its result."""
+        number = next(self._ids)
+        self.send({"jsonrpc": "2.0", "id": number, "method": method, "params": params})
+        reply = self.until(lambda message: message.get("id") == number and "method" not in message)
+        assert "result" in reply, reply
+        return reply["result"]
 
     def until(self, wanted):
         """Read lines of JSON, and return the first that is wanted."""

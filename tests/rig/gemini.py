@@ -1,4 +1,7 @@
-"""Drives the real Gemini CLI, one headless process a prompt."""
+"""Drives the real Gemini CLI, one headless process a prompt.
+
+A start costs seconds, so take few turns. Its ACP mode, which would stay up, fires no SessionStart.
+"""
 
 import json
 
@@ -54,7 +57,3 @@ class Gemini(Driver):
         with self.playing(steps) as requests:
             self.session = json.loads(self.run(*flags, *resume, "--prompt", text))["session_id"]
         return requests
-
-    def quit(self):
-        """The next prompt starts a new session."""
-        self.session = None

@@ -1,4 +1,4 @@
-"""Drives the real OpenCode, one headless process a prompt."""
+"""Drives the real OpenCode as an editor does, over the Agent Client Protocol."""
 
 import json
 
@@ -20,11 +20,11 @@ def overflow():
 
 
 class OpenCode(Driver):
-    """Each prompt after the first resumes the session."""
+    """One session at a time. It starts at the first prompt."""
 
     def __init__(self, home, project, env):
         super().__init__("opencode", chat, home, project, env)
-        self.session = None
+        self.session = self._process = None
         provider = {
             "npm": "@ai-sdk/openai-compatible",
             "options": {"baseURL": f"{self.model.url}/v1", "apiKey": "dummy"},
@@ -42,13 +42,17 @@ class OpenCode(Driver):
 
     def prompt(self, text, *steps):
         """Take one turn, in which the model plays `steps`. Returns the requests of that turn."""
-        resume = ["--session", self.session] if self.session else []
+        if not self._process:
+            self._process = self.start("acp")
+            self._process.call("initialize", protocolVersion=1)
+            opened = self._process.call("session/new", cwd=str(self.project), mcpServers=[])
+            self.session = opened["sessionId"]
         with self.playing(steps) as requests:
-            # Given as one argument, a prompt with spaces would be put in quotation marks.
-            output = self.run("run", "--format", "json", *resume, "--", *text.split(" "))
-        self.session = json.loads(output.splitlines()[0])["sessionID"]
+            prompt = [{"type": "text", "text": text}]
+            self._process.call("session/prompt", sessionId=self.session, prompt=prompt)
         return requests
 
-    def quit(self):
-        """The next prompt starts a new session."""
-        self.session = None
+    def kill(self):
+        """End the host with no chance to run a hook."""
+        self._process.kill()
+        self._process = self.session = None
