@@ -107,7 +107,7 @@ def _take_up_earlier_work(workspace: Workspace, conversation: Conversation, prom
         return
     thread = conversation.thread
     handoffs.refresh(workspace, _SECONDS)
-    if record := taken_up(prompt, left_on_branch(workspace, thread.session, asked=True)):
+    if record := taken_up(prompt, left_on_branch(workspace, thread.session, asked_in=thread.host)):
         moment = _moment(workspace, thread)
         moment.offer(*resume(workspace, record, thread))
         if (packed := pack_offers(moment, set())).text:
