@@ -48,8 +48,10 @@ class SkillHook:
         if not self.may_inject:
             return
         core = self.catalogue.core(self._rules(self._places.rule_files()))
-        self._moment.offer(*map(self.offers.core, core))
-        if not self._moment.signal.agent:
+        # `offers` is touched only when there is something to say: it imports several modules.
+        self._moment.offer(*(self.offers.core(skill) for skill in core))
+        has_unlisted = not all(file.is_listed for file in self.catalogue.by_id.values())
+        if has_unlisted and not self._moment.signal.agent:
             self._moment.offer(*self.offers.overview(without={skill.name for skill in core}))
 
     def route(self, prompt: str) -> None:
