@@ -1,5 +1,7 @@
 """A first sync of a large store, and a sync with nothing new in a small store and a large one."""
 
+import json
+import os
 import random
 import statistics
 import sys
@@ -9,8 +11,7 @@ from pathlib import Path
 
 from benchmarks.harness import hook_ratio, payload, report, seconds
 from holdover.memory import model
-from holdover.memory.drafts import draft
-from holdover.memory.writing import write
+from holdover.memory.writing import write_rows
 from holdover.store.database import Transaction
 from holdover.store.ids import new_id
 from tests.postgres import Postgres
@@ -37,7 +38,9 @@ def main() -> bool:
         holds = True
         for name, home in (("sending", sender), ("receiving", receiver)):
             title = f"First sync, {name} {MEMORIES:,} memories"
+            before = sum(os.times()[2:4])
             holds &= report(title, seconds(home, _SYNC), "s", at_most=60)
+            report("  the client's processor time", sum(os.times()[2:4]) - before, "s")
         if receiver.live() != sender.live():
             raise SystemExit("The two homes differ")
         holds &= _idle(few, {"sender": sender, "receiver": receiver})
@@ -46,13 +49,20 @@ def main() -> bool:
 
 
 def _fill(home: Home, count: int) -> None:
-    chance = random.Random(count)
-    with Transaction(home.workspace.db):
-        for _ in range(count):
-            text, kind = " ".join(chance.sample(_WORDS, 15)), chance.choice(model.TYPES)
-            memory = draft(home.workspace, text, model.USER, type=kind)
-            memory.id, memory.shared = new_id(), True
-            write(home.workspace, memory, "saved", model.USER)
+    """In bulk, since saving them one by one would take longer than what is measured."""
+    chance, memories, history = random.Random(count), [], []
+    for _ in range(count):
+        text = " ".join(chance.sample(_WORDS, 15))
+        memory = model.Memory(text, chance.choice(model.TYPES), model.USER)
+        memory.id, memory.version, memory.shared, memory.at = new_id(), new_id(), True, time.time()
+        snapshot = {name: getattr(memory, name) for name in model.VERSIONED}
+        memories.append(memory)
+        history.append((memory.version, memory.id, memory.at, json.dumps(snapshot)))
+    with Transaction(home.workspace.db) as db:
+        write_rows(db, memories)
+        db.executemany(
+            "INSERT INTO memory_versions VALUES (NULL, ?, ?, '', 'saved', 'user', ?, ?)", history
+        )
     home.workspace.close()
 
 

@@ -91,7 +91,8 @@ $$;
 -- Each change has id, owner ('' for the caller), kind, base, purged and versions, oldest first.
 -- Sending one again changes nothing. Plans made while the tables were empty must not scan them.
 CREATE FUNCTION holdover.push(name text, changes jsonb) RETURNS void LANGUAGE plpgsql
-SECURITY DEFINER SET search_path = pg_catalog, pg_temp SET enable_seqscan = off AS $$
+SECURITY DEFINER SET search_path = pg_catalog, pg_temp
+SET enable_seqscan = off SET plan_cache_mode = force_generic_plan AS $$
 DECLARE
     me CONSTANT text := session_user;
     is_granted CONSTANT boolean := holdover.is_granted(name);
