@@ -14,11 +14,13 @@ import pytest
 from holdover.assembly.recall import recall
 from holdover.continuity.handoffs import saving
 from holdover.continuity.handoffs.records import latest_records
+from holdover.continuity.handoffs.storing import store_whole
 from holdover.entries import find_entry
 from holdover.exchange.sync import sharing
 from holdover.exchange.sync.address import Address
 from holdover.exchange.sync.server import Server
 from holdover.ingest.remembering import remember
+from holdover.journal.threads import find_thread
 from holdover.memory import model
 from holdover.memory.rows import select, versions
 from holdover.memory.writing import blank
@@ -451,13 +453,21 @@ def test_secrets_and_the_journal_never_reach_the_server(team):
     ada.run("handoff", "create", "--share", "--yes", "--next", "Ask about the schema")
     ada.sync()
     session.prompt("Now tidy the wallaby helper and everything that calls it")
-    session.stop()
-    ada.run("index")  # reads the shared file back, with all that it quotes
+    thread = find_thread(ada.workspace.db, session.id)
+    saving.save(ada.workspace, thread, {"notes": "The possum was never shared"})
+    ada.sync()
+    assert "possum" not in team.dump()
+    (own,) = latest_records(ada.workspace.db)
+    # As when the shared file is read back, with all that it quotes.
+    store_whole(ada.workspace.db, own.fields | {"timestamp": ""}, file="one.yaml", shared=1)
+    assert "wombat" in str(latest_records(ada.workspace.db)[0].saved)
+    saving.share(ada.workspace, own)
     sync(ada, ben)
     words = "quokka wombat numbat dingo platypus echidna kookaburra wallaby"
-    assert [word for word in (*words.split(), TOKEN) if word in team.dump()] == []
+    dump = team.dump()
+    assert [word for word in (*words.split(), TOKEN) if word in dump] == []
     (handoff,) = latest_records(ben.workspace.db)
-    assert handoff.fields["next_steps"] == ["Ask about the schema"]
+    assert "Ask about the schema" in handoff.fields["next_steps"][-1]
     assert handoff.fields["files"] == ["importer.py"]
     assert handoff.fields["extra"] == {"shared_by": "ada"}
     ben.forget(name)

@@ -3,7 +3,8 @@
 from __future__ import annotations
 
 import os
-from contextlib import suppress
+import sys
+from contextlib import redirect_stdout, suppress
 from typing import TYPE_CHECKING, Annotated
 
 import typer
@@ -111,7 +112,8 @@ def _server(workspace: Workspace, url: str = "") -> Server:
     try:
         import psycopg  # noqa: F401
     except ImportError:
-        raise HoldoverError("Syncing needs psycopg; install `holdover[team]`") from None
+        cure = "run `uv tool install '.[team]'` in a clone of Holdover"
+        raise HoldoverError(f"Syncing needs the extra `team`; {cure}") from None
     from holdover.exchange.sync.address import Address
     from holdover.exchange.sync.server import Server
 
@@ -163,9 +165,6 @@ def _sync(workspace: Workspace, yes: bool) -> dict[str, int]:
 
 
 def _confirm(round: Round, yes: bool) -> None:
-    import sys
-    from contextlib import redirect_stdout
-
     from holdover.exchange.sync import preview
 
     if records := preview.records_to_send(round):
@@ -215,7 +214,6 @@ def _clear_residue(workspace: Workspace) -> None:
 
 
 def _summary(counts: dict[str, int]) -> str:
-    skipped = f" Skipped {counts['skipped']:,}: unreadable, purged here, or of an id in use here."
-    return f"Sent {counts['sent']:,}, received {counts['received']:,}." + skipped * bool(
-        counts["skipped"]
-    )
+    done = "Sent {sent:,}, received {received:,}."
+    skipped = " Skipped {skipped:,}: unreadable, purged here, or with an id that is in use here."
+    return (done + skipped if counts["skipped"] else done).format(**counts)

@@ -49,7 +49,7 @@ def change_of(db: sqlite3.Connection, access: Access, entry: sqlite3.Row) -> Cha
         return None
     shared, body = bool(row["shared"] or link.owner), dict[str, object](state=state)
     if entry["is_own"] and shared:
-        body["fields"] = fields_to_send(db, Record(row))
+        body["fields"] = fields_to_send(db, Record(row), json.loads(entry["words"]))
     digest = stable_id(json.dumps(body.get("fields"))) if entry["is_own"] else ""
     version = f"{state} {digest}" if shared else _WITHDRAWN
     if version == link.version:
@@ -79,7 +79,8 @@ def receive(db: sqlite3.Connection, remote: Remote, link: Link | None) -> bool:
         state, version = FORGOTTEN if remote.owner else _state(db, remote.id), _WITHDRAWN
         db.execute("UPDATE handoffs SET shared = 0 WHERE id = ?", (remote.id,))
     index.release(db, [remote.id]) if state == LIVE else index.withhold(db, [remote.id])
-    db.execute("INSERT OR REPLACE INTO sync_handoffs VALUES (?, ?, 0)", (remote.id, is_own))
+    words = entry["words"] if entry else "{}"
+    db.execute("REPLACE INTO sync_handoffs VALUES (?, ?, 0, ?)", (remote.id, is_own, words))
     save_links(db, [Link(remote.id, remote.owner, remote.head, version, shared=remote.shared)])
     return True
 
@@ -87,10 +88,13 @@ def receive(db: sqlite3.Connection, remote: Remote, link: Link | None) -> bool:
 def _store(db: sqlite3.Connection, remote: Remote, *, is_own: bool) -> str:
     *_, head = remote.versions()
     handoff = Handoff.model_validate(head.body.get("fields"))
-    if not is_own:
+    in_repository = db.execute("SELECT 1 FROM handoffs WHERE id = ? AND file != ''", (remote.id,))
+    if not (is_own or in_repository.fetchone()):  # both of these hold more than the server has
+        # The server says which copy is the newer, and the timestamps do not.
+        db.execute("UPDATE handoffs SET saved_at = 0 WHERE id = ?", (remote.id,))
         fields: Fields = handoff.fields() | {"id": remote.id}
         fields["extra"] = {"shared_by": head.author} if head.author else {}
-        store_whole(db, fields, shared=1, file="")
+        store_whole(db, fields, shared=1)
     return LIVE if head.body.get("state") == LIVE else FORGOTTEN
 
 

@@ -88,6 +88,8 @@ class Receipt:
             return ""  # the next push settles it, and brings it round again
         versions = remote.versions()
         if not versions or versions[-1].id != remote.head or len(versions[-1].body) == 1:
+            if remote.shared:
+                return SKIPPED
             return self._withdraw(remote, known) if known else ""
         if known and self._has_all(known, versions):
             if not link or link.base != remote.head:

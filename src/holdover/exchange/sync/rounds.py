@@ -34,6 +34,9 @@ class Round:
         if enrolment.personal or any(read_state(db)["terms"] for db in workspace.databases()[1:]):
             everywhere = replace(self.access, project="", granted=False)
             self._scopes.append(_Scope(workspace, server, everywhere))
+        with self._lock():
+            for scope in self._scopes:
+                scope.begin()
 
     def pending(self) -> Iterator[Change]:
         """What `run` would send."""
@@ -62,7 +65,6 @@ class _Scope:
         self.db = workspace.db if access.project else workspace.user_db
 
     def pending(self) -> Iterator[Change]:
-        self._begin()
         for changes, _ in self._batches():
             yield from changes
         for entry in handoffs.changed(self.db):
@@ -70,7 +72,6 @@ class _Scope:
                 yield change
 
     def exchange(self) -> Iterator[dict[str, int]]:
-        self._begin()
         for changes, seq in self._batches():
             self._push(changes)
             write_state(self.db, seq=seq)
@@ -82,7 +83,7 @@ class _Scope:
             handoffs.settle(self.db, entry)
         yield from self._pull()
 
-    def _begin(self) -> None:
+    def begin(self) -> None:
         """Look at everything again if the access, or the server's history, is not as it was."""
         state, terms = read_state(self.db), repr(self.access)
         is_lost = self.server.place(self.access, state["tick"]) != (state["tick"], state["stamp"])

@@ -36,7 +36,8 @@ def check_ours(workspace: Workspace, entry: Entry) -> None:
 def words_shared(workspace: Workspace, entry: Entry) -> str:
     """All the text that the team would get."""
     if entry["kind"] == HANDOFF:
-        return words_in(fields_to_send(workspace.db, find_record(workspace.db, entry["id"])))
+        record = find_record(workspace.db, entry["id"])
+        return words_in(fields_to_send(workspace.db, record, record.saved))
     memory = find_memory(workspace, entry["id"])
     if memory.state != model.LIVE:
         raise HoldoverError(f"[{short(memory.id)}] is {memory.state}; share one that is in force")
@@ -54,9 +55,9 @@ def words_in(body: Fields) -> str:
 def set_shared(workspace: Workspace, entry: Entry, *, shared: bool) -> None:
     """Let the next sync give it to the team, or withdraw it."""
     if entry["kind"] == HANDOFF:
-        store(workspace.db, entry["id"], shared=shared)
-        if shared:
-            statement = "INSERT OR IGNORE INTO sync_handoffs VALUES (?, 1, 1)"
+        if shared:  # even one that came with the repository
+            statement = "INSERT OR IGNORE INTO sync_handoffs VALUES (?, 1, 1, '{}')"
             workspace.db.execute(statement, (entry["id"],))
+        store(workspace.db, entry["id"], shared=shared)
     elif (memory := find_memory(workspace, entry["id"])).shared != shared:
         revise(workspace, memory, model.USER, shared=shared, tentative=False)

@@ -21,11 +21,11 @@ _SAID = """
     AND NOT (kind = 'call' AND (text LIKE '%save_handoff%' OR text LIKE '%handoff create%'))"""
 
 
-def fields_to_send(db: sqlite3.Connection, record: Record) -> Fields:
-    """The fields that may go to the server."""
-    written = {name: record.saved[name] for name in (*_TEXTS, *_LISTS) if record.saved.get(name)}
+def fields_to_send(db: sqlite3.Connection, record: Record, saved: Fields) -> Fields:
+    """The fields that may go to the server. `saved` is what the user saw when sharing it."""
+    written = {name: saved[name] for name in (*_TEXTS, *_LISTS) if saved.get(name)}
     # A handoff that was read back from its file has the derived words among the saved ones.
-    if record.saved.get("session_id"):
+    if saved.get("session_id"):
         written = _without_quotations(db, record, written) if record.session else {}
     whole: Fields = record.fields
     fields = {name: whole[name] for name in _FACTS if name in whole}
