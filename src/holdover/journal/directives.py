@@ -10,6 +10,7 @@ _LONGEST_SENTENCE = 400
 _LONGEST_SCAN = 6_000
 _PUNCTUATION = str.maketrans({"’": "'", **dict.fromkeys(',;:!?.()*_"`¡¿—–', " , ")})
 _SENTENCE_ENDS = {**{f"{end} ": f"{end}\n" for end in ".!?"}, **{e: f"{e}\n" for e in "。！？"}}
+_ABBREVIATIONS = ("e.g.", "E.g.", "i.e.", " vs.", " cf.", " z.B.")
 
 # How far an instruction reaches. A bare "don't" is often about the task in hand alone.
 NONE, TASK, SESSION = 0, 1, 2
@@ -46,6 +47,11 @@ _UNTIL_ASKED = (
     *(" until i've reviewed ", " until i've seen ", " until i have reviewed ", " until i review "),
     " until i confirm ",
 )
+_WHEN_ASKED = (" when i tell ", " when i say ", " when i ask ", " if i ask ", " after i approve ")
+_OBLIGING = (" must ", " should ", " has to ", " rule ")
+_MESSAGES = (" , error , ", " , warning , ", " , fatal , ")
+_SUBJECTS = {"the", "it", "it's", "i", "they", "this", "that", "my", "our", "there"}
+_NOT_SUBJECTS = {"yes", "pls", "always", "looks", "sounds", "thanks", "proceed", "lets", "let's"}
 _RULING = (" don't ", " do not ", " never ", " no ", " nothing ", " wait ", " hold ", " you can ")
 # Elsewhere "always" opens as many complaints as rules, so it takes a command beside it.
 _ADVERBS = {
@@ -70,8 +76,9 @@ _NOT_COMMANDS = {
     *("been", "seen", "had", "heard", "saw", "got", "was", "did", "thought", "said", "the", "a"),
     *("you", "we", "i", "actually", "currently", "forget", "quite", "love", "agree", "apologize"),
     *("true", "false", "null", "empty", "good", "nice", "happy", "fail", "ran", "on"),
-    *("hesitate", "mean", "in", "at", "with", "when", "and", "or", ","),
+    *("will", "hesitate", "mean", "in", "at", "with", "when", "and", "or", ","),
 }
+_BARE_ENDINGS = ("ss", "eed", "embed", "bring", "string", "focus")
 _POINTERS = {"it", "this", "that", "them", "these", "those"}
 _CHOICES = {*_POINTERS, "option", "the", "your", "plan", "approach", "version"}
 _CONDITIONS = (" if ", " when ", " otherwise ", " else ")
@@ -111,6 +118,8 @@ def sentences(text: str) -> list[str]:
     )
     for end, broken in _SENTENCE_ENDS.items():
         prose = prose.replace(end, broken)
+    for short in _ABBREVIATIONS:
+        prose = prose.replace(f"{short}\n", f"{short} ")
     return [line.strip() for line in prose.splitlines() if line.strip()]
 
 
@@ -136,7 +145,12 @@ def reach(sentence: str) -> int:
     if sentence.startswith(_CODE_STARTS) or sentence.endswith(_CODE_ENDS):
         return NONE
     spaced = _clauses(sentence)
+    if spaced.startswith(_MESSAGES):
+        return NONE
     if any(cue in spaced for cue in _FROM_NOW):
+        is_news = " now on the " in spaced or " now on it " in spaced
+        return NONE if is_news and not any(cue in spaced for cue in _OBLIGING) else SESSION
+    if " only " in spaced and any(cue in spaced for cue in _WHEN_ASKED):
         return SESSION
     if any(cue in spaced for cue in _UNTIL_ASKED) and any(cue in spaced for cue in _RULING):
         return SESSION
@@ -147,7 +161,13 @@ def reach(sentence: str) -> int:
     # "If the file exists, never overwrite" says what the code is to do, not the agent.
     if spaced[2:].startswith(_CONDITIONS) and not _addresses_agent(spaced.split()):
         return NONE
-    parts = spaced.replace(" and ", " , ").replace(" but ", " , ").split(",")
+    first = spaced.split()[1]
+    if first in ("whenever", "every", "each", "any") and spaced[3:].strip(" ,").count(",") == 0:
+        return NONE  # "whenever you save it crashes" has no command after its condition
+    # In "requests go out and never return", the second verb has the first one's subject.
+    is_report = first in _SUBJECTS or (first.endswith(("s", "ed")) and first not in _NOT_SUBJECTS)
+    clauses = spaced if is_report else spaced.replace(" and ", " , ").replace(" but ", " , ")
+    parts = clauses.split(",")
     return max(_unspaced_reach(sentence), *(_clause_reach(part.split()) for part in parts))
 
 
@@ -234,5 +254,5 @@ def _is_remark(opener: str, words: list[str]) -> bool:
         return False
     if opener.startswith("do") and _POINTERS.intersection(words[1:2]) and "yet" not in words:
         return True  # "don't rename it" is about the thing in hand
-    inflected = following.endswith(("ed", "s")) and not following.endswith(("ss", "eed", "embed"))
+    inflected = following.endswith(("ed", "s", "ing")) and not following.endswith(_BARE_ENDINGS)
     return following in _NOT_COMMANDS or (inflected and opener in ("always ", "never "))

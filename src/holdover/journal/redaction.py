@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import re
+from itertools import pairwise
 
 from holdover.journal.keys import keys_in
 
@@ -54,6 +55,7 @@ _ASSIGNMENT = (
     r"""(\\?["']?\]?[ \t]*+(?:: ?str\w* =|=>|:=|[=:：是]|(?<= )is:?(?= ))[ \t]*+| )(\\?["'`])?"""
     r"""((?(3)[^\n"'`\\]{4,}|(?:(?-i:(?<=[A-Z]=))[^\s"'`\\]{4,}|[^\s"'`\\,;&，。]{4,})))"""
 )
+_NAME_LETTERS = "abcdefghijklmnopqrstuvwxyz_"
 _PASSWORDS = ("pass", "pwd", "contraseña", "senha", "пароль", "密码", "パスワード")
 _CODE_STARTS = (
     *("self.", "this.", "process.", "os.", "env.", "settings.", "config.", "args.", "opts."),
@@ -82,7 +84,7 @@ def redact(text: str) -> str:
             if cue in lowered and (cue != "://" or "@" in text):
                 text = re.sub(pattern, lambda found: "".join(found.groups()) + REDACTED, text)
                 break
-    if any(word in lowered for word in _SECRET_WORDS):
+    if any(word in lowered and _may_assign(lowered, word) for word in _SECRET_WORDS):
         text = re.sub(_ASSIGNMENT, _redact_assignment, text)
     for key in keys_in(text):
         text = text.replace(key, REDACTED)
@@ -111,6 +113,16 @@ def is_secret_file(path: str) -> bool:
     if name.startswith(".env."):
         return not name.endswith((".example", ".sample", ".template"))
     return name in _SECRET_FILES or name.endswith(_SECRET_ENDINGS)
+
+
+def _may_assign(lowered: str, word: str) -> bool:
+    """Most texts that speak of tokens or keys assign none, and are spared the costliest pattern."""
+    for before, after in pairwise(lowered.split(word)):
+        following = after[:200].lstrip(_NAME_LETTERS).lstrip("\\\"'] \t")
+        is_flag = "--" in before[-30:]
+        if following.startswith(("=", ":", "：", "是", "is ", "is:")) or is_flag:
+            return True
+    return False
 
 
 def _redact_assignment(found: re.Match[str]) -> str:

@@ -14,7 +14,8 @@ GOING_ON = """carry on
 |تابع|המשך|जारी रखें|συνέχισε|continue with the next step|can you continue?
 |Continue where Claude left off|sigue con lo que estabas haciendo|where did we get to?
 |plough on|knock out the rest|contineu|keep goign|yes do it|try again|anything outstanding?
-|what were we in the middle of?|sorry, the terminal crashed. go on|don't stop|weiter im Text"""
+|what were we in the middle of?|sorry, the terminal crashed. go on|don't stop|weiter im Text
+|carry on my friend|cool, go ahead with the plan|do the last two items|where are we at?"""
 OTHER_WORK = """Add a continue button to the checkout form
 |Why does `continue` skip my finally block?
 |Write my resume in LaTeX|Next: add a login page|Go ahead, rename the billing module|fix the typo
@@ -24,7 +25,8 @@ OTHER_WORK = """Add a continue button to the checkout form
 |What is the status of the deploy?|Continue the API docs|resume.pdf is broken|Write a REST API
 |where were we storing tokens?|不要继续了，改做登录|siguiente tarea: crear el login
 |what can you do?|run the tests|turn logging on|add a back button|back up the database|start over
-|Rename the billing module. If it fails, continue|Bump the version. Go ahead|I have a question"""
+|Rename the billing module. If it fails, continue|Bump the version. Go ahead|I have a question
+|roll back|hi, how's it going?|continue the migration"""
 
 
 @pytest.mark.parametrize("prompt", [entry.strip() for entry in GOING_ON.split("|")])

@@ -34,18 +34,19 @@ _DEEPEST = 6
 def standard_files(workspace: Workspace) -> dict[str, str | None]:
     """Each file that may be an artifact, and the repository that it must not link out of."""
     root, files = workspace.root, {}
-    for folder in (*_MIXED, *_NOTE_FOLDERS):
+    present = {"", *(entry.name.lower() for entry in _entries(root))}  # spares most of the lookups
+    for folder in _among(present, (*_MIXED, *_NOTE_FOLDERS)):
         for entry in _entries(os.path.join(root, *folder.split("/"))):
             if _is_telling(entry.name.lower(), may_be_dated=folder in _NOTE_FOLDERS):
                 files[entry.path] = root
-    for tree in _TREES:
+    for tree in _among(present, _TREES):
         files |= dict.fromkeys(files_below(os.path.join(root, *tree.split("/"))), root)
     homes = (
         os.path.expanduser(os.path.join("~", ".ring")),
         workspace.home,
         workspace.project_folder,
     )
-    own = [os.path.join(home, tree) for home in homes for tree in _USER_TREES]
+    own = [home + os.sep + tree for home in homes for tree in _USER_TREES]
     own += [os.path.join(root, os.path.expanduser(path)) for path in FOLDERS.of(workspace.config)]
     return {path: None for folder in own for path in files_below(folder)} | files
 
@@ -63,6 +64,10 @@ def files_below(folder: str) -> Iterator[str]:
                     pending.append((entry.path, depth + 1))
             elif entry.name.lower().endswith(_ENDINGS):
                 yield entry.path
+
+
+def _among(names: set[str], folders: tuple[str, ...]) -> list[str]:
+    return [folder for folder in folders if folder.partition("/")[0] in names]
 
 
 def _is_telling(name: str, may_be_dated: bool) -> bool:

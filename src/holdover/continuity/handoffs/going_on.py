@@ -7,6 +7,7 @@ asking, so the background also tells the agent to fetch the handoff itself.
 from __future__ import annotations
 
 import re
+from itertools import pairwise
 
 from holdover.continuity.handoffs import phrases
 from holdover.search.terms import is_unspaced
@@ -43,13 +44,17 @@ def _points_onward(clause: str) -> bool:
     is_particle = len(words) > 1 and (words[-1] == "on" or "on with" in clause)
     is_idiom = any(idiom in clause for idiom in ("catch me up", "take it from", "don't stop"))
     points = is_particle or not phrases.ONWARD.isdisjoint(words)
-    free = set() if "status" in words else {verb}  # "git status" has no verb
-    return is_idiom or (points and _subject(words) <= free)
+    if verb.startswith(phrases.FIRM):  # the verb is known, so "carry on, my friend" has one spare
+        named = {word for before, word in pairwise(words) if before in ("the", "a", "with")}
+        return points and len(subject := _subject(words)) <= 1 and subject.isdisjoint(named)
+    has_verb = "status" not in words and words[-1:] != ["back"]  # not "git status" or "roll back"
+    return is_idiom or (points and _subject(words) <= ({verb} if has_verb else set()))
 
 
 def _is_alone(clause: str, before: list[str], after: list[str]) -> bool:
     """Whether the cue is more than the lead into new work, as in "Next: add a login page"."""
-    others = [other for other in before if not re.search(phrases.INTERRUPTIONS, other)]
+    said = [other for other in before if " " in other]  # one word is only a "cool" or a "right"
+    others = [other for other in said if not re.search(phrases.INTERRUPTIONS, other)]
     others += [] if any(cue in clause for cue in phrases.FIRM) else after
     return not _subject(re.findall(r"\w+", " ".join(others)))
 

@@ -5,7 +5,7 @@ UNMISTAKABLE = (
     r"\bwhere (?:\w+ ){1,4}left (?:off|it|things)\b"
     r"|\b(?:from|up|on|e) where (?:\w+ ){1,3}(?:stop|got)"
     r"|\b(?:from|up) where (?:we|you|i) w"
-    r"|\bwhere (?:were|was|did) (?:we|i)(?: at| (?:get|up) to)?$"
+    r"|\bwhere (?:are|were|was|did) (?:we|i)(?: at| (?:get|up) to)?$"
     r"|\b(?:continue|resume|finish|on|back to)(?: with)? what (?:we|you|i) (?:were|was|started)"
     r"|\bdonde (?:lo dej|nos qued)|\bde onde par|\bou (?:on|nous) en (?:etait|etions)"
     r"|\bwo (?:wir|du) (?:\w+ )?(?:aufgehort|waren)|\bwo waren wir|\bdove eravamo"
@@ -13,15 +13,16 @@ UNMISTAKABLE = (
 )
 # Words that point on, or back to what was being done.
 ONWARD = frozenset(
-    """again ahead along back carry complete continue continuing finish finishing forward further go
-    going handoff left leftover leftovers middle more next onward onwards outstanding pending pick
-    proceed progress recap remain remainder remaining remains rest resume resuming stand status
-    still through unfinished were wrap yesterday before earlier previous keep far""".split()  # noqa: SIM905
+    """again ahead along back before carry complete continue continuing earlier far finish finished
+    finishing forward further go going handoff keep last left leftover leftovers middle more next
+    onward onwards outstanding pending pick previous proceed progress recap remain remainder
+    remaining remains rest resume resuming stand status still through unfinished were wrap
+    yesterday""".split()  # noqa: SIM905
 )
 # As whole prompts, these can only answer or prod.
 PRODS = r"(?:ok|okay|yes|yep|sure|so|and|then|now|what|please|just|do it|do that|shall we|\W)+"
 # These stand by themselves, whatever follows in later clauses.
-FIRM = ("continu", "resum", "carry", "keep", "pick")
+FIRM = ("continu", "resum", "carry", "keep", "proceed")
 OFTEN_MISTYPED = ("continue", "resume", "proceed", "going")
 # What comes before the verb of a request.
 LEAD_INS = frozenset(
@@ -45,20 +46,23 @@ UNSPACED_CUES = (
     r"继续|繼續|接着|接著|往下|残り|마저|続け|続き|続行|つづ|再開|계속|이어서|이어 "
     r"|ทำต่อ|ต่อเลย|ต่อไป|ต่อจาก"
 )
-REFUSALS = r"\b(?:don't(?! stop)|forget|not|nicht|pas|nao|не)\b|^no \w|不要|不用|别|ないで|지 마"
+REFUSALS = (
+    r"\b(?:don't(?! stop)|forget|not|nicht|pas|nao|не)\b|^no \w|\bhow(?:'s| is) it"
+    r"|不要|不用|别|ないで|지 마"
+)
 
 # What may stand beside a cue without naming a subject of its own.
 FILLER = frozenset(
-    """a about all alright already am an and any anything are as at be been began begun bit bits by
-    can catch checkpoint could current d did do doing done else end ends evening everything for from
-    get good got great had handle has have hello here hey hi how i implementation implementing in
-    into is it item items its job just kindly last let lets lgtm list ll loose m may me morning move
-    my need night now of off ok okay on one ones onto open other our out over part piece plan
-    planned please pls plz point prior re ready remind return right s same see session shall
-    should so something sorry start started step steps stopped stuff sure tackle take task tasks
-    than thanks that the then there thing things this those thought thread time to today todo
-    todos track up us ve want was way we well what whatever whats when where which will with work
-    working would yeah yes you your""".split()  # noqa: SIM905
+    """a about agent all already alright am an and any anything are as at be been began begun bit
+    bits by can catch checkpoint could current d did do doing done else end ends evening everything
+    few for from get good got great had handle has have hello here hey hi how i implementation
+    implementing in into is it item items its job just kindly last let lets lgtm list ll loose m may
+    me morning move my need night now of off ok okay on one ones onto open other our out over part
+    piece plan planned please pls plz point prior re ready remind return right s same see session
+    shall should so something sorry start started step steps stopped stuff sure tackle take task
+    tasks than thanks that the then there thing things this those thought thread three time to today
+    todo todos track two up us ve want was way we well what whatever whats when where which will
+    with work working would yeah yes you your""".split()  # noqa: SIM905
 )
 FOREIGN_FILLER = frozenset(
     """avec bitte einfach arbeit aufgabe gestern geht machen mach lass kannst favor pode vamos

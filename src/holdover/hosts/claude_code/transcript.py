@@ -37,7 +37,7 @@ def read_record(record: Record, state: dict[str, Any]) -> Iterator[Event]:
 
 def _user(record: Record, state: dict[str, Any]) -> Iterator[Event]:
     blocks = _blocks(record["message"].get("content"))
-    texts = [str(block["text"]) for block in blocks if block.get("type") == "text"]
+    texts = [str(block["text"] or "") for block in blocks if block.get("type") == "text"]
     results = [block for block in blocks if block.get("type") == "tool_result"]
     for block in results:
         yield from _result(block, record)
@@ -102,7 +102,7 @@ def _assistant(record: Record, state: dict[str, Any]) -> Iterator[Event]:
         state["tokens"] = tokens
     for block in _blocks(message.get("content")):
         if block.get("type") == "text":
-            yield Event(kinds.ANSWER, str(block["text"]), tokens=tokens)
+            yield Event(kinds.ANSWER, str(block["text"] or ""), tokens=tokens)
         elif block.get("type") == "thinking":
             yield Event(kinds.REASONING, str(block.get("thinking") or ""))
         elif block.get("type") == "tool_use":
