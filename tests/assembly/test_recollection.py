@@ -222,3 +222,51 @@ def test_the_file_makes_up_for_a_prompt_that_was_too_short(sandbox, decided):
     assert DECISION in edit(short, "pay/export.py")
     unrelated.prompt("add type hints")
     assert edit(unrelated, "pay/export.py") == ""
+
+
+DICTATED = (
+    "Remember that the staging database listens on port 5433.",
+    "Got it: the staging database is on port 5433.",
+    "From now on, use pnpm for installs.",
+    "I will use pnpm.",
+)
+CONNECT = "Connect to the staging database"
+
+
+def test_a_memory_stands_for_the_exchange_that_only_dictated_it(sandbox, workspace):
+    converse(sandbox, DICTATED)
+    context = recalled(workspace, CONNECT)
+    assert context.count("5433") == 1
+    assert "conversation" not in context
+    assert "pnpm" not in context
+    with Holdover(sandbox.project) as memory:
+        hits = memory.recall("staging database")
+    assert hits[0].kind == "memory"
+    assert DICTATED[0] not in [hit.text for hit in hits]
+
+
+def test_an_exchange_that_says_more_than_its_memory_is_still_quoted(sandbox, workspace):
+    converse(sandbox, [QUESTION, DECISION, "From now on, print the ledger export weekly.", "OK."])
+    assert DECISION in recalled(workspace, REPORT)
+
+
+@pytest.mark.parametrize("change", ["forget", "correct"])
+def test_what_was_taken_back_does_not_return_in_the_agents_reply(sandbox, workspace, change):
+    converse(sandbox, DICTATED)
+    with Holdover(sandbox.project) as memory:
+        memory.index()
+        old = memory.recall("staging")[0]
+        if change == "forget":
+            memory.forget(old.id)
+        else:
+            memory.remember("The staging database listens on port 6000", supersedes=old.id)
+        assert not any("5433" in hit.text for hit in memory.recall("staging database"))
+        assert "5433" not in recalled(workspace, CONNECT)
+        sandbox.run("forget", "--undo", old.id, "--yes")
+        assert DICTATED[1] in [hit.text for hit in memory.recall("staging database")]
+
+
+def test_a_users_question_is_not_marked_as_their_word(sandbox, workspace):
+    doubt = "Hmm, must the ledger export really round half-cent amounts that way for every bank?"
+    converse(sandbox, [QUESTION, DECISION, doubt])
+    assert "? INFERRED conversation" in recalled(workspace, REPORT)

@@ -1,3 +1,5 @@
+import pytest
+
 from holdover.ingest.commits import at_index
 from holdover.search.query import search
 
@@ -39,6 +41,38 @@ def test_a_rebased_commit_is_not_indexed_twice(sandbox, workspace):
     sandbox.git("commit", "--amend", "--no-edit")
     at_index(workspace, print)
     assert [hit.files for hit in search(workspace, "giraffe")] == [("more.txt",)]
+
+
+@pytest.mark.parametrize(
+    "rewrite",
+    [
+        ("commit", "--amend", "--allow-empty", "-m", "Feed the walrus"),
+        ("reset", "--hard", "HEAD~"),
+        ("rebase", "--onto", "HEAD~", "HEAD"),
+    ],
+)
+def test_a_commit_that_was_rewritten_away_is_dropped_until_it_is_back(sandbox, workspace, rewrite):
+    commit(sandbox, "Feed the giraffe")
+    name = sandbox.git("rev-parse", "HEAD").strip()
+    at_index(workspace, print)
+    sandbox.git(*rewrite)
+    sandbox.session().stop()
+    assert search(workspace, "giraffe") == []
+    sandbox.git("reset", "--hard", name)
+    at_index(workspace, print)
+    assert len(search(workspace, "giraffe")) == 1
+
+
+def test_a_commit_stays_while_any_branch_holds_it_or_a_copy(sandbox, workspace):
+    sandbox.git("switch", "-c", "zoo")
+    commit(sandbox, "Feed the giraffe", "giraffe.txt")
+    at_index(workspace, print)
+    sandbox.git("switch", "main")
+    commit(sandbox, "Wash the walrus")
+    for command in (("status",), ("cherry-pick", "zoo"), ("branch", "-D", "zoo")):
+        sandbox.git(*command)
+        at_index(workspace, print)
+        assert len(search(workspace, "giraffe")) == 1
 
 
 def test_a_stop_hook_picks_up_each_new_commit(sandbox, workspace):

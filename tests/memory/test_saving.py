@@ -1,13 +1,13 @@
 """Saving, merging, correcting and forgetting, through the Python class."""
 
 from concurrent.futures import ThreadPoolExecutor
-from pathlib import Path
 
 import pytest
 
 from holdover import Holdover, HoldoverError
 from holdover.memory.changes import revise
 from holdover.memory.rows import find_memory, occurrences
+from tests.sentence_model import use_model
 
 
 @pytest.fixture
@@ -170,12 +170,9 @@ def test_processes_that_save_one_fact_at_once_make_one_memory(sandbox, memory):
     assert recalled(memory, "staging") == ["Staging is read-only"]
 
 
-def test_the_real_model_merges_a_rewording_and_never_a_reversal(sandbox, request):
-    cache = str(request.config.cache.mkdir("hugging-face"))
-    sandbox.run("model", "download", env={"HF_HOME": cache})
-    (tokenizer,) = Path(cache).glob("hub/*/snapshots/*/tokenizer.json")
+def test_the_real_model_merges_a_rewording_and_never_a_reversal(sandbox):
     pair = "Integration tests need Docker", "Integration tests need a running Docker daemon"
-    for model, distinct in (("", 2), (tokenizer.parent, 1)):
+    for model, distinct in (("", 2), (use_model(sandbox), 1)):
         sandbox.configure(f"search.model = '{model}'")
         with Holdover(sandbox.make_repository(sandbox.home / f"project-{distinct}")) as memory:
             assert len({memory.remember(text).id for text in pair}) == distinct

@@ -12,7 +12,7 @@ from holdover.search import models
 from holdover.search.index import remove
 from holdover.store.errors import HoldoverError
 from holdover.store.workspace import Workspace
-from tests.sandbox import Sandbox
+from tests.sentence_model import CACHE, use_model
 
 NOTES = {
     "car": "My automobile would not start this morning",
@@ -21,21 +21,9 @@ NOTES = {
 }
 
 
-@pytest.fixture(scope="module")
-def hub_cache(tmp_path_factory, request):
-    """A Hugging Face cache that `model download` has filled. It is kept between test runs."""
-    cache = request.config.cache.mkdir("hugging-face")
-    sandbox = Sandbox(tmp_path_factory.mktemp("download"))
-    done = sandbox.run("model", "download", cwd=sandbox.home, env={"HF_HOME": str(cache)})
-    assert "is ready (384 dimensions)" in done.stdout
-    return cache
-
-
 @pytest.fixture
-def model_folder(sandbox, hub_cache):
-    (tokenizer,) = hub_cache.glob("hub/*/snapshots/*/tokenizer.json")
-    sandbox.configure(f"search.model = '{tokenizer.parent}'")
-    return tokenizer.parent
+def model_folder(sandbox):
+    return use_model(sandbox)
 
 
 def ids(workspace, question, **options):
@@ -43,14 +31,16 @@ def ids(workspace, question, **options):
 
 
 def test_a_downloaded_model_is_found_by_name_and_nothing_else_downloads_one(
-    sandbox, hub_cache, store
+    sandbox, model_folder, store
 ):
+    sandbox.configure("")
     store(**NOTES)
     empty = {"HF_HOME": str(sandbox.home / "empty")}
     assert "vectors" not in sandbox.json("index", env=empty)
     assert sandbox.json("recall", "car trouble", env=empty) == []
     assert not os.path.exists(empty["HF_HOME"] + "/hub")
-    filled = {"HF_HOME": str(hub_cache), "HF_HUB_OFFLINE": "1"}
+    filled = {"HF_HOME": str(CACHE), "HF_HUB_OFFLINE": "1"}
+    assert "is ready (384 dimensions)" in sandbox.run("model", "download", env=filled).stdout
     assert sandbox.json("index", env=filled)["vectors"] == 4
     assert [hit["id"] for hit in sandbox.json("recall", "car trouble", env=filled)] == ["car"]
 

@@ -44,7 +44,8 @@ class Quoter:
 
         passage = Passage(episode, self.sought)
         last = passage.conclusion
-        label = f"{_label(last)} {_BY_THE_USER if last.type == 'user' else _BY_OTHERS} conversation"
+        is_users_word = last.type == "user" and not last.text.endswith(("?", "？"))
+        label = f"{_label(last)} {_BY_THE_USER if is_users_word else _BY_OTHERS} conversation"
         return last, [
             label + "".join(f"\n  {_who(turn)}: {words}" for turn, words in passage.quote(room))
             for room in rooms

@@ -13,7 +13,7 @@ from functools import partial
 
 from holdover.journal.log import log
 from holdover.memory.model import TYPES
-from holdover.memory.precedence import newest_first
+from holdover.memory.precedence import newest_first, without_sources
 from holdover.memory.staleness import current_marker
 from holdover.packing.items import clip
 from holdover.search.documents import COMMIT, MEMORY, TURN, find_documents, project_path
@@ -30,6 +30,7 @@ from holdover.store.workspace import Workspace
 When = str | date | None
 
 _NEW_VECTORS = 32  # computed during a search; `holdover index` does the rest
+_SPARE = 20  # hits, to take the places of those that only repeat a memory
 _LONGEST_TITLE = 120
 _TYPES = (MEMORY, TURN, COMMIT, "handoff", "ledger", "user", "agent", *map(str.lower, TYPES))
 _HOURS = {"h": 1, "d": 24, "w": 7 * 24}
@@ -56,8 +57,8 @@ def recall(
         tuple(_type(workspace, name) for name in types), scope or "", _file(workspace, file or ""),
         outcome or "", _seconds(since), _seconds(until, end_of_day=True),
     )  # fmt: skip
-    hits = search(workspace, question, filters, min(limit, 100_000), _fusion(workspace))
-    hits = newest_first(hits)
+    hits = search(workspace, question, filters, min(limit, 100_000) + _SPARE, _fusion(workspace))
+    hits = newest_first(without_sources(hits)[:limit])
     note_question(workspace, question, [hit.id for hit in hits])
     return [
         replace(hit, marker=current_marker(workspace, hit.id, hit.marker)) if hit.marker else hit

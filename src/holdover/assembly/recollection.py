@@ -83,13 +83,15 @@ def _items(
     """The first episode is the best. The last word on its matter gets the most room."""
     from holdover.assembly.quoting import Quoter
     from holdover.search.amendments import amendments
-    from holdover.search.episodes import best_first, without_echoes
+    from holdover.search.echoes import without_echoes
+    from holdover.search.episodes import best_first
     from holdover.search.matters import whole_matter
 
     episodes = best_first([whole_matter(episode, clues, sieve) for episode in episodes])
     later = amendments(workspace.databases(), episodes[0], sieve)
     others = [episode for episode in episodes[1:] if not any(map(episode.overlaps, later))]
-    ranked = without_echoes([*later[:1], episodes[0], *later[1:], *others])
+    ranked = [*later[:1], episodes[0], *later[1:], *others]
+    ranked = without_echoes(workspace.databases(), ranked, clues, sieve)
     shares = _SHARES if len(ranked) > 1 else (1.0,)
     quoter = Quoter(workspace, clues)
     items = [

@@ -5,7 +5,7 @@ from __future__ import annotations
 import os
 import time
 
-from holdover.search.index import put, read_state, write_state
+from holdover.search.index import put, read_state, remove, write_state
 from holdover.search.settings import COMMITS
 from holdover.store.database import Transaction
 from holdover.store.ids import stable_id
@@ -38,6 +38,7 @@ def at_stop(moment: Moment) -> None:
         seconds = min(_HOOK_SECONDS, moment.time_left() / 4)
         if hashes := _unread(workspace, seconds, f"--max-count={_IN_A_HOOK}"):
             _index(workspace, hashes, seconds)
+        _drop_abandoned(workspace, seconds)
         write_state(workspace.db, name, stamp)
 
 
@@ -51,6 +52,7 @@ def at_index(workspace: Workspace, progress: Callable[[str], None]) -> dict[str,
     for start in range(0, len(hashes), _BATCH):
         progress(f"Reading commits: {start:,} of {len(hashes):,}")
         count += _index(workspace, hashes[start : start + _BATCH], _PATIENCE)
+    _drop_abandoned(workspace, _PATIENCE)
     return {"commits": count}
 
 
@@ -85,11 +87,27 @@ def _index(workspace: Workspace, hashes: list[str], seconds: float) -> int:
     pauses = Pauses(workspace.home, workspace.project_id)
     commits = [_document(*fields) for fields in records]
     with Transaction(workspace.db) as db:
-        read = [fields[:1] for fields in records]
-        db.executemany("INSERT OR IGNORE INTO indexed_commits VALUES (?)", read)
+        read = [(fields[0], commit.id) for fields, commit in zip(records, commits, strict=True)]
+        db.executemany("INSERT OR IGNORE INTO indexed_commits VALUES (?, ?)", read)
         return put(
             db, [commit for commit in commits if commit.text and not pauses.cover(commit.at)]
         )
+
+
+def _drop_abandoned(workspace: Workspace, seconds: float) -> None:
+    """Take out what was amended, reset or rebased away: it is in the reflog, and on no branch.
+
+    Going by this clone's reflog spares the commits that only another clone has.
+    """
+    listed = workspace.checkout.git("rev-list", "--reflog", "--not", "--all", timeout=seconds)
+    known = "SELECT hash, document FROM indexed_commits WHERE hash = ?"
+    gone = [row for name in listed.split() for row in workspace.db.execute(known, (name,))]
+    if not gone:
+        return
+    with Transaction(workspace.db) as db:
+        db.executemany("DELETE FROM indexed_commits WHERE hash = ? AND document = ?", gone)
+        copied = "SELECT 1 FROM indexed_commits WHERE document = ?"
+        remove(db, [name for _, name in gone if not db.execute(copied, (name,)).fetchone()])
 
 
 def _document(

@@ -59,9 +59,8 @@ def remember(
             assess(memory, thread, workspace.root)
         if not (supersedes or memory.verification["factors"]["reviewed"]):
             _refuse_what_was_removed(workspace, memory)
-    return save(
-        workspace, memory, supersedes=supersedes or "", cosines=partial(_cosines, workspace)
-    )
+    cosines = partial(similarities, workspace.config)
+    return save(workspace, memory, supersedes=supersedes or "", cosines=cosines)
 
 
 def shell_thread(workspace: Workspace) -> Thread | None:
@@ -112,10 +111,3 @@ def _refuse_what_was_removed(workspace: Workspace, memory: Memory) -> None:
     if removed and versions(workspace, removed)[-1]["by"] == model.USER:
         cause = f"The user removed this memory ([{short(removed.id)}] is {removed.state})"
         raise HoldoverError(f"{cause}; only they can save it again")
-
-
-def _cosines(workspace: Workspace, text: str, others: list[str]) -> list[float] | None:
-    try:
-        return similarities(workspace.config, text, others)
-    except HoldoverError:  # `doctor` reports a broken model; words alone still find duplicates
-        return None

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from holdover.memory import model
+from holdover.memory.likeness import fingerprint, overlap
 from holdover.memory.model import Memory
 from holdover.memory.rows import database_of, find_memory, occurrences, select, versions
 from holdover.memory.writing import write
@@ -15,6 +16,11 @@ if TYPE_CHECKING:
     from holdover.store.workspace import Workspace
 
 _ASIDE = 80  # characters that a message may hold beside a statement, and still be just that
+_LONGEST_REPLY = 400  # characters, of an answer that only acknowledges
+_REPLIES = """
+    SELECT id, text FROM events WHERE thread = :thread AND kind = 'answer' AND position > :position
+    AND position < (SELECT coalesce(min(position), 1 << 62) FROM events
+        WHERE thread = :thread AND kind = 'prompt' AND position > :position)"""
 
 
 def forget(workspace: Workspace, memory: Memory, by: str) -> None:
@@ -29,7 +35,7 @@ def forget(workspace: Workspace, memory: Memory, by: str) -> None:
 
 
 def retire(workspace: Workspace, memory: Memory, state: str, by: str) -> None:
-    """Take a memory out of use, and with it any message that says nothing else."""
+    """Take a memory out of use, and with it any exchange that says nothing else."""
     memory.state = state
     write(workspace, memory, state, by)
     index.withhold(workspace.db, _bare_sources(workspace, memory))
@@ -37,8 +43,6 @@ def retire(workspace: Workspace, memory: Memory, state: str, by: str) -> None:
 
 def revise(workspace: Workspace, memory: Memory, by: str, **fields: object) -> None:
     """Change some of a memory's fields, which must be checked and redacted, as a new version."""
-    from holdover.memory.likeness import fingerprint
-
     if memory.state == model.PURGED:
         raise HoldoverError(f"[{short(memory.id)}] was purged; save a new memory instead")
     vars(memory).update(fields)
@@ -103,9 +107,17 @@ def _revive(workspace: Workspace, memory: Memory, by: str) -> Memory:
 
 
 def _bare_sources(workspace: Workspace, memory: Memory) -> list[str]:
-    query = "SELECT 1 FROM events WHERE id = ? AND kind = 'prompt' AND length(text) <= ?"
-    return [
-        said["event"]
-        for said in occurrences(workspace, memory)
-        if workspace.db.execute(query, (said["event"], len(said["wording"]) + _ASIDE)).fetchone()
-    ]
+    """The messages that say the memory and no more, and the answers that say it back."""
+    query = "SELECT * FROM events WHERE id = ? AND kind = 'prompt' AND length(text) <= ?"
+    ids = []
+    for said in occurrences(workspace, memory):
+        longest = len(said["wording"]) + _ASIDE
+        for prompt in workspace.db.execute(query, (said["event"], longest)).fetchall():
+            replies = workspace.db.execute(_REPLIES, dict(prompt)).fetchall()
+            ids += [prompt["id"], *(name for name, text in replies if _repeats(text, memory))]
+    return ids
+
+
+def _repeats(answer: str, memory: Memory) -> bool:
+    is_short = len(answer) <= len(memory.content) + _LONGEST_REPLY
+    return is_short and overlap(answer, memory.content) >= 0.5

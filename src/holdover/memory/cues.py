@@ -17,7 +17,7 @@ HENCEFORTH = (
     *("in future,", "de ahora en adelante", "a partir de ahora", "a partir de agora", "désormais"),
     *("à partir de maintenant", "dorénavant", "ab jetzt", "ab sofort", "von nun an", "отныне"),
     *("d'ora in poi", "vanaf nu", "впредь", "从现在开始", "从现在起", "今后", "以后都", "今後は"),
-    *("これからは", "覚えておいて", "앞으로는", "기억해"),
+    *("これからは", "覚えておいて", "앞으로는", "기억해", "以后不要", "以后请", "以后别"),
 )
 # A command that begins with one of these is a rule.
 RULES = ("always ", "never ", "i prefer ", "i always want ", "i never want ", "i'd prefer you ")

@@ -17,7 +17,14 @@ RELATED = 0.6  # the overlap from which two statements may contradict each other
 _NEGATIONS = {
     *("not", "no", "never", "cannot", "dont", "avoid", "stop", "nor", "none", "neither", "non"),
     *("nunca", "não", "ne", "pas", "jamais", "nicht", "nie", "kein", "keine", "niet", "не"),
-    *"不没别勿無无未非",
+    *"不没别勿無无未非禁않못",
+}
+# Added to a statement, one of these turns it round or narrows it. They match in any form.
+_TURNING = {
+    *map(stem, ("stop", "avoid", "skip", "fail", "refuse", "forbid", "forbidden", "ban", "omit")),
+    *map(stem, ("prevent", "disable", "exclude", "ignore", "remove", "drop", "deprecated")),
+    *map(stem, ("rarely", "seldom", "hardly", "sometimes", "usually", "optionally", "almost")),
+    *map(stem, ("formerly", "previously", "legacy", "old", "new", "wrong", "false", "least")),
 }
 # Search ignores these words, but they change what a statement claims.
 _QUALIFIERS = {
@@ -27,7 +34,10 @@ _QUALIFIERS = {
 }
 _NUMBERS = {
     *("zero", "one", "two", "three", "four", "five", "six", "seven", "eight", "nine", "ten"),
+    *("eleven", "twelve", "fifteen", "twenty", "thirty", "forty", "fifty", "sixty", "seventy"),
+    *("eighty", "ninety", "hundred", "thousand", "million", "billion", "dozen", "double"),
     *("twice", "half", "first", "second", "third", "last"),
+    *"零一二两三四五六七八九十百千万億亿半",
 }
 # These claim nothing: "always use pnpm in this repo" is "use pnpm".
 _FILLER = {
@@ -37,6 +47,7 @@ _FILLER = {
 }
 _FILLER_TERMS = set(terms(" ".join(_FILLER)))
 _HENCEFORTH = r"(?i)from (?:now|here) on|going forward|in (?:the )?future,|as a rule"
+_HIDDEN_NOT = r"(?i)\b(?:can|won|(\w+)n)['’]t\b|\bused to\b|ない|なく|ません"
 _EDGES = "\"'`“”‘’()[]{},;:.!?*。，！"
 
 
@@ -47,7 +58,7 @@ class Claim:
         self.words: list[str] = []
         self.exact: list[str] = []
         text = re.sub(_HENCEFORTH, " ", text)
-        spelled_out = re.sub(r"(?i)\b(?:can|won|(\w+)n)['’]t\b", r"\1 not", text)
+        spelled_out = re.sub(_HIDDEN_NOT, r"\1 not ", text)
         for place, chunk in enumerate(spelled_out.split()):
             self._add(chunk.rstrip(_EDGES).lstrip(_EDGES.replace(".", "")), place)
 
@@ -67,6 +78,7 @@ class Claim:
                     self.exact.append(part)
                 elif part not in STOP_WORDS and part not in _FILLER:
                     self.words.append(stem(part))
+                    self.exact += _TURNING.intersection(self.words[-1:])
 
 
 def fingerprint(text: str) -> str:

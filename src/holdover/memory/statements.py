@@ -24,16 +24,31 @@ _REQUEST = (
     r"(?i)^(?:(?:can|could|would) you (?:please )?)?(?:remember(?: (?:that|this))?"
     r"(?: for (?:the future|future \w+|next time|later))?(?: that| to(?= always| never))?\b"
     r"|for future reference|note for the future|recuerda que|lembre-se de que|souviens-toi que"
-    r"|retiens que|merke? dir|ricorda che|запомни|请?记住)[ ,:：，—-]*"
+    r"|retiens que|merke? dir|ricorda che|запомни"
+    r"|请?记住(?!了|.{0,4}(?:功能|按钮|选项|复选框)))[ ,:：，—-]*"  # not a "remember me" feature
 )
 _PASSING = (
     *(" this session ", " this task ", " this conversation ", " this chat ", " this pr "),
-    *(" this branch ", " for now ", " today ", " this time ", " right now ", " until ", " yet "),
-    *(" we just ", " you just ", " i just ", " mind ", " you still ", " you haven't "),
+    *(" this branch ", " for now ", " today ", " this time ", " right now ", " until i "),
+    *(" we just ", " you just ", " i just ", " you still ", " you haven't ", " you said "),
+    *(" never mind ", " my mind "),
+)
+_WAITING = (" until ", " yet ")  # a bare rule with one of these ends with the task
+_MUSING = (" might ", " maybe ", " perhaps ", " could ", " may want ", " may need ")
+_ASKING = ("?", "？", "吗", "呢", "什么", "ですか", "ますか")
+_DESCRIBING = {"the", "a", "an", "he", "she", "my", "what", "if"}
+# Here the words that elsewhere mean "from now on" have their plain sense.
+_LITERALLY = (
+    r"(?:'m|'re|\b(?:am|is|are|was|were|be|before|keep)) going forward|going forward (?:with|to)\b"
+    r"|\w as a rule(?!,)|as a rule of|今后的"
 )
 _POINTING = {"it", "that", "this", "these", "those", "them", "they", "that's", "it's", "they're"}
-_PLACES = (" this repo", " this project ", " this codebase ", " this machine ", " this team ")
+_PLACES = (
+    *(" this repo", " this project ", " this codebase ", " this machine ", " this team "),
+    *(" this service ", " this app ", " this package ", " this library "),
+)
 _RECOLLECTING = ("when ", "how ", "what ", "where ", "why ", "time ", "day ", "to ")
+_REMINISCING = r"(?i)remember that (?:bug|issue|error|problem|thing|test|fix) (?:we|i|you|where)\b"
 _EVERYWHERE = r" (?:in|for|across|on) (?:all|every|any)(?: of)?(?: my)? (?:project|repo|codebase)"
 _SOMEONE_ELSE = (" says ", " said ", " wrote ", " reads ", " pasted ", " following ", " output ")
 _OURS = ("<recalled-data>", "# From Holdover", "# Restored by Holdover")
@@ -92,43 +107,42 @@ def _statement(sentence: str, in_short_message: bool) -> Statement | None:
     if len(sentence) > _LONGEST_SENTENCE or sentence.endswith(":"):
         return None
     text = re.sub(_LEAD_IN, "", sentence)
-    lowered = text.lower().replace("’", "'")
+    lowered, spaced = text.lower().replace("’", "'"), spaced_words(text)
     is_polite = lowered.startswith(("can you", "could you", "would you"))
-    if text.endswith(("?", "？")) and not is_polite:
-        return None
-    if any(cue in spaced_words(text) for cue in _PASSING):
+    if (text.endswith(_ASKING) and not is_polite) or any(cue in spaced for cue in _PASSING):
         return None
     asked = re.match(_REQUEST, text)
-    if asked and any(cue in sentence.lower() for cue in cues.REQUESTS):
+    if asked and _is_request(sentence):
         text = text[asked.end() :].rstrip("?")
         return Statement(text, is_rule=False) if _stands_alone(text) else None
     if cue := next((cue for cue in cues.HENCEFORTH if cue in lowered), ""):
-        before, _, after = lowered.partition(cue)
-        is_prescribed = not before or not cue.isascii() or _prescribes(before)
-        rest = f"{before} {after}".strip(" ,:")
-        return Statement(text, is_rule=True) if is_prescribed and _stands_alone(rest) else None
+        return Statement(text, is_rule=True) if _prescribes(lowered, cue) else None
     is_rule = lowered.removeprefix("we ").removeprefix("you must ").startswith(cues.RULES)
     if is_rule and in_short_message and is_instruction(text) and _is_general(lowered):
-        names_place = any(place in spaced_words(text) for place in _PLACES)
+        names_place = any(place in spaced for place in _PLACES)
         return Statement(text, is_rule=True, tentative=not names_place)
     return None
 
 
-def _prescribes(start: str) -> bool:
+def _is_request(sentence: str) -> bool:
+    """Tells "remember we deploy daily" from "remember web logins" and from a reminiscence."""
+    ends = (f"{re.escape(cue)}(?![a-z])" if cue[-1].islower() else cue for cue in cues.REQUESTS)
+    return bool(re.search("|".join(ends), sentence.lower())) and not re.search(
+        _REMINISCING, sentence
+    )
+
+
+def _prescribes(lowered: str, cue: str) -> bool:
     """Tells "use tabs from now on" from "the job will fail from now on"."""
-    first = spaced_words(start).split()[:1]
-    describes = first and first[0] in {
-        *_POINTING,
-        "the",
-        "a",
-        "an",
-        "he",
-        "she",
-        "my",
-        "what",
-        "if",
-    }
-    return not describes or any(word in start for word in (" must ", " should "))
+    before, _, after = lowered.partition(cue)
+    first = spaced_words(before).split()[:1]
+    describes = cue.isascii() and not (_POINTING | _DESCRIBING).isdisjoint(first)
+    if describes and not any(word in before for word in (" must ", " should ")):
+        return False
+    muses = any(word in " ".join(["", *spaced_words(after).split()[:4], ""]) for word in _MUSING)
+    if muses or re.search(_LITERALLY, lowered):
+        return False
+    return _stands_alone(f"{before} {after}".strip(" ,:"))
 
 
 def _stands_alone(text: str) -> bool:
@@ -145,4 +159,5 @@ def _is_general(lowered: str) -> bool:
         spaced = spaced.replace(place, " ")
     is_choice = spaced.startswith((" i prefer the ", " i prefer option ", " i prefer your "))
     points = not {*_POINTING, "here"}.isdisjoint(spaced.split()[:5])
-    return not (is_choice or points) and bool(subject(lowered))
+    waits = any(cue in spaced for cue in _WAITING)
+    return not (is_choice or points or waits) and bool(subject(lowered))

@@ -5,7 +5,7 @@ from __future__ import annotations
 import sqlite3
 from math import log
 
-from holdover.search.documents import MEMORY, NOT_WITHHELD, PLACE_BITS, TURN
+from holdover.search.documents import NOT_WITHHELD, PLACE_BITS
 from holdover.search.evidence import evidence
 from holdover.search.postings import BLOCK_BITS, Postings, set_rates
 
@@ -65,18 +65,6 @@ def best_first(episodes: list[Episode]) -> list[Episode]:
         if not any(map(episode.overlaps, distinct)):
             distinct.append(episode)
     return distinct
-
-
-def without_echoes(episodes: list[Episode]) -> list[Episode]:
-    """Without a brief exchange that only repeats a memory among them, which was made from it."""
-    sources = {episode.rows[0]["session"] for episode in episodes if episode.kind == MEMORY}
-    return [
-        episode
-        for episode in episodes
-        if episode.kind != TURN
-        or len(episode.rows) > 2
-        or episode.rows[0]["session"] not in sources
-    ]
 
 
 def crowd_score(episodes: list[Episode]) -> float:

@@ -42,7 +42,8 @@ def similarities(config: Config, text: str, others: list[str]) -> list[float] | 
 def download_model(name: str) -> Encoder:
     """Fetch a model into Hugging Face's cache, and check that it runs."""
     if not has_extra():
-        raise HoldoverError("The semantic layer is missing; reinstall with the `semantic` extra")
+        cure = "run `uv tool install '.[semantic]'` in a clone of Holdover"
+        raise HoldoverError(f"The `semantic` extra is missing; {cure}")
     files = _local_files(name) if _is_folder(name) else _download(name)
     if not files:
         raise HoldoverError(f"{name} has no {_WEIGHTS[0]}; choose a model exported to ONNX")

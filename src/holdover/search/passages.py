@@ -50,8 +50,8 @@ class Passage:
         if at >= self.last or row["type"] == "user":
             return at != self.last and row["length"] > 1
         goes_on = at + 1 < len(self.rows) and self.rows[at + 1]["type"] != "user"
-        least = _LONGEST_REMARK if goes_on else _SUBSTANTIAL
-        return bool(row["length"] >= least and (self.last - at <= 2 or row["firmness"]))
+        says_enough = row["length"] >= _LONGEST_REMARK if goes_on else self._is_substantial(at)
+        return bool(says_enough and (self.last - at <= 2 or row["firmness"]))
 
     def _worth(self, at: int) -> float:
         row = self.rows[at]

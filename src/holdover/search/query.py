@@ -5,7 +5,7 @@ from __future__ import annotations
 import sqlite3
 from collections.abc import Callable
 
-from holdover.search.documents import Document, load_documents
+from holdover.search.documents import MEMORY, Document, load_documents
 from holdover.search.excerpts import excerpt
 from holdover.search.filters import PROJECT, USER, Filters
 from holdover.search.hits import Hit, hit_for
@@ -19,7 +19,7 @@ Fusion = Callable[[dict[str, sqlite3.Connection], Question, Filters, Scores], Sc
 
 _EXCERPT = 300
 _REREAD = 100
-_VERBATIM = _NAMED_SPEAKER = 1.5
+_VERBATIM = _NAMED_SPEAKER = _SAVED = 1.5
 _UTILITY = 0.2
 
 
@@ -75,6 +75,8 @@ def _literal_matches(
 def _favour(document: Document, question: Question) -> float:
     """A factor on the score, whether that came from words or from meaning."""
     factor = 1 + _UTILITY * document.utility
+    if document.kind == MEMORY:  # it has no neighbours to share matches with, as a turn has
+        factor *= _SAVED
     if question.text.casefold() in document.text.casefold():
         factor *= _VERBATIM
     if not question.speakers.isdisjoint(terms(document.speaker)):

@@ -58,7 +58,9 @@ CREATE TABLE withheld (id TEXT PRIMARY KEY, purged INTEGER NOT NULL) WITHOUT ROW
 -- Recent questions, kept until it is known which of their hits get opened.
 CREATE TABLE questions (at REAL NOT NULL, terms TEXT NOT NULL, hits TEXT NOT NULL);
 
-CREATE TABLE indexed_commits (hash TEXT PRIMARY KEY) WITHOUT ROWID;
+-- A commit's rebased or cherry-picked copies share one document.
+CREATE TABLE indexed_commits (hash TEXT PRIMARY KEY, document TEXT NOT NULL) WITHOUT ROWID;
+CREATE INDEX indexed_commits_by_document ON indexed_commits (document);
 CREATE TABLE changed_events (seq INTEGER PRIMARY KEY);
 
 -- Totals, and how far each source has been read.
