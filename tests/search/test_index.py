@@ -6,6 +6,9 @@ from holdover.search import index
 from holdover.search.documents import Document, find_documents
 from holdover.search.feedback import note_opened, note_question
 
+# Naming the characters spares Hypothesis building its table of all Unicode.
+TEXTS = st.text('ab_Z9 "-*:\n\0é用户デ😀')
+
 
 def test_a_document_comes_back_as_it_was_put(workspace):
     fields = {"title": "T", "session": "s", "speaker": "Ann", "type": "X", "outcome": "ok"}
@@ -55,9 +58,7 @@ def test_scrubbing_leaves_no_term_in_the_file(sandbox, workspace, store, others)
     assert b"zfrob" not in sandbox.stored_bytes()
 
 
-@given(
-    st.lists(st.tuples(st.sampled_from("abcd"), st.sampled_from(["", "g"]), st.none() | st.text()))
-)
+@given(st.lists(st.tuples(st.sampled_from("abcd"), st.sampled_from(["", "g"]), st.none() | TEXTS)))
 def test_the_index_agrees_with_its_documents_after_any_changes(workspace, changes):
     db = workspace.db
     for name, group, text in changes:

@@ -30,6 +30,10 @@ _STANDING = (
     " ORDER BY at DESC LIMIT ?"
 )
 _BEST = "state = 'live' AND type = ? AND by = ? ORDER BY utility DESC, at DESC LIMIT ?"
+_ANY_FACT = (
+    "state = 'live' AND type != 'OPEN_THREAD'"
+    " AND NOT (type = 'USER_PREFERENCE' AND by = 'user' AND author = '') LIMIT 1"
+)
 _UNTRIED = (
     "state = 'live' AND utility = 0 AND by != 'holdover'"
     " AND type NOT IN ('OPEN_THREAD', 'USER_PREFERENCE') ORDER BY at DESC LIMIT ?"
@@ -55,10 +59,20 @@ def opening_items(moment: Moment) -> list[Item]:
 
 def restored_items(moment: Moment) -> list[Item]:
     """What a conversation had before its compaction, or needs for its current request."""
+    workspace, sift = moment.workspace, _Sifter(moment)
+    relevant = (
+        _bearing_on(workspace, moment.request[:4_000]) if select(workspace, _ANY_FACT) else []
+    )
+    return [
+        *_items(workspace, sift(_preferences(workspace)), _PREFERENCES, MEMORY + 9),
+        *_items(workspace, sift(relevant)[:_MOST_RELEVANT], _KNOWN, MEMORY + 1),
+    ]
+
+
+def _bearing_on(workspace: Workspace, request: str) -> list[Memory]:
     from holdover.memory.likeness import subject
     from holdover.memory.neighbours import neighbours
 
-    workspace, sift, request = moment.workspace, _Sifter(moment), moment.request[:4_000]
     wanted = subject(request)
     near = [
         memory
@@ -66,11 +80,7 @@ def restored_items(moment: Moment) -> list[Item]:
         if len(shared := wanted & subject(memory.content)) >= 2
         and len(shared) >= min(4, len(subject(memory.content)) / 3)
     ]
-    relevant = [m for m in near if not _is_preference(m) and m.type != model.OPEN_THREAD]
-    return [
-        *_items(workspace, sift(_preferences(workspace)), _PREFERENCES, MEMORY + 9),
-        *_items(workspace, sift(relevant)[:_MOST_RELEVANT], _KNOWN, MEMORY + 1),
-    ]
+    return [m for m in near if not _is_preference(m) and m.type != model.OPEN_THREAD]
 
 
 class _Sifter:

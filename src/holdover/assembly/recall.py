@@ -3,15 +3,14 @@
 from __future__ import annotations
 
 import os
-import re
 import sqlite3
-import time
 from collections.abc import Sequence
 from dataclasses import replace
-from datetime import date, datetime, timedelta
+from datetime import date
 from functools import partial
 
 from holdover.journal.log import log
+from holdover.journal.times import parse_when
 from holdover.memory.model import TYPES
 from holdover.memory.precedence import newest_first, without_sources
 from holdover.memory.staleness import current_marker
@@ -33,7 +32,6 @@ _NEW_VECTORS = 32  # computed during a search; `holdover index` does the rest
 _SPARE = 20  # hits, to take the places of those that only repeat a memory
 _LONGEST_TITLE = 120
 _TYPES = (MEMORY, TURN, COMMIT, "handoff", "ledger", "user", "agent", *map(str.lower, TYPES))
-_HOURS = {"h": 1, "d": 24, "w": 7 * 24}
 
 
 def recall(
@@ -135,15 +133,4 @@ def _file(workspace: Workspace, path: str) -> str:
 
 
 def _seconds(when: When, *, end_of_day: bool = False) -> float | None:
-    if not when:
-        return None
-    text = when.strip() if isinstance(when, str) else when.isoformat()
-    if age := re.fullmatch(r"(\d{1,6}) ?([hdw])", text.lower()):
-        return time.time() - int(age[1]) * _HOURS[age[2]] * 3600
-    try:
-        is_day = len(text) <= len("2000-01-01")
-        return (datetime.fromisoformat(text) + timedelta(days=end_of_day and is_day)).timestamp()
-    except (ValueError, OverflowError, OSError):
-        raise HoldoverError(
-            f"{text!r} is not a date; write it as 2026-03-01, or as an age such as 12h, 3d or 2w"
-        ) from None
+    return parse_when(when, end_of_day=end_of_day) if when else None
