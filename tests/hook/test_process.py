@@ -8,7 +8,7 @@ import pytest
         ("{not json", "Expecting property name"),
         ("[1]", "not a JSON object"),
         ("{}", "no hook_event_name"),
-        ("[" * 100_000, "RecursionError"),
+        ("[" * 100_000, "nested too deeply"),
         ('{"prompt": "' + "x" * 32_000_000 + '"}', "32 MB"),
     ],
     ids=["empty", "invalid", "list", "fieldless", "deep", "oversized"],

@@ -52,8 +52,9 @@ def recall(
     if scope not in (None, "", PROJECT, USER):
         raise HoldoverError(f"Unknown scope {scope!r}; choose {PROJECT} or {USER}")
     filters = Filters(
-        tuple(_type(workspace, name) for name in types), scope or "", _file(workspace, file or ""),
-        outcome or "", _seconds(since), _seconds(until, end_of_day=True),
+        tuple(_type(workspace, name) for name in types), scope or "",
+        _file(workspace, _encodable(file)), _encodable(outcome),
+        _seconds(since), _seconds(until, end_of_day=True),
     )  # fmt: skip
     hits = search(workspace, question, filters, min(limit, 100_000) + _SPARE, _fusion(workspace))
     hits = newest_first(without_sources(hits)[:limit])
@@ -116,8 +117,13 @@ def _fusion(workspace: Workspace) -> Fusion | None:
     return partial(fuse, model)
 
 
+def _encodable(text: str | None) -> str:
+    """An argument in another encoding arrives with lone surrogates, which SQLite refuses."""
+    return (text or "").encode(errors="replace").decode()
+
+
 def _type(workspace: Workspace, name: str) -> str:
-    wanted = name.strip().lower().replace("-", "_").replace(" ", "_")
+    wanted = _encodable(name).strip().lower().replace("-", "_").replace(" ", "_")
     stored = "SELECT 1 FROM documents WHERE kind = ?1 OR lower(type) = ?1 LIMIT 1"
     if wanted in _TYPES or any(
         db.execute(stored, (wanted,)).fetchall() for db in workspace.databases()

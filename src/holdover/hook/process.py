@@ -33,6 +33,21 @@ def run(arguments: list[str]) -> None:
         os._exit(0)
 
 
+def parse_payload(raw: bytes) -> dict[str, object]:
+    """What a host sent, with every text in it fit to store. ValueError if it is no JSON object."""
+    if not raw or raw.isspace():
+        raise ValueError("the payload is empty")
+    try:
+        payload = json.loads(raw.decode(errors="replace").removeprefix("\ufeff"))
+        if b"\\ud" in raw or b"\\uD" in raw:  # perhaps half of an emoji, which SQLite refuses
+            payload = json.loads(json.dumps(payload, ensure_ascii=False).encode(errors="replace"))
+    except RecursionError:
+        raise ValueError("the payload is nested too deeply") from None
+    if not isinstance(payload, dict):
+        raise ValueError("the payload is not a JSON object")
+    return payload
+
+
 def _serve(arguments: list[str]) -> None:
     began = time.monotonic() - time.process_time()
     host: Host | None = None
@@ -40,7 +55,7 @@ def _serve(arguments: list[str]) -> None:
     try:
         host = load_host(_host_name(arguments))
         alarm.ring_in(_PAYLOAD_SECONDS)
-        signal = host.parse(_read_payload(), os.environ)
+        signal = host.parse(parse_payload(_read_payload()), os.environ)
         if not signal:
             return
         response = Response(host, signal, _SECONDS.get(signal.occasion, _USUAL_SECONDS))
@@ -68,18 +83,13 @@ def _host_name(arguments: list[str]) -> str:
     return name
 
 
-def _read_payload() -> dict[str, object]:
+def _read_payload() -> bytes:
     raw = sys.stdin.buffer.read(_LARGEST_PAYLOAD + 1)
     if len(raw) > _LARGEST_PAYLOAD:
         while sys.stdin.buffer.read(1 << 20):  # the host would see a broken pipe
             pass
         raise ValueError("the payload is over the limit of 32 MB")
-    if not raw.strip():
-        raise ValueError("the payload is empty")
-    payload = json.loads(raw.decode(errors="replace").removeprefix("\ufeff"))
-    if not isinstance(payload, dict):
-        raise ValueError("the payload is not a JSON object")
-    return payload
+    return raw
 
 
 def _plain_notice(notice: str) -> str:

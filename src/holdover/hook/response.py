@@ -22,6 +22,8 @@ if TYPE_CHECKING:
     from holdover.hosts.base import Host
 
 _STEPS_SHARE = 0.8  # of the time limit; the rest is for packing and printing
+_CAPTURE_SHARE = 0.7  # of a restore's steps' time
+_AT_ONCE = 0.001  # seconds; an alarm in 0 would be none
 _LONGEST_DENIAL = 9_000  # bytes
 _SETTLING = (signals.START, signals.RESTORE, signals.PROMPT, signals.RESULT, signals.REQUEST)
 
@@ -70,7 +72,8 @@ class Response:
     def _capture(self, moment: Moment) -> None:
         from holdover.ingest.capture import capture
 
-        if self._attempt(moment, capture):
+        is_restore = self.signal.occasion == signals.RESTORE
+        if self._attempt(moment, self._capture_in_time if is_restore else capture):
             self.is_recorded = True
             return
         self._keep_for_later(moment)
@@ -80,6 +83,21 @@ class Response:
         vars(moment).pop("thread", None)
         if self.signal.occasion in (signals.START, signals.RESTORE):
             self._attempt(moment, capture)
+
+    def _capture_in_time(self, moment: Moment) -> None:
+        """A line that is too long to finish must not cost the restore of all that is known."""
+        from holdover.ingest.capture import capture, record_signal
+
+        try:
+            alarm.ring_in(max(moment.time_left() * _CAPTURE_SHARE, _AT_ONCE))
+            capture(moment)
+        except alarm.Overtime:
+            self._note_overtime(moment, alarm.Overtime("some of the transcript is left for later"))
+            moment.workspace.db.rollback()
+            moment.thread.reload()
+            record_signal(moment)
+        finally:
+            alarm.ring_in(max(moment.time_left(), _AT_ONCE))
 
     def _occasions(self, moment: Moment) -> list[str]:
         """The signal's own occasion, after any whose text could not be delivered in its time."""

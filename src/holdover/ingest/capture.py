@@ -35,7 +35,12 @@ def capture(moment: Moment) -> None:
     seconds = moment.time_left() * _READING_SHARE
     if signal.occasion in (signals.PROMPT, signals.REQUEST, signals.RESULT):
         seconds = min(seconds, _WHILE_USER_WAITS)
-    compactions = catch_up(workspace, moment.host, thread, seconds)
+    record_signal(moment, catch_up(workspace, moment.host, thread, seconds))
+
+
+def record_signal(moment: Moment, compactions: int = 0) -> None:
+    """Record the payload's own events, given how many compactions the new lines held."""
+    workspace, signal, thread = moment.workspace, moment.signal, moment.thread
     with Transaction(workspace.db):
         recorder = Recorder(thread, Pauses(workspace.home, workspace.project_id, signal.session))
         for event in signal.events:

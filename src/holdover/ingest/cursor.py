@@ -40,8 +40,11 @@ class Cursor:
         self.offset, self.anchor = offset, _anchor(file, offset)
 
     def skip_to(self, file: BinaryIO, offset: int) -> None:
-        """Put off the lines before this offset."""
-        start = _line_start(file, self.offset, offset)
+        """Put off the lines that begin before this offset, but never the file's last line."""
+        file.seek(offset)
+        start = offset + len(file.readline())
+        if not file.read(1):
+            start = _line_start(file, self.offset, offset)
         if start > self.offset:
             self.gaps.append([self.offset, start, self.offset])
             self.move(file, start)

@@ -5,7 +5,8 @@ from __future__ import annotations
 import os
 import time
 
-from holdover.journal.events import CALL, RESULT, Event
+from holdover.journal.events import CALL, MISSHAPEN, RESULT, Event
+from holdover.journal.log import log
 from holdover.journal.pauses import Pauses
 from holdover.journal.recorder import Recorder
 from holdover.journal.redaction import redact_all
@@ -15,6 +16,8 @@ from holdover.store.files import load_state, names_in, remove, save_state
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
+    from typing import Any
+
     from holdover.moment import Moment
     from holdover.store.workspace import Workspace
 
@@ -41,17 +44,24 @@ def replay(workspace: Workspace) -> None:
     """Move kept events into the journal. Doing so twice is harmless."""
     folder = os.path.join(workspace.project_folder, "spool")
     for name in names_in(folder)[: _AT_ONCE if workspace.deadline else None]:
-        if entry := load_state(os.path.join(folder, name)):
-            with Transaction(workspace.db) as db:
-                thread = open_thread(db, *entry["thread"])
-                thread.update(transcript=entry["transcript"] or thread.transcript)
-                pauses = Pauses(workspace.home, workspace.project_id, thread.session)
-                recorder = Recorder(thread, pauses)
-                for fields in entry["events"]:
-                    recorder.add(Event(**fields))
-                recorder.finish()
+        try:
+            if entry := load_state(os.path.join(folder, name)):
+                _record(workspace, entry)
+        except MISSHAPEN as error:
+            # It would fail again at every hook of every session.
+            log(workspace.home, "note", f"Skipped the damaged entry {name} in {folder}: {error}")
         remove(os.path.join(folder, name))
     try:
         os.rmdir(folder)
     except OSError:  # gone already, or there is more for the next hook
         pass
+
+
+def _record(workspace: Workspace, entry: dict[str, Any]) -> None:
+    with Transaction(workspace.db) as db:
+        thread = open_thread(db, *entry["thread"])
+        thread.update(transcript=entry["transcript"] or thread.transcript)
+        recorder = Recorder(thread, Pauses(workspace.home, workspace.project_id, thread.session))
+        for fields in entry["events"]:
+            recorder.add(Event(**fields))
+        recorder.finish()

@@ -8,6 +8,7 @@ import time
 
 from holdover.hosts.lines import LONGEST_LINE, parse_record, read_lines
 from holdover.ingest.cursor import Cursor
+from holdover.journal.events import MISSHAPEN, Event, storable_count
 from holdover.journal.log import log
 from holdover.journal.pauses import Pauses
 from holdover.journal.recorder import Recorder
@@ -70,7 +71,7 @@ class _Reader:
         with Transaction(self.thread.db):
             position = self.thread.position
             for event in events:
-                self.recorder.add(event, position := position + 1)
+                self._add(event, position := position + 1)
                 if time.monotonic() > self.deadline:
                     break
             self.compactions = self.recorder.compactions
@@ -148,12 +149,19 @@ class _Reader:
         record = parse_record(line)
         try:
             events = None if record is None else list(self.host.read(record, state))
-        except (AttributeError, LookupError, TypeError, ValueError, OverflowError):
+        except MISSHAPEN:
             events = None  # a known type in a shape that we do not know
         self.skipped += events is None
         for number, event in enumerate(events or ()):
             event.at = self.last_time = event.at or self.last_time
-            self.recorder.add(event, position + number)
+            self._add(event, position + number)
+
+    def _add(self, event: Event, position: int) -> None:
+        try:
+            self.recorder.add(event, position)
+        except MISSHAPEN as error:  # it would fail at every hook, and hold up all that follows it
+            where = f"{event.kind} at {position} in {self.thread.transcript}"
+            log(self.home, "error", f"Skipped the {where}: {error!r:.200}")
 
     def _save(self, position: int) -> None:
         state = self.cursor.state
@@ -163,6 +171,6 @@ class _Reader:
         self.thread.update(
             cursor=json.dumps(vars(self.cursor)),
             position=max(position, self.thread.position),
-            tokens=state.pop("tokens", self.thread.tokens),
+            tokens=storable_count(state.pop("tokens", self.thread.tokens)),
             branch=state.pop("branch", self.thread.branch),
         )

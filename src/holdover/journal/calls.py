@@ -11,10 +11,17 @@ from holdover.journal.commands import (
     simple_commands,
 )
 from holdover.journal.events import Event
-from holdover.journal.excerpts import WITHHELD, excerpt, names_secret_file, without_colours
+from holdover.journal.excerpts import (
+    WITHHELD,
+    excerpt,
+    names_secret_file,
+    within_reach,
+    without_colours,
+)
 from holdover.journal.redaction import redact_all
 
 _LONGEST_INPUT = 4_000
+_LONGEST_PARSED = 50_000
 _LONGEST_CHANGE = 600
 _LONGEST_PROSE = 20_000  # a plan, a subagent's findings, a script of many outward actions
 _WITHOUT_OUTPUT = (kinds.READ, kinds.EDIT, kinds.DRAFT, kinds.TODO)
@@ -22,6 +29,8 @@ _WITHOUT_OUTPUT = (kinds.READ, kinds.EDIT, kinds.DRAFT, kinds.TODO)
 
 def prepare_call(call: Event) -> None:
     """Settle a call's action, and cut its input down to what may be stored."""
+    if len(call.text) > _LONGEST_PARSED:
+        call.text = excerpt(call.text, _LONGEST_PARSED)
     if call.action == kinds.SHELL:
         if checks := checks_in(call.text):
             call.action = kinds.CHECK
@@ -46,6 +55,7 @@ def complete_call(call: Event, result: Event) -> None:
     """Give a call its status, what its whole output proves, and an excerpt of that output."""
     call.status = result.status or kinds.OK
     call.data |= redact_all(result.data)
+    result.text = within_reach(result.text)
     if "checks" in call.data:
         from holdover.journal.verdicts import judge
 

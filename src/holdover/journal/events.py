@@ -48,6 +48,9 @@ OK, FAILED, REFUSED = "ok", "failed", "refused"
 
 LIVE, REWOUND, PURGED = "live", "rewound", "purged"
 
+# What code raises when it meets data of a shape that it does not know.
+MISSHAPEN = (AttributeError, LookupError, TypeError, ValueError, OverflowError, RecursionError)
+
 
 class Event:
     """One thing that happened. Hosts fill in the arguments, and the journal the rest.
@@ -105,3 +108,8 @@ def parse_time(value: object) -> float:
         return max(0.0, datetime.fromisoformat(str(value)).timestamp())
     except (ValueError, OverflowError, OSError):
         return 0.0
+
+
+def storable_count(value: object) -> int:
+    """A count that a host gave, or 0 if it is none that could be true."""
+    return value if isinstance(value, int) and 0 <= value < 1 << 40 else 0

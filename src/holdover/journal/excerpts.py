@@ -20,7 +20,7 @@ _TELLING_LINE = (
 
 def excerpt(output: str, limit: int = LIMIT) -> str:
     """The output's start, its end and its telling lines, redacted and within the limit."""
-    output = without_colours(without_private_keys(output))
+    output = without_colours(without_private_keys(within_reach(output)))
     if ".env" in output:  # as a search prints it
         output = re.sub(r"(?m)(^|/)(\.env[\w.]*[:-]).*", r"\1\2" + WITHHELD, output)
     if len(output) <= limit + 2 * _MARGIN:
@@ -35,6 +35,13 @@ def excerpt(output: str, limit: int = LIMIT) -> str:
     middle = _first_bytes(redact("\n".join(telling[:20])), limit // 4)
     kept = head + _GAP + (middle + _GAP if middle else "")
     return kept + end.encode()[len(kept.encode()) - limit :].decode(errors="ignore")
+
+
+def within_reach(output: str) -> str:
+    """As much of an output's start and end as a hook has time to look through."""
+    if len(output) <= 3 * _LONGEST_SCAN:
+        return output
+    return output[:_LONGEST_SCAN] + _GAP + output[-_LONGEST_SCAN:]
 
 
 def without_colours(output: str) -> str:

@@ -43,7 +43,7 @@ def _shell_deeds(script: str, output: str) -> tuple[list[Entry], list[Entry]]:
     named = [(name, words) for words in unrolled_commands(script) if (name := deed_of(words))]
     lines = [line.strip() for line in output.splitlines()]
     # Git's remote prints addresses too, but never alone on a line.
-    addresses = [line for line in lines if line.startswith("http") and " " not in line]
+    addresses = [line for line in lines if line.startswith("http") and " " not in line][:_MOST]
     posting = [words for name, words in named if name.endswith(_POSTING)]
     proven: list[Entry] = []
     assumed: list[Entry] = []

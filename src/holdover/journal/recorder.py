@@ -8,9 +8,9 @@ import time
 
 from holdover.journal import events as kinds
 from holdover.journal.directives import gives_or_lifts_instruction
-from holdover.journal.events import Event
+from holdover.journal.events import Event, storable_count
 from holdover.journal.pauses import Pauses
-from holdover.journal.redaction import redact, redact_all
+from holdover.journal.redaction import redact_all, redact_bounded
 from holdover.journal.threads import Thread
 from holdover.store.ids import stable_id
 
@@ -30,6 +30,8 @@ class Recorder:
     def add(self, event: Event, position: int | None = None) -> None:
         """Record an event at its position in the transcript, or else after all the others."""
         event.at = event.at or time.time()
+        # A host's record can hold anything, and one that SQLite refused would hold up all the rest.
+        event.key, event.tokens = str(event.key or ""), storable_count(event.tokens)
         event.position = self.thread.position if position is None else position
         if self.pauses.cover(event.at):
             return
@@ -55,7 +57,7 @@ class Recorder:
             prepare_call(event)
         elif event.kind == kinds.SUMMARY and self.pauses.touch(self.earliest, event.at):
             return False  # it retells what was said during the pause
-        event.text, event.data = redact(event.text).strip(), redact_all(event.data)
+        event.text, event.data = redact_bounded(event.text).strip(), redact_all(event.data)
         if event.kind == kinds.PROMPT and gives_or_lifts_instruction(event.text):
             event.action = kinds.DIRECTIVE
         return bool(event.text) or event.kind in (kinds.CALL, kinds.COMPACTION)

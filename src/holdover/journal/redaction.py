@@ -12,6 +12,8 @@ if TYPE_CHECKING:
     from typing import Any
 
 REDACTED = "[redacted]"
+LONGEST_KEPT = 400_000  # characters; a hook has to finish any one text, or it never gets past it
+_LONGEST_SECRET = 20_000
 
 # Compiling a pattern costs a hook more than running it, so each has cues that must occur first.
 # Where a pattern has a group, that is the part to keep.
@@ -65,8 +67,8 @@ _CODE_STARTS = (
 _CONSTANTS = {"none", "null", "true", "false", "undefined", "string", "password", "required"}
 _NAMES_WITH_DIGITS = ("oauth2", "utf8", "base64", "sha256", "sha512", "int32", "int64", "ed25519")
 _PRIVATE_KEY = (
-    r"(?s)-----BEGIN [A-Z ]*PRIVATE KEY[A-Z ]*-----"
-    r"(?:.{0,20000}?-----END [A-Z ]*-----|[\w\s+/=\\:,-]*)"
+    r"(?s)-----BEGIN [A-Z ]{0,40}PRIVATE KEY[A-Z ]{0,40}-----"
+    r"(?:(?:(?!-----BEGIN ).){0,20000}?-----END [A-Z ]*-----|[\w\s+/=\\:,-]*)"
 )
 _KEY_FILES = {"id_rsa", "id_dsa", "id_ecdsa", "id_ed25519", "credentials", "credentials.json"}
 _SECRET_FILES = _KEY_FILES | {".envrc", ".netrc", ".pgpass", ".npmrc", ".pypirc"}
@@ -91,10 +93,22 @@ def redact(text: str) -> str:
     return text
 
 
+def redact_bounded(text: str) -> str:
+    """The text redacted; of one that is too long to keep, only its start and its end."""
+    if len(text) <= LONGEST_KEPT:
+        return redact(text)
+    # What is next to a cut may be part of a secret that can no longer be recognised.
+    start = redact(text[: LONGEST_KEPT // 2])[:-_LONGEST_SECRET]
+    end = redact(text[-LONGEST_KEPT // 2 :])[_LONGEST_SECRET:]
+    return (
+        f"{start}\n[… not kept: the text is over the limit of {LONGEST_KEPT:,} characters]\n{end}"
+    )
+
+
 def redact_all(value: Any) -> Any:
-    """A JSON value with every string in it redacted."""
+    """A JSON value with every string in it redacted and bounded."""
     if isinstance(value, str):
-        return redact(value)
+        return redact_bounded(value)
     if isinstance(value, list):
         return [redact_all(entry) for entry in value]
     if isinstance(value, dict):

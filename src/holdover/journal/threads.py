@@ -41,6 +41,9 @@ class Thread:
 
     def update(self, **columns: object) -> None:
         """Save those of the given columns that changed."""
+        for name, value in columns.items():
+            if isinstance(value, str) and not value.isascii():  # SQLite refuses a lone surrogate
+                columns[name] = value.encode(errors="replace").decode()
         changed = {name: value for name, value in columns.items() if getattr(self, name) != value}
         if changed:
             assignments = ", ".join(f"{name} = :{name}" for name in changed)

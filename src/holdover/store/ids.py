@@ -34,5 +34,5 @@ def short(full_id: str) -> str:
 
 def prefix_range(prefix: str) -> tuple[str, str]:
     """Bounds for `id BETWEEN ? AND ?` that select every id with this prefix."""
-    prefix = prefix.strip().strip("[]").lower()
+    prefix = prefix.strip().strip("[]").lower().encode(errors="replace").decode()
     return prefix, prefix + "~"

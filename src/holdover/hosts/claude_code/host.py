@@ -6,7 +6,7 @@ import os
 
 from holdover.hosts import signals
 from holdover.hosts.base import Host, Transcript
-from holdover.hosts.payloads import basic_signal, field, nested_reply, table
+from holdover.hosts.payloads import basic_signal, field, nested_reply, table, total
 from holdover.hosts.signals import Reply, Signal
 from holdover.journal.events import ANSWER, PROMPT, Event
 
@@ -50,7 +50,7 @@ class ClaudeCode(Host):
         own_transcript = _transcript(signal.transcript, signal.agent)
         signal.transcript = field(payload, "agent_transcript_path") or own_transcript
         signal.carries_text = signal.occasion not in _MUTE
-        signal.context_size = int(table(payload, "context_window").get("context_window_size") or 0)
+        signal.context_size = total(table(payload, "context_window"), "context_window_size")
         if signal.occasion == signals.PROMPT:
             from holdover.hosts.claude_code.speech import typed_words
 
