@@ -9,7 +9,7 @@ import time
 from holdover.hosts.signals import COMPACTING, END, REPORT, Signal
 from holdover.journal.log import log
 from holdover.journal.redaction import redact
-from holdover.store.errors import HoldoverError
+from holdover.store.errors import DISK_FULL, HoldoverError, is_disk_full
 from holdover.store.files import make_private_folder
 from holdover.store.ids import stable_id
 
@@ -20,6 +20,7 @@ _UNSEEN = (COMPACTING, END, REPORT)  # a notice here may never be shown, and it 
 def report(home: str, signal: Signal | None, error: BaseException) -> str:
     """Log a failure, and return the notice for the user; '' if they have had it."""
     cause = str(error) if isinstance(error, _EXPECTED) else repr(error)
+    cause = DISK_FULL if is_disk_full(error) else cause
     entry = f"The {signal.occasion} hook failed" if signal else "A hook's input was skipped"
     log(home, "error", f"{entry}: {cause[:1000]}{_trace(error)}")
     if signal and signal.occasion in _UNSEEN:

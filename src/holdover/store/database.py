@@ -44,6 +44,10 @@ def connect(path: str, *, patience: float = 10.0, hurried: bool = False) -> sqli
         os.close(os.open(path, os.O_CREAT | os.O_WRONLY, 0o600))
     db = _open(path, patience)
     try:
+        if not hurried and _lacks_room_to_share(db):
+            db.close()
+            db = _open(path, patience)
+            db.execute("PRAGMA locking_mode=EXCLUSIVE")  # so it can at least be read
         if pending := _pending_migrations(db, path):
             if hurried and path != IN_MEMORY and os.path.getsize(path) > _QUICK_TO_MIGRATE:
                 raise HoldoverError(f"{path} needs an upgrade; run `holdover index`")
@@ -84,6 +88,17 @@ def _open(path: str, patience: float) -> sqlite3.Connection:
     db = sqlite3.connect(path, patience, isolation_level=None, uri=path.startswith("file:"))
     db.row_factory = sqlite3.Row
     return db
+
+
+def _lacks_room_to_share(db: sqlite3.Connection) -> bool:
+    """Whether the disk is too full for the file through which connections share a database."""
+    try:
+        _version(db)
+    except sqlite3.OperationalError as error:
+        if error.sqlite_errorcode != sqlite3.SQLITE_IOERR_SHMSIZE:
+            raise
+        return True
+    return False
 
 
 def _migrations() -> list[tuple[int, str]]:

@@ -89,7 +89,10 @@ class Workspace:
 
     def databases(self) -> list[sqlite3.Connection]:
         """What a query should merge: the project's database, and the user's if there is one."""
-        has_user_scope = os.path.exists(os.path.join(self.home, "memory.db"))
+        path = os.path.join(self.home, "memory.db")
+        has_user_scope = os.path.exists(path) and os.path.getsize(
+            path
+        )  # a full disk leaves it empty
         return [self.db, self.user_db] if has_user_scope else [self.db]
 
     def use_scratch_journal(self) -> None:
