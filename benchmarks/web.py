@@ -2,6 +2,8 @@
 
 import itertools
 import statistics
+import subprocess
+import sys
 import time
 
 from benchmarks.harness import installed_sandbox, report
@@ -36,7 +38,8 @@ def main() -> bool:
             event = _add_session(workspace, language, "long", LONG_SESSION)
             memory = [_add_memory(workspace, language) for _ in range(MEMORIES)][-1]
         sandbox.env = {k: v for k, v in sandbox.env.items() if not k.startswith("HF_")}  # no model
-        sandbox.run("index")
+        index = [sys.executable, "-m", "holdover", "index"]  # too long for the sandbox's time-out
+        subprocess.run(index, cwd=sandbox.project, env=sandbox.env, check=True)
         with serving(sandbox, "--yes", "--no-open") as served:
             pages = _pages(language, event, memory)
             results = [_time(served, name, path) for name, path in pages.items()]
