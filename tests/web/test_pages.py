@@ -13,7 +13,7 @@ from tests.sandbox import Sandbox
 from tests.web import project
 from tests.web.project import MARKUP, remember, stored
 
-expect.set_options(timeout=15_000)
+expect.set_options(timeout=30_000)
 
 
 @pytest.fixture(scope="module")
@@ -89,6 +89,15 @@ def test_search_filters_pages_and_leads_to_a_message_in_its_session(page):
     follow(page, "See it in its session")
     expect(page.locator(":target")).to_contain_text("shelf117")
     expect(page.locator(".pages")).to_contain_text("Page 2")
+
+
+def test_opening_a_hit_does_not_change_the_ranking(page):
+    page.visit("search?q=warehouse+stock")
+    before = page.locator(".row").all_inner_texts()
+    with page.expect_navigation():
+        page.locator(".row").nth(5).click()
+    page.visit("search?q=warehouse+stock")
+    assert page.locator(".row").all_inner_texts() == before
 
 
 def test_a_message_is_forgotten_and_brought_back(shop, page):

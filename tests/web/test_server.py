@@ -89,6 +89,12 @@ def test_a_form_is_good_for_the_version_that_it_showed(site):
     assert stored(site, memory).state == "forgotten"
 
 
+def test_a_tried_prompt_names_a_memory_that_the_start_has_given_already(site):
+    remember(site, "I prefer tabs in every Makefile")
+    text = site.served.fetch("try", {"prompt": "Mend the Makefile"}).text
+    assert "I prefer tabs" in text.partition("Given at the start")[2].partition("</li>")[0]
+
+
 def test_looking_at_a_memory_does_not_count_as_using_it(site):
     memory = remember(site, "Labels are printed in the basement", by="agent")
     location = site.served.fetch(f"entries/{memory[:7]}").headers["Location"]

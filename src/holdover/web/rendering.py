@@ -38,7 +38,7 @@ def _duration(seconds: float) -> str:
 def _marked(text: str, question: str) -> list[tuple[str, bool]]:
     """The text in pieces, each with whether it is a word of the question in some form."""
     sought = set(terms(question))
-    return [(piece, not sought.isdisjoint(terms(piece)[:1])) for piece in re.split(r"(\w+)", text)]
+    return [(piece, not sought.isdisjoint(terms(piece))) for piece in re.split(r"(\w+)", text)]
 
 
 def _counted(count: int, noun: str) -> str:

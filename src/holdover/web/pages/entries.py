@@ -6,10 +6,9 @@ from typing import Any
 
 from starlette.responses import Response
 
-from holdover.entries import find_entry
 from holdover.memory.model import FORGOTTEN, LIVE, USER
 from holdover.memory.rows import with_prefix
-from holdover.store.errors import HoldoverError
+from holdover.steps import run_steps
 from holdover.upkeep import forgetting
 from holdover.web.visits import NotFoundError, Visit
 
@@ -47,7 +46,10 @@ def change(visit: Visit) -> Response:
 
 
 def _find(visit: Visit) -> dict[str, Any]:
-    try:
-        return find_entry(visit.workspace, visit.name)
-    except HoldoverError as error:
-        raise NotFoundError(str(error)) from error
+    """Unlike `show`, this does not teach search that a hit was useful: the user is inspecting."""
+    steps = run_steps("show", visit.workspace, visit.name)
+    found = {entry["id"]: entry for step in reversed(steps) for entry in step}
+    if visit.name not in found and len(found) != 1:
+        cause = "Several ids start with" if found else "Nothing has the id"
+        raise NotFoundError(f"{cause} {visit.name[:200]}; search for it by its words")
+    return dict(found.get(visit.name) or found.popitem()[1])

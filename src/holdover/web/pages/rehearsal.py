@@ -7,7 +7,8 @@ from starlette.responses import Response
 from holdover.cartridges.routing.matches import NOTHING
 from holdover.preview import preview_prompt
 from holdover.search.clues import Clues
-from holdover.search.query import search
+from holdover.search.documents import Document, load_documents
+from holdover.search.episodes import find_episodes
 from holdover.search.terms import terms, words
 from holdover.web.visits import Visit
 
@@ -23,7 +24,6 @@ def rehearse(visit: Visit) -> Response:
     rehearsal = preview_prompt(visit.workspace, prompt)
     placements = rehearsal.prompt.placements
     given = {placement.item.id for placement in placements}
-    hits = search(visit.workspace, prompt[:1_000], limit=_NEAR_MISSES + len(placements))
     matches = rehearsal.matches
     telling = _telling_words(prompt)
     return visit.show(
@@ -33,8 +33,22 @@ def rehearse(visit: Visit) -> Response:
         matches=[match for match in matches if match.action != NOTHING],
         near_skills=[match for match in matches if match.action == NOTHING][:_NEAR_MISSES],
         at_start={placement.item.id for placement in rehearsal.start.included},
-        near_hits=[hit for hit in hits if hit.id not in given][:_NEAR_MISSES],
+        near_hits=_nearest(visit, prompt, given),
     )
+
+
+def _nearest(visit: Visit, prompt: str, given: set[str]) -> list[Document]:
+    """The best of what recall weighed and did not give."""
+    clues = Clues(prompt)
+    if not clues.telling:
+        return []
+    found = find_episodes(visit.workspace.databases(), clues, lambda _, rows: rows)
+    others = [one for one in found if given.isdisjoint(row["id"] for row in one.rows)]
+    return [
+        document
+        for episode in others[:_NEAR_MISSES]
+        for document in load_documents(episode.db, [episode.rows[-1]["number"]])
+    ]
 
 
 def _telling_words(prompt: str) -> dict[str, str]:
