@@ -135,8 +135,7 @@ def the_state_is_in_each_request_after_a_compaction_once(name, host, sandbox, re
 
 def the_state_lasts_into_the_next_turn(name, host):
     def answer(request):
-        with Workspace() as workspace:
-            running.extend(map(is_running, recent_sessions(workspace.db, 9)))
+        running.append(is_open())
         return Say("Expiry is still to do.")
 
     running = []
@@ -156,6 +155,7 @@ def the_state_lasts_into_the_next_turn(name, host):
 def another_agent_can_take_the_work_up(name, host, sandbox):
     if name != "gemini":  # which has quit by itself
         host.kill()
+    assert is_open() is False
     successor = sandbox.session()
     successor.start()
 
@@ -174,6 +174,11 @@ def index_reads_the_session_without_any_hook(sandbox):
     restored = sandbox.run("restore", env={"HOLDOVER_HOME": str(sandbox.home / "another store")})
     assert "`ls nowhere` failed" in restored.stdout
     assert restored.stdout.count(RESTORED) == 1
+
+
+def is_open():
+    with Workspace() as workspace:
+        return is_running(*recent_sessions(workspace.db, 9))
 
 
 def test_a_task_begun_in_claude_code_is_resumed_in_codex(launch, sandbox):

@@ -27,6 +27,11 @@ def plain_call(tool: str, action: str, subject: str) -> Event:
     return call
 
 
+def call_by_table(tool: str, arguments: dict[str, Any], row: tuple[str, ...]) -> Event:
+    """A plain call, from a row of its action and the arguments that may say what it acts on."""
+    return plain_call(tool, row[0], first_text(arguments, *row[1:]))
+
+
 def edit_call(tool: str, edits: list[tuple[str, str, str]]) -> Event:
     """A call that changes files, from the path, old text and new text of each change."""
     paths = list(dict.fromkeys(path for path, _, _ in edits if path))

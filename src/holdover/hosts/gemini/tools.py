@@ -29,8 +29,7 @@ def call_event(tool: str, arguments: object, server: str = "") -> Event:
     """The event for one use of a tool."""
     given: dict[str, Any] = arguments if isinstance(arguments, dict) else {}
     if tool in _PLAIN:
-        action, *names = _PLAIN[tool]
-        call = calls.plain_call(tool, action, calls.first_text(given, *names))
+        call = calls.call_by_table(tool, given, _PLAIN[tool])
         if given.get("is_background"):
             call.data["background"] = True
         return call

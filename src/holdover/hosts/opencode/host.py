@@ -112,11 +112,8 @@ class OpenCode(Host):
         return OpenCodeInstaller()
 
     def skill_folders(self, root: str) -> list[tuple[str, str]]:
-        shared = (
-            os.path.join(b, n)
-            for b in (root, os.path.expanduser("~"))
-            for n in (".claude", ".agents")
-        )
+        places = (root, os.path.expanduser("~"))
+        shared = [os.path.join(place, name) for place in places for name in (".claude", ".agents")]
         bases = [os.path.join(root, ".opencode"), config_folder(), *shared]
         return [(os.path.join(base, "skills"), "") for base in bases]
 

@@ -27,8 +27,7 @@ _BUILT_IN = ("plan_enter", "plan_exit")  # any other name with a `_` begins with
 def call_event(tool: str, arguments: dict[str, Any]) -> Event:
     """The event for one use of a tool."""
     if tool in _PLAIN:
-        action, subject = _PLAIN[tool]
-        return calls.plain_call(tool, action, calls.first_text(arguments, subject))
+        return calls.call_by_table(tool, arguments, _PLAIN[tool])
     if tool in ("edit", "write", "multiedit"):
         path = calls.first_text(arguments, "filePath")
         edits = [

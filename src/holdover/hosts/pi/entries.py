@@ -73,8 +73,7 @@ def _assistant(message: Fields, state: Fields) -> Iterator[Event]:
 
 def _call_event(tool: str, arguments: Fields) -> Event:
     if tool in _PLAIN:
-        action, *names = _PLAIN[tool]
-        return calls.plain_call(tool, action, calls.first_text(arguments, *names))
+        return calls.call_by_table(tool, arguments, _PLAIN[tool])
     if tool == "apply_patch":
         return calls.patch_call(tool, calls.first_text(arguments, "input"))
     if tool not in ("edit", "write"):
