@@ -176,6 +176,7 @@ def test_with_injection_off_the_checks_still_apply(sandbox, session):
 def test_a_hard_law_stops_claude_code_from_running_a_command(sandbox, session):
     sandbox.run("install", "--host", "claude-code")
     with ClaudeCode(sandbox.home, sandbox.project, sandbox.env) as claude:
+        claude.leave_out_tools()
         allowed = shell("git commit --allow-empty -m Plain")
         requests = claude.prompt("Commit", shell(TRAILER), allowed, Say("Done"))
     assert "Never force-push." in requests[0].text
@@ -188,6 +189,7 @@ def test_a_hard_law_stops_claude_code_from_running_a_command(sandbox, session):
 def test_a_subagent_gets_the_current_laws_and_after_compaction_its_own_task(sandbox, session):
     sandbox.run("install", "--host", "claude-code")
     with ClaudeCode(sandbox.home, sandbox.project, sandbox.env) as claude:
+        claude.leave_out_tools()
         claude.prompt("Hello", Say("Hello"))
         sandbox.write(SHARED, EXAMPLE.replace("Never force-push.", "Push only on Mondays."))
         steps = [subagent("Count the hammers"), *overflow(), Say("Nine"), Say("Done")]

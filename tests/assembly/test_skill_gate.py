@@ -33,6 +33,7 @@ def test_in_claude_code_a_block_stops_an_edit_until_the_skill_is_loaded(sandbox,
     target = sandbox.project / "db" / "1.sql"
     edit = {"file_path": str(target), "content": "select 1"}
     with ClaudeCode(sandbox.home, sandbox.project, sandbox.env) as claude:
+        claude.leave_out_tools()
         requests = claude.prompt("go on", Call("Write", edit), Say("I was stopped."))
         assert "requires the skill `slow-queries`" in requests[-1].text
         assert not target.exists()
@@ -49,6 +50,7 @@ def test_in_codex_a_block_stops_a_patch_until_the_skills_file_is_read(sandbox):
     sandbox.run("install", "--host", "codex")
     patch = Call("apply_patch", "*** Begin Patch\n*** Add File: db/1.sql\n+select 1\n*** End Patch")
     with Codex(sandbox.home, sandbox.project, sandbox.env) as codex:
+        codex.leave_out_tools()
         codex.trust_hooks()
         assert "requires the skill" in codex.prompt("go on", patch, Say("Stopped."))[-1].text
         assert not (sandbox.project / "db").exists()
