@@ -271,7 +271,7 @@ def test_a_kill_in_mid_sync_loses_and_duplicates_nothing(team, postgres, victim)
             assert error.count("\n") == 1 and "run it again" in error
 
     kill_midway(ada)
-    assert 0 < count(team.connect(), "holdover.records") < total
+    assert 0 < count(ada.workspace.db, "sync_links WHERE base != ''") < total
     ada.sync()
     kill_midway(ben)
     assert 0 < count(ben.workspace.db, "memories") < total

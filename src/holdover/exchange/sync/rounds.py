@@ -106,8 +106,12 @@ class _Scope:
         with Transaction(self.db) as db:
             note_attempt(db, [change.link for change in changes])
         self.server.push(self.access, changes)
+        newest, are_new = self.server.place(self.access), not any(one.base for one in changes)
         with Transaction(self.db) as db:
             save_links(db, [change.link for change in changes])
+            # New records that nobody's push came before need not be fetched back.
+            if are_new and newest.tick == read_state(db)["tick"] + 1:
+                write_state(db, tick=newest.tick, stamp=newest.stamp)
 
     def _pull(self) -> Iterator[dict[str, int]]:
         state, newest = read_state(self.db), self.server.place(self.access)
