@@ -70,3 +70,10 @@ def test_show_works_with_a_read_only_home(sandbox):
 
 def test_status_does_not_claim_to_record_while_disabled(sandbox):
     assert "disabled" in sandbox.json("status", env={"HOLDOVER_DISABLE": "1"})["recording"]
+
+
+def test_restore_says_when_its_budget_could_not_be_read(sandbox):
+    session = sandbox.session()
+    session.user("Paint the shed.")
+    sandbox.configure('budget.restore = "150"')
+    assert "budget.restore" in sandbox.run("restore", session.transcript).stderr

@@ -27,7 +27,7 @@ _SETTLED = 2.0  # seconds; a file as fresh as this may change again within its t
 def at_start(moment: Moment) -> None:
     """Read the changed files that a hook may speak of. The rest can wait for a search."""
     if not moment.signal.agent:
-        seconds = min(0.5, moment.time_left() * _SHARE_OF_A_HOOK)
+        seconds = moment.time_left() * _SHARE_OF_A_HOOK
         refresh(moment.workspace, seconds, [moment.host], urgent_only=True)
 
 

@@ -19,10 +19,13 @@ def restore(
 ) -> None:
     """Print what would be restored if the conversation were compacted now."""
     from holdover.preview import latest_session, preview_restore, read_unsaved
+    from holdover.store.catalogue import ignored_keys
 
     with Workspace(read_only=transcript is not None) as workspace:
         thread = read_unsaved(workspace, transcript) if transcript else latest_session(workspace)
         packed = preview_restore(workspace, thread)
+        for fault in workspace.config.faults + ignored_keys(workspace.config):
+            typer.echo(f"holdover: {fault}", err=True)
     if as_json:
         items = [
             {"id": p.item.id, "kind": p.item.kind, "tokens": p.tokens, "fate": p.fate}

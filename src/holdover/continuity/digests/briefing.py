@@ -36,7 +36,7 @@ def digest_items(
 def _item(hour: Hour, reader: Thread, priority: float) -> Item:
     whose = "this session" if hour.thread.id == reader.id else "another session"
     when = time.strftime("%a %H:00", time.localtime(hour.start))
-    lead = f"- {when}, {whose} [{hour.thread.session[:13]}]: {'; '.join(hour.topics()[-2:])}"
+    lead = f"- {when}, {whose} [{hour.thread.session[:13]}]: {'; '.join(hour.topics(2))}"
     did = f" Did: {clip('; '.join(hour.actions()), 200)}"
     decided = "".join(f" Decided: {decision}" for decision in hour.decisions()[-1:])
     lead = lead.rstrip(". ") + "."

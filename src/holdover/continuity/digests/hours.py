@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import time
-from itertools import pairwise
+from itertools import islice, pairwise
 
 from holdover.continuity.decisions import decisions_in
 from holdover.continuity.handoffs.closing import announced_steps, closing_question
@@ -32,11 +32,12 @@ class Hour:
         self.events: list[Event] = []
         self.earlier_topic = ""
 
-    def topics(self) -> list[str]:
-        """What the user asked for; in an hour without a request, what was still going on."""
+    def topics(self, most: int | None = None) -> list[str]:
+        """What the user asked for, or the last of it; without a request, what was going on."""
         asked = [e.text for e in self._of(kinds.PROMPT) if not e.data.get("via")]
-        tasks = [text for text in asked if instructions_in(text) != [text]] or asked
-        topics = [headline(text) for text in filter(is_substantial, tasks)]
+        requests = (text for text in reversed(asked) if is_substantial(text))
+        tasks = (text for text in requests if instructions_in(text) != [text])
+        topics = [headline(text) for text in islice(tasks, most)][::-1]
         topics = topics or [self.earlier_topic or headline("".join(asked[:1]))]
         return list(dict.fromkeys(filter(None, topics)))
 
@@ -123,4 +124,4 @@ def hour_start(seconds: float) -> float:
 
 def _carry_topics(hours: list[Hour]) -> None:
     for earlier, hour in pairwise(hours):
-        hour.earlier_topic = "".join(earlier.topics()[-1:])
+        hour.earlier_topic = "".join(earlier.topics(1))
