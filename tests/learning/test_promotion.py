@@ -9,9 +9,12 @@ from holdover.ingest.remembering import remember
 from holdover.journal import events as kinds
 from holdover.journal.injections import record_injection
 from holdover.learning import promotion
+from holdover.learning.gleaning import glean
+from holdover.learning.reports import render_candidates
 from holdover.memory import changes
 from holdover.memory.model import AGENT, USER
 from holdover.memory.rows import select
+from holdover.search.index import read_state
 from holdover.store.errors import HoldoverError
 from holdover.store.workspace import Workspace
 from holdover.upkeep.expiry import Sweep
@@ -275,3 +278,82 @@ def test_sharing_follows_no_link_out_of_the_repository(sandbox, workspace, past)
     with pytest.raises(HoldoverError, match="links out"):
         promotion.promote(workspace, USER, share=True)
     assert not list((sandbox.root / "tmp").iterdir())
+
+
+@pytest.mark.parametrize(
+    ("rule", "later"),
+    [
+        ("Use uv, not pip.", "Actually, go back to pip."),
+        ("Use uv, not pip.", "Just use pip."),
+        ("Never amend commits.", "You can amend commits."),
+        ("Don't mock the database in tests.", "Mocking the database is fine now."),
+    ],
+)
+def test_a_permission_or_a_change_of_mind_is_a_contradiction(workspace, past, rule, later):
+    say_thrice(past, "Go on", rule)
+    past().user("Go on", later)
+    assert scores(workspace) == [(1, "below_threshold")]
+
+
+@pytest.mark.parametrize(
+    ("said", "rule"),
+    [
+        ("No emoji in commits.", "No emoji in commits."),
+        ("use single quotes please", "Use single quotes."),
+        ("I don't want emoji in commits.", "I don't want emoji in commits."),
+        ("Generated files must not be modified.", "Generated files must not be modified."),
+        ("Stop adding comments that just restate the code.", None),
+        ("For the third time, use uv, not pip!", "Use uv, not pip."),
+        ("I said no mocks in unit tests", "No mocks in unit tests."),
+        ("From now on, install with uv.", "Install with uv."),
+    ],
+)
+def test_a_terse_or_cross_correction_reads_as_a_law(workspace, past, said, rule):
+    say_thrice(past, "Go on", said)
+    found = [(c["text"], c["status"]) for c in promotion.review(workspace)]
+    assert found == [(rule or said, "ready")]
+
+
+def test_an_answer_to_the_agent_is_no_rule(workspace, past):
+    answers = ("No need for a summary.", "Use option two.", "Use the first approach.", "No idea.")
+    tasks = ("Use a subagent to review the diff.", "No tests are running.", "Commit please.")
+    say_thrice(
+        past, "Go on", *answers, *tasks, "You can start.", "Looks fine.", "No changes needed"
+    )
+    assert scores(workspace) == []
+
+
+@pytest.mark.parametrize(
+    ("failing", "is_cured", "score"),
+    [("npm ci", True, 4.5), ("npm ci", False, 2.5), ("ls npm", True, 2.5)],
+)
+def test_a_rule_against_what_failed_prevents_a_failure(workspace, past, failing, is_cured, score):
+    session = past().user("Set it up").shell(failing, failed=True).user(PNPM[0])
+    session.shell("pnpm install", failed=not is_cured)
+    assert scores(workspace) == [(score, "below_threshold")]
+
+
+def test_a_rejection_outlives_its_evidence(workspace, past):
+    past().user(PNPM[0])
+    promotion.reject(workspace, promotion.review(workspace)[0]["id"], USER)
+    changes.forget(workspace, select(workspace, "true")[0], USER)
+    say_thrice(past, PNPM[1])
+    assert scores(workspace) == []
+
+
+def test_many_weak_candidates_do_not_bury_a_ready_one(workspace, past):
+    say_thrice(past, PNPM[0])
+    for number in range(60):
+        remember(workspace, f"Service s{number} owns queue q{number}.", AGENT)
+    report = render_candidates(promotion.review(workspace), 7)
+    assert (report.count("+++"), "55 more are below" in report) == (6, True)
+    assert len(report) < 10_000
+
+
+@pytest.mark.parametrize(("echo", "is_due"), [("Keep the button blue.", False), ("Use npm.", True)])
+def test_only_an_echo_of_a_known_idea_calls_for_another_survey(workspace, past, echo, is_due):
+    past().user(PNPM[0])
+    promotion.review(workspace)
+    past().user(echo)
+    glean(workspace.db)
+    assert (read_state(workspace.db, "surveyed", 0) == -1) == is_due

@@ -53,7 +53,7 @@ def test_a_preference_worded_three_ways_becomes_a_law_and_is_undone(sandbox, wor
         session.prompt(wording)
         session.stop()
     notice = sandbox.session().start().notice
-    assert notice == "Holdover: 1 lesson is ready to be promoted. See `holdover promote`."
+    assert notice == "Holdover: 1 lesson is waiting to be promoted. See `holdover promote`."
 
     candidate = only_candidate(sandbox)
     assert (candidate["kind"], candidate["score"], candidate["status"]) == ("law", 5, "ready")
@@ -70,8 +70,9 @@ def test_a_preference_worded_three_ways_becomes_a_law_and_is_undone(sandbox, wor
     reply = sandbox.session().start()
     assert f"[learned-{candidate['id'][:7]}] Always use pnpm instead of npm." in reply.context
     assert "Soft laws" in reply.context
+    assert reply.context.count("pnpm") == 1
     assert f"promote undo {candidate['id'][:7]}" in reply.notice
-    assert "ready" not in reply.notice
+    assert "waiting" not in reply.notice
 
     sandbox.run("promote", "undo", candidate["id"][:7])
     assert path.read_bytes() == CONSTITUTION.encode()
@@ -150,7 +151,7 @@ def test_only_the_user_can_accept_or_share(sandbox, past):
     shared = (sandbox.project / ".holdover" / "constitution.yaml").read_text(encoding="utf-8")
     assert all(f"user: {wording}" in shared for wording in WORDINGS)
     sandbox.run("promote", "undo", name, "--yes")
-    assert sandbox.git("status", "--porcelain") == ""
+    assert [path.name for path in sandbox.project.iterdir()] == [".git"]
 
 
 def test_a_purge_takes_the_words_out_of_what_was_promoted(sandbox, past):
@@ -160,3 +161,44 @@ def test_a_purge_takes_the_words_out_of_what_was_promoted(sandbox, past):
     sandbox.session().start()
     sandbox.run("forget", "--purge", candidate["evidence"][0]["id"], "--yes")
     assert b"zanzibar" not in sandbox.stored_bytes()
+
+
+def test_a_purge_reaches_what_another_project_promoted(sandbox, past):
+    for _ in range(3):
+        past().user("In all my projects, always deploy through zanzibar-gateway.")
+    only_candidate(sandbox, "--apply")
+    other = sandbox.make_repository(sandbox.home / "other")
+    (memory,) = sandbox.json("recall", "zanzibar", cwd=other)
+    told = sandbox.run("forget", "--purge", memory["id"], "--yes", cwd=other).stdout
+    assert "A law that was promoted from it was removed" in told
+    assert b"zanzibar" not in sandbox.stored_bytes()
+
+
+def test_a_reworded_law_replaces_its_sources_for_as_long_as_it_is_there(sandbox, past):
+    for wording in ("From now on, install with uv rather than pip.", "Remember: use uv, not pip."):
+        past().user(wording)
+    name = only_candidate(sandbox)["id"]
+    done = sandbox.json("promote", "accept", name, "--text", "Only `uv add`.", "--yes")
+    assert sandbox.json("show", name)["text"] == "Only `uv add`."
+    assert "pip" not in sandbox.session().start().context
+    Path(done["path"]).unlink()
+    assert "pip" in sandbox.session().start().context
+
+
+def test_the_user_is_told_once_that_they_have_gone_against_a_promotion(sandbox, past):
+    for _ in range(3):
+        past().user("Never amend commits.")
+    name = only_candidate(sandbox, "--apply")["id"][:7]
+    sandbox.session().start()
+    past().user("Thanks", "You can amend commits.")
+    assert f"goes against the promoted [{name}]" in sandbox.session().start().notice
+    assert sandbox.session().start().notice == ""
+    assert "since contradicted by" in sandbox.run("promote").stdout
+
+
+def test_a_candidate_that_is_held_by_a_conflict_is_announced(sandbox, past):
+    law = "laws:\n- {id: old, rule: 'Use npm, not pnpm.', strength: soft}\n"
+    sandbox.write(".holdover/constitution.yaml", law)
+    for wording in WORDINGS:
+        past().user(wording)
+    assert "1 lesson is waiting" in sandbox.session().start().notice

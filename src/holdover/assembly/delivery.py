@@ -13,6 +13,7 @@ from holdover.packing.items import INSTRUCTION, Item
 from holdover.packing.packer import HOOK_BYTES, Packed, pack
 from holdover.packing.tokens import count_tokens
 from holdover.store.errors import HoldoverError
+from holdover.store.ids import short
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -30,6 +31,10 @@ _RESTING = (
     "SELECT subject FROM utilities"
     " WHERE subject IN (SELECT value FROM json_each(?)) AND utility <= -0.5"
 )
+_PROMOTED = (
+    "SELECT source, promotion FROM promotion_sources"
+    " WHERE sighting = '' AND source IN (SELECT value FROM json_each(?))"
+)
 _FRAME = 100  # tokens of heading and footer around an item, at most
 _HEADER = "# From Holdover, this project's memory"
 _RESTORE_HEADER = (
@@ -42,7 +47,7 @@ def pack_offers(moment: Moment, in_context: set[str]) -> Packed:
     """Fit what the steps offered, less what the model has already, into the hook's budget."""
     firsts = {item.id: item for item in reversed(moment.items) if item.id not in in_context}
     items = [item for item in moment.items if firsts.get(item.id) is item]
-    items = _as_learned(moment, items)
+    items = _as_learned(moment, items, in_context)
     command = holdover_command(moment.workspace.home)
     return pack(
         items,
@@ -61,13 +66,17 @@ def record_delivery(moment: Moment, packed: Packed) -> None:
     record_injection(moment.thread, occasion, packed.text, packed.tokens, items, words)
 
 
-def _as_learned(moment: Moment, items: list[Item]) -> list[Item]:
-    """Leave out what keeps going unused, and give less of a restore to the kinds that do."""
+def _as_learned(moment: Moment, items: list[Item], in_context: set[str]) -> list[Item]:
+    """Leave out what goes unused or has become a law, and give unused kinds less of a restore."""
     if not moment.restoring and all(item.kind not in _MAY_REST for item in items):
         return items
     try:
         db = moment.workspace.db
-        resting = {row[0] for row in db.execute(_RESTING, (json.dumps([i.id for i in items]),))}
+        ids = (json.dumps([item.id for item in items]),)
+        left_out = {row[0] for row in db.execute(_RESTING, ids)}
+        told = " ".join([*in_context, *(item.id for item in items)])
+        promoted = db.execute(_PROMOTED, ids)
+        left_out |= {memory for memory, name in promoted if f":learned-{short(name)}@" in told}
         shifts = dict(db.execute("SELECT * FROM restore_shifts")) if moment.restoring else {}
     except (sqlite3.Error, OSError, HoldoverError):  # the step that needed it has reported that
         return items
@@ -75,7 +84,7 @@ def _as_learned(moment: Moment, items: list[Item]) -> list[Item]:
         if item.priority < INSTRUCTION and (shift := shifts.get(item.kind)):
             item.priority += shift
             item.growth = [priority + shift for priority in item.growth]
-    return [item for item in items if item.id not in resting]
+    return [item for item in items if item.id not in left_out]
 
 
 def _budget(moment: Moment, items: list[Item]) -> int:

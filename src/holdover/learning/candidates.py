@@ -8,9 +8,10 @@ from functools import cached_property
 from holdover.learning.remarks import ECHO, as_rule
 from holdover.learning.sightings import PROCEDURE, REMEDY, Sighting
 from holdover.memory import model
-from holdover.store.ids import stable_id
+from holdover.store.ids import short, stable_id
 
 LAW, PATTERN, SKILL = "law", "pattern", "skill"
+LEARNED = "learned-"
 THRESHOLD = 5.0
 _TACTICS = (model.WORKING_SOLUTION, model.ERROR_FIX, model.CODEBASE_PATTERN, model.FAILED_APPROACH)
 _STEP_BREAK = (
@@ -23,7 +24,7 @@ _FEWEST_STEPS = 3
 class Candidate:
     """One idea with its evidence, oldest first. `conflict` tells of a law that says otherwise."""
 
-    fixed_failure = False
+    fixed_failure = False  # or prevented one
     contradicted_by = conflict = ""
 
     def __init__(self, sightings: list[Sighting]) -> None:
@@ -48,10 +49,12 @@ class Candidate:
     def best(self) -> Sighting:
         """The user's wording where there is one: that which shares most with the others."""
 
-        def merit(sighting: Sighting) -> tuple[bool, bool, int, float]:
+        def merit(sighting: Sighting) -> tuple[bool, bool, bool, int, float]:
             terms = sighting.stance.terms
             shared = sum(len(terms & other.stance.terms) for other in self.sightings[-20:])
-            return (sighting.by == model.USER, sighting.sort != ECHO, shared, -sighting.at)
+            stands_alone = not as_rule(sighting.text).startswith(("Stop ", "Quit "))
+            is_users, is_rule = sighting.by == model.USER, sighting.sort != ECHO
+            return (is_users, is_rule, stands_alone, shared, -sighting.at)
 
         return max(self.sightings, key=merit)
 
@@ -72,6 +75,11 @@ class Candidate:
             return SKILL
         is_tactic = best.memory and best.memory.type in _TACTICS
         return PATTERN if is_tactic or (self.fixed_failure and not self.endorsed) else LAW
+
+
+def entry_id(candidate_id: str) -> str:
+    """The id of a promoted law or pattern in its constitution."""
+    return f"{LEARNED}{short(candidate_id)}"
 
 
 def split_steps(text: str) -> tuple[str, list[str]]:

@@ -5,9 +5,11 @@ from __future__ import annotations
 import difflib
 import json
 import os
-import time
+from contextlib import suppress
 from dataclasses import dataclass, field
+from datetime import date
 from functools import lru_cache
+from itertools import takewhile
 from pathlib import Path
 from typing import Any
 
@@ -16,12 +18,11 @@ from holdover.cartridges.constitution.sources import private_path, repository_pa
 from holdover.formats.faults import FormatError
 from holdover.formats.files import is_inside, read_text
 from holdover.learning.amending import LAWS, PATTERNS, Amendment
-from holdover.learning.candidates import LAW, SKILL, Candidate
+from holdover.learning.candidates import LAW, SKILL, Candidate, entry_id
 from holdover.learning.skill_drafts import skill_name, skill_text
 from holdover.packing.items import clip
 from holdover.store.errors import HoldoverError
 from holdover.store.files import remove, write_atomically
-from holdover.store.ids import short
 from holdover.store.workspace import Workspace
 
 _MOST_CITED = 10
@@ -40,14 +41,18 @@ class Change:
     def diff(self) -> str:
         """As a unified diff."""
         old, new = ((text or "").splitlines() for text in (self.before, self.after))
-        source = "/dev/null" if self.before is None else self.path
-        text = "\n".join(difflib.unified_diff(old, new, source, self.path, lineterm="", n=2))
+        source, target = (
+            "/dev/null" if t is None else self.path for t in (self.before, self.after)
+        )
+        text = "\n".join(difflib.unified_diff(old, new, source, target, lineterm="", n=2))
         return text.encode(errors="replace").decode()
 
     def write(self, *, shared: bool) -> None:
         """Make the change in one step."""
         if self.after is None:
             remove(self.path)
+            if shared:
+                _remove_empty_folders(Path(self.path))
             return
         if shared:
             os.makedirs(os.path.dirname(self.path), exist_ok=True)
@@ -55,16 +60,16 @@ class Change:
         write_atomically(self.path, content, 0o644 if shared else 0o600)
 
 
-def entry_id(candidate_id: str) -> str:
-    """The id of a promoted law or pattern in its constitution."""
-    return f"learned-{short(candidate_id)}"
-
-
 def is_written(decision: dict[str, Any]) -> bool:
     """Whether a promotion is in its file. A person may have deleted it, or moved to a new home."""
     path = Path(decision["path"])
     is_skill, name = decision["kind"] == SKILL, entry_id(decision["id"]).encode()
     return path.is_file() and (is_skill or name in path.read_bytes())
+
+
+def day(seconds: float) -> str:
+    """A local date."""
+    return date.fromtimestamp(seconds).isoformat()
 
 
 def addition(
@@ -86,7 +91,8 @@ def addition(
         entry |= {"pattern": candidate.text}
     entry["rationale" if candidate.kind == LAW else "value"] = _grounds(candidate)
     amendment.add(LAWS if candidate.kind == LAW else PATTERNS, entry | {"provenance": provenance})
-    amendment.bump()
+    if not _is_blank(before):
+        amendment.bump()
     return Change(path, before, amendment.text, fingerprint)
 
 
@@ -122,6 +128,13 @@ def _target(workspace: Workspace, candidate: Candidate, share: bool) -> str:
     return path
 
 
+def _remove_empty_folders(path: Path) -> None:
+    """Those that sharing made in the repository."""
+    for folder in takewhile(lambda folder: folder.name in ("skills", ".holdover"), path.parents):
+        with suppress(OSError):
+            folder.rmdir()
+
+
 def _read(path: str) -> str | None:
     if not os.path.exists(path):
         return None
@@ -149,7 +162,7 @@ def _sound(text: str | None, path: str) -> str:
 
 def _grounds(candidate: Candidate) -> str:
     count, seen = candidate.occurrences, "Said" if candidate.endorsed else "Seen"
-    fixed = ", and it fixed a failure" if candidate.fixed_failure else ""
+    fixed = ", and it fixed or prevented a failure" if candidate.fixed_failure else ""
     return f"{seen} in {count} session{'s' * (count > 1)}{fixed}."
 
 
@@ -157,8 +170,5 @@ def _provenance(candidate: Candidate, share: bool) -> list[str]:
     """Ids. A colleague cannot look those up, and so is given the words as well."""
     cited = list({s.source: s for s in candidate.sightings}.values())[-_MOST_CITED:]
     return [
-        f"{s.source} {time.strftime('%Y-%m-%d', time.localtime(s.at))} {s.by}: {clip(s.text, 200)}"
-        if share
-        else s.source
-        for s in cited
+        f"{s.source} {day(s.at)} {s.by}: {clip(s.text, 200)}" if share else s.source for s in cited
     ]

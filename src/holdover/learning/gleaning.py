@@ -7,17 +7,19 @@ import time
 
 from holdover.journal import events as kinds
 from holdover.journal.threads import Thread
-from holdover.learning.remarks import remarks_in
+from holdover.learning.remarks import ECHO, remarks_in
+from holdover.store.ids import stable_id
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     import sqlite3
+    from collections.abc import Iterable
 
-_EVERYTHING = -1
+EVERYTHING = -1  # as a limit
 _COMMANDS = (kinds.SHELL, kinds.CHECK, kinds.OUTWARD)
 
 
-def glean(db: sqlite3.Connection, most: int = _EVERYTHING, seconds: float = float("inf")) -> None:
+def glean(db: sqlite3.Connection, most: int = EVERYTHING, seconds: float = float("inf")) -> None:
     """Search the sessions that changed, and at most so many events of each kind in one."""
     deadline = time.monotonic() + seconds
     rows = db.execute(
@@ -28,8 +30,12 @@ def glean(db: sqlite3.Connection, most: int = _EVERYTHING, seconds: float = floa
     )
     for row in rows.fetchall():
         thread = Thread(db, row)
-        found = (json.dumps(_prompts(thread, most)), json.dumps(_routines(thread, most)))
-        if found != (row["prompts"] or "[]", row["routines"] or "[]"):
+        prompts = _prompts(thread, most)
+        found = (json.dumps([entry for entry, _ in prompts]), json.dumps(_routines(thread, most)))
+        known = json.loads(row["prompts"] or "[]")
+        new = [remark for entry, said in prompts if entry not in known for remark in said]
+        is_gone = any(old not in [entry for entry, _ in prompts] for old in known)
+        if is_gone or found[1] != (row["routines"] or "[]") or _may_count(db, new):
             db.execute("INSERT OR REPLACE INTO index_state VALUES ('surveyed', -1)")
         save = "INSERT OR REPLACE INTO gleanings VALUES (?, ?, ?, ?)"
         db.execute(save, (thread.id, thread.updated, *found))
@@ -37,14 +43,34 @@ def glean(db: sqlite3.Connection, most: int = _EVERYTHING, seconds: float = floa
             break
 
 
-def _prompts(thread: Thread, most: int) -> list[tuple[int, bool]]:
-    """A name means that several people speak, and then none of them need be the user."""
+def hashed(terms: Iterable[str]) -> list[str]:
+    """Terms in a form that can be compared, and is too short to keep a purged word."""
+    return sorted(stable_id(term)[:3] for term in terms)
+
+
+def _may_count(db: sqlite3.Connection, remarks: list[tuple[str, str]]) -> bool:
+    """Nearly every session has an echo, which matters only if it is near a known idea."""
+    if not remarks or any(sort != ECHO for sort, _ in remarks):
+        return bool(remarks)
+    row = db.execute("SELECT value FROM index_state WHERE name = 'subjects'").fetchone()
+    if not (row and row[0]):
+        return False
+    from holdover.learning.stances import Stance, is_near
+
+    subjects = [set(subject.split(",")) for subject in str(row[0]).split()]
+    echoes = [set(hashed(Stance(text).terms)) for _, text in remarks]
+    return any(is_near(echo, subject) for echo in echoes for subject in subjects)
+
+
+def _prompts(thread: Thread, most: int) -> list[tuple[list[int], list[tuple[str, str]]]]:
+    """Each message with remarks, as its number and whether it opens the session, and those."""
     opening = [prompt.seq for prompt in thread.first(kinds.PROMPT)]
+    # A name means that several people speak, and then none of them need be the user.
+    own = (p for p in thread.latest(kinds.PROMPT, most) if not (p.copy or p.data.get("name")))
     return [
-        (prompt.seq, prompt.seq in opening)
-        for prompt in thread.latest(kinds.PROMPT, most)
-        if not (prompt.copy or prompt.data.get("name"))
-        and remarks_in(prompt.text, opens_session=False)
+        ([prompt.seq, prompt.seq in opening], remarks)
+        for prompt in own
+        if (remarks := remarks_in(prompt.text, opens_session=prompt.seq in opening))
     ]
 
 

@@ -5,6 +5,7 @@ from __future__ import annotations
 from holdover.learning import remarks
 from holdover.learning.agreement import DISTINCT, OPPOSED, SAME, compare
 from holdover.learning.sightings import Sighting
+from holdover.learning.stances import is_near
 from holdover.memory import model
 
 _WITHDRAWN_SHARE = 0.5  # of an idea's terms, which a retraction must name
@@ -21,7 +22,7 @@ class Ideas:
         for sighting in sightings:
             if sighting.steps:
                 routines.setdefault(sighting.text, []).append(sighting)
-            elif sighting.sort == remarks.RETRACTION or sighting.sort == remarks.ECHO:
+            elif sighting.sort in (remarks.RETRACTION, remarks.ECHO):
                 self._index(sighting)
             else:
                 self._place(sighting)
@@ -38,12 +39,20 @@ class Ideas:
         own = {sighting.memory.id for sighting in group if sighting.memory}
         if last.memory and last.memory.superseded_by not in ("", *own):
             return last.memory.superseded_by
-        for sighting in group:
-            for later in self._near(sighting):
-                has_a_say = later.by == model.USER or not has_user
-                if later.at > last.at and has_a_say and _speaks_against(later, sighting):
-                    return later.source
-        return ""
+        later = self.objection(group, last.at, by_user=has_user)
+        return later.source if later else ""
+
+    def objection(self, group: list[Sighting], after: float, *, by_user: bool) -> Sighting | None:
+        """The latest thing that was said against an idea after a time."""
+        found = [
+            later
+            for sighting in _wordings(group)
+            for later in self._near(sighting)
+            if later.at > after
+            and (later.by == model.USER or not by_user)
+            and _speaks_against(later, sighting)
+        ]
+        return max(found, key=lambda later: later.at, default=None)
 
     def _place(self, sighting: Sighting) -> None:
         if not self._join(sighting):
@@ -76,13 +85,9 @@ class Ideas:
             self._by_term.setdefault(term, []).append(sighting)
 
     def _near(self, sighting: Sighting) -> list[Sighting]:
-        """The sightings that share enough terms to be worth comparing."""
-        counts: dict[Sighting, int] = {}
-        for term in sorted(sighting.stance.terms):
-            for other in self._by_term.get(term, ()):
-                counts[other] = counts.get(other, 0) + 1
-        size = len(sighting.stance.terms)
-        return [o for o, count in counts.items() if 3 * count >= min(size, len(o.stance.terms))]
+        terms = sighting.stance.terms
+        sharing = dict.fromkeys(o for term in sorted(terms) for o in self._by_term.get(term, ()))
+        return [other for other in sharing if is_near(terms, other.stance.terms)]
 
 
 def _wordings(group: list[Sighting]) -> list[Sighting]:

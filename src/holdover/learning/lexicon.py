@@ -28,7 +28,7 @@ _LIGHT = frozenset(
         time first already tell say remind repeat instead actually wrong way thing stuff anything
         everything something repo repository project codebase code file line message rule user team
         allow new please pls kindly hey directly straight anymore longer manage manager tool
-        work give leave left""".split(),  # noqa: SIM905
+        work give leave left fine ok okay said silently""".split(),  # noqa: SIM905
     )
 )
 _SYNONYMS = {
@@ -51,6 +51,7 @@ _SYNONYMS = {
         "pr prs",
         "database db",
         "log logger",
+        "error exception",
         *("2 two", "3 three", "4 four", "5 five", "6 six", "7 seven", "8 eight", "10 ten"),
     )
     for word in group.split()

@@ -2,8 +2,10 @@
 
 from __future__ import annotations
 
+from holdover.learning.candidates import entry_id
+from holdover.learning.precedents import Precedents
 from holdover.learning.records import decisions
-from holdover.learning.survey import decided_candidate, survey
+from holdover.learning.survey import Survey, survey
 from holdover.store.ids import prefix_range, short
 from holdover.store.workspace import Workspace
 
@@ -12,10 +14,11 @@ def entries(workspace: Workspace, prefix: str) -> list[dict[str, object]]:
     """What has an id that starts with the prefix, each with its evidence."""
     start, _ = bounds = prefix_range(prefix)
     for decision in decisions(workspace, start)[:1]:
-        candidate = decided_candidate(workspace, set(decision["sightings"]))
+        candidate = Survey(workspace).decided(set(decision["sightings"]))
         about = {name: decision[name] for name in ("id", "by", "at", "state", "path")}
         sources = [f"[{short(source)}]" for source in decision["sources"]]
-        text = candidate.text if candidate else ""
+        written = Precedents(workspace).wording(entry_id(decision["id"]))
+        text = written or (candidate.text if candidate else "")
         return [about | {"kind": "promotion", "text": text, "sources": " ".join(sources)}]
     # A survey is slow beside a look-up, and most ids are of something stored.
     stored = "SELECT 1 FROM {} WHERE id BETWEEN ? AND ?"

@@ -7,7 +7,7 @@ from functools import cached_property
 from holdover.cartridges.constitution.sources import in_force
 from holdover.journal.directives import sentences
 from holdover.learning.agreement import OPPOSED, SAME, compare
-from holdover.learning.candidates import SKILL, Candidate
+from holdover.learning.candidates import LEARNED, SKILL, Candidate
 from holdover.learning.stances import Stance
 
 TYPE_CHECKING = False
@@ -36,8 +36,14 @@ class Precedents:
         """The law that says otherwise, and what its constitution's tie-break makes of that."""
         for source, entry in self._related(candidate, OPPOSED):
             law = f"[{entry.id}] “{entry.rule}” in {source.owner} constitution says otherwise"
-            return f"{law}. Under {source.tie_break}, {_ruling(source, entry)}."
+            name = entry.id.removeprefix(LEARNED)
+            undoing = f" `holdover promote undo {name}` removes it." * (name != entry.id)
+            return f"{law}. Under {source.tie_break}, {_ruling(source, entry)}.{undoing}"
         return ""
+
+    def wording(self, entry_id: str) -> str:
+        """What a law or a pattern now says, or '' if it is not in force."""
+        return next((entry.rule for _, entry, _ in self._rules if entry.id == entry_id), "")
 
     def _related(self, candidate: Candidate, relation: str) -> list[tuple[Source, Entry]]:
         stances = [sighting.stance for sighting in candidate.sightings[-20:]]

@@ -14,11 +14,11 @@ from filelock import FileLock, Timeout
 
 from holdover.journal.redaction import redact
 from holdover.learning import records
-from holdover.learning.candidates import LAW, Candidate
+from holdover.learning.candidates import LAW, LEARNED, Candidate
 from holdover.learning.changes import Change, addition, check_place, is_written, removal
 from holdover.learning.gleaning import glean
 from holdover.learning.records import PROMOTED, REJECTED
-from holdover.learning.survey import SINCE_DAYS, decided_candidate, note_waiting, survey
+from holdover.learning.survey import SINCE_DAYS, Survey, survey
 from holdover.memory.model import USER
 from holdover.store.database import Transaction
 from holdover.store.errors import HoldoverError
@@ -98,13 +98,24 @@ def undo(workspace: Workspace, prefix: str, by: str) -> dict[str, Any]:
     return about | {"status": records.UNDONE, "diff": change.diff()}
 
 
+def in_force(workspace: Workspace) -> list[dict[str, Any]]:
+    """The promotions that stand, each with the id of what the user has since said against it."""
+    fields = ("id", "kind", "by", "at", "shared", "path")
+    standing = [d for d in records.decisions(workspace) if d["state"] == PROMOTED]
+    against = {name: s.source for name, s in Survey(workspace).disputes()} if standing else {}
+    return [
+        {name: d[name] for name in fields} | {"contradicted_by": against.get(d["id"])}
+        for d in standing
+    ]
+
+
 def find_candidate(workspace: Workspace, prefix: str) -> Candidate:
     """The candidate with this id, of any age. One that was rejected or undone is found too."""
     for decision in records.decisions(workspace, _bare(prefix))[:1]:
         if decision["state"] == PROMOTED and is_written(decision):
             name = short(decision["id"])
             raise HoldoverError(f"[{name}] is promoted already; `promote undo {name}` removes it")
-        if candidate := decided_candidate(workspace, set(decision["sightings"])):
+        if candidate := Survey(workspace).decided(set(decision["sightings"])):
             candidate.id = decision["id"]
             return candidate
     candidates = survey(workspace, float("inf"))
@@ -139,7 +150,7 @@ def _deciding(workspace: Workspace) -> Iterator[None]:
         with FileLock(os.path.join(workspace.project_folder, "promotion.lock"), _PATIENCE, 0o600):
             glean(workspace.db)
             yield
-            note_waiting(workspace)
+            Survey(workspace).note()
     except Timeout as error:
         raise HoldoverError("Another promotion is under way; try again when it ends") from error
 
@@ -147,15 +158,12 @@ def _deciding(workspace: Workspace) -> Iterator[None]:
 def _ranked(workspace: Workspace, since_days: int) -> Iterator[tuple[Candidate, str]]:
     if not 0 < since_days <= 100_000:
         raise HoldoverError(f"The period cannot be {since_days} days; give 1 to 100,000")
-    for rank, candidate in enumerate(sorted(survey(workspace, since_days), key=_is_held)):
+    candidates = survey(workspace, since_days)
+    for rank, candidate in enumerate(sorted(candidates, key=lambda c: not c.is_ready)):
         if candidate.is_ready:
             yield candidate, "ready" if rank < MOST_A_RUN else "deferred"
         else:
             yield candidate, "conflict" if candidate.conflict else "below_threshold"
-
-
-def _is_held(candidate: Candidate) -> bool:
-    return not candidate.is_ready
 
 
 def _preview(
@@ -202,7 +210,7 @@ def _pick(ids: list[str], prefix: str, noun: str) -> int:
 
 
 def _bare(prefix: str) -> str:
-    bare = prefix_range(prefix)[0].removeprefix("learned-")
+    bare = prefix_range(prefix)[0].removeprefix(LEARNED)
     if len(bare) < _SHORTEST_PREFIX:
         raise HoldoverError(f"{prefix!r} is too short for an id; give 3 characters or more")
     return bare

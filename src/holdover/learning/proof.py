@@ -1,10 +1,12 @@
-"""What the journal shows of a sighting: whether it is independent, and fixed a failure."""
+"""What the journal shows of a sighting: whether it is independent, and averted a failure."""
 
 from __future__ import annotations
 
 from holdover.journal import events as kinds
 from holdover.journal.checks import FAILED, PASSED, verdict
+from holdover.journal.commands import simple_commands
 from holdover.journal.threads import find_thread
+from holdover.learning.lexicon import term_of
 from holdover.learning.sightings import PROCEDURE, REMEDY, Sighting
 from holdover.memory import model
 from holdover.search.terms import terms
@@ -61,6 +63,30 @@ def fixed_failure(db: sqlite3.Connection, sighting: Sighting) -> bool:
                 return True
             failure = None
     return False
+
+
+def prevented_failure(db: sqlite3.Connection, sighting: Sighting) -> bool:
+    """Whether the program that it rules out failed in its session, and then its own worked."""
+    chosen, refused = sighting.stance.wanted.choice, sighting.stance.refused.choice
+    thread = find_thread(db, sighting.session) if chosen and refused else None
+    if not thread:
+        return False
+    calls = thread.actions(kinds.SHELL, _REACH) + thread.actions(kinds.CHECK, _REACH)
+    calls.sort(key=lambda call: (call.position, call.seq))
+    failures = [at for at, call in enumerate(calls) if _has_failed(call) and _runs(call, refused)]
+    return any(
+        _runs(call, chosen) and call.status == kinds.OK and not _has_failed(call)
+        for at in failures
+        for call in calls[at + 1 : at + 1 + _RUNS_UP_TO]
+    )
+
+
+def _has_failed(call: Event) -> bool:
+    return call.status == kinds.FAILED or verdict(call) == FAILED
+
+
+def _runs(call: Event, program: str) -> bool:
+    return any(term_of(words[0]) == program for words in simple_commands(call.text))
 
 
 def _describes(sighting: Sighting, failure: Event, cure: list[Event]) -> bool:

@@ -2,15 +2,17 @@
 
 from __future__ import annotations
 
+import sqlite3
+from collections.abc import Callable
 from pathlib import Path
 from typing import Any
 
 from holdover.cartridges.skills.index import discard_index
 from holdover.learning import promotion, records
-from holdover.learning.candidates import SKILL
-from holdover.learning.changes import entry_id
+from holdover.learning.candidates import SKILL, entry_id
 from holdover.memory.model import USER
 from holdover.store.ids import short
+from holdover.store.projects import all_projects
 from holdover.store.workspace import Workspace
 
 # A promoted skill is named after its words.
@@ -23,19 +25,42 @@ _NAMING_SKILLS = {
 }
 
 
-def withdraw_purged(workspace: Workspace) -> list[dict[str, Any]]:
-    """Undo the private promotions that rest on something purged; the repository is left alone.
+def withdraw_purged(
+    workspace: Workspace, rewrite: Callable[[sqlite3.Connection], object]
+) -> list[str]:
+    """Undo the private promotions that rest on something purged, and say what became of each.
 
-    Returns all such decisions, the shared ones too. If there are any, vacuum the database again.
+    A memory for all projects may have been promoted in any. `rewrite` clears a database's residue.
     """
+    lines = _withdraw(workspace, rewrite, is_here=True)
+    for project in all_projects(workspace.home):
+        has_database = Path(project.folder, "project.db").exists()
+        if has_database and project.id != workspace.project_id:
+            with Workspace(workspace.root, workspace.home) as other:
+                other.project_id = project.id
+                lines += _withdraw(other, rewrite, is_here=False)
+    return lines
+
+
+def _withdraw(
+    workspace: Workspace, rewrite: Callable[[sqlite3.Connection], object], *, is_here: bool
+) -> list[str]:
     affected = [d for d in records.decisions(workspace) if _rests_on_purged(workspace, d)]
+    lines = []
     for decision in affected:
+        about = f"A {decision['kind']} that was promoted from it"
         is_in_force = decision["state"] == records.PROMOTED
-        if is_in_force and not decision["shared"]:
+        if is_in_force and decision["shared"]:
+            place = decision["path"] if is_here else f"the repository of {workspace.project_id}"
+            lines.append(f"{about} is shared, and stays in {place}.")
+            continue
+        if is_in_force:
             promotion.undo(workspace, decision["id"], USER)
-        if not (is_in_force and decision["shared"]):
-            _drop_copies(workspace, decision)
-    return affected
+            lines.append(f"{about} was removed from {decision['path']}.")
+        _drop_copies(workspace, decision)
+    if affected:
+        rewrite(workspace.db)
+    return lines
 
 
 def _rests_on_purged(workspace: Workspace, decision: dict[str, Any]) -> bool:

@@ -55,7 +55,9 @@ def record(
         record_undo(workspace, candidate.id)  # of an earlier decision, if there was one
         memories = [memory for name in saved for memory in select(workspace, "id = ?", name)]
         pinned = [memory for memory in memories if state == PROMOTED and not memory.pinned]
-        covered = [(candidate.id, s.source, s.key, False) for s in candidate.sightings]
+        covered = [
+            (candidate.id, s.source, key, False) for s in candidate.sightings for key in s.marks
+        ]
         covered += [(candidate.id, memory.id, "", memory in pinned) for memory in memories]
         db.execute("DELETE FROM promotions WHERE id = ?", (candidate.id,))
         values = (*row, json.dumps(fingerprint or {}))

@@ -15,30 +15,43 @@ _LONGEST_MESSAGE, _LONGEST_SENTENCE = 1_500, 300  # a longer message may hold so
 _LEAD_IN = (
     r"(?i)^(?:[-*•] +|(?:no|nope|wrong|again|ugh|wait|actually|ok|okay|oh|thanks|remember)"
     r"[,:.!—-]+ *|(?:please|pls|and|also|but|so|btw|from now on|going forward"
-    r"|(?:as|like) i said(?: before)?"
+    r"|(?:as |like )?i said(?: before)?|once (?:again|more)|for the \w+ time|seriously"
+    r"|how many times (?:do i have to|must i) (?:tell you|say it)(?: to)?"
     r"|i(?:'ve| have)? (?:already )?told you(?: before| already)?(?: to)?"
     r"|remember (?:that|to))\b[ ,:]*)+"
 )
 _PASSING = (
     *(" this session ", " this task ", " this pr ", " this branch ", " this one ", " this case "),
-    *(" for now ", " today ", " this time ", " right now ", " until i ", " yet ", " just "),
+    *(" for now ", " today ", " this time ", " right now ", " until i ", " yet "),
+    *(" this once ", " just for ", " i just ", " you just ", " we just "),
 )
 _PLACES = (" this repo ", " this repository ", " this project ", " this codebase ")
 _POINTING = {"it", "that", "this", "these", "those", "them", "they", "there"}
 _RULES = (
     *(" we use ", " we always ", " we never ", " we don't use ", " should always ", " i prefer "),
-    *(" should never ", " must always ", " must never ", " i told you "),
+    *(" should never ", " must always ", " must never ", " i told you ", " must not "),
 )
 _FIRST_WORDS = {
     *("always", "never", "don't", "do", "use", "stop", "we", "i", "avoid", "run", "to", "when"),
-    *("the", "all", "keep", "make", "prefer", "before", "only"),
+    *("the", "all", "keep", "make", "prefer", "before", "only", "no", "please", "not"),
+    *("add", "ask", "write", "put", "install", "name", "leave", "remove", "update", "check"),
+    *("commit", "push", "test", "tests", "every", "each", "for", "in", "if", "after", "you"),
 }
-_OPENINGS = (" stop ", " avoid ")
+_OPENINGS = (" stop ", " avoid ", " i don't want ", " i don't like ")
+_TERSE = (" no ", " use ")  # as in "no emoji in commits" and "use single quotes"
+# With these, such an opening answers the agent or sets it a task.
+_OF_THE_MOMENT = {
+    *("need", "needed", "problem", "worries", "idea", "thanks", "luck", "change", "changes"),
+    *("option", "one", "first", "second", "same", "other", "former", "latter", "to", "your"),
+    *("i", "we", "you", "let's", "is", "are", "was", "were", "found", "such", "here", "above"),
+}
+_PERMITS = (" you can ", " fine ", " allowed ", " is ok ", " back to ", " switch to ")
 _CONTRASTS = (" instead of ", " rather than ", " , not ")
 _ECHOES = (
     *(" should ", " must ", " only ", " every ", " each ", " before ", " again ", " make sure "),
     *(" i want ", " i like ", " i'd like ", " keep ", " use ", " leave ", " no ", " always "),
-    *(" never ", " don't ", " do not ", " with ", " remember ", *_CONTRASTS),
+    *(" never ", " don't ", " do not ", " with ", " remember ", " please ", *_CONTRASTS),
+    *_PERMITS,
 )
 
 
@@ -91,4 +104,9 @@ def _sort(sentence: str) -> str:
         return ""
     corrects = " use " in claim and any(cue in claim for cue in _CONTRASTS)
     is_rule = corrects or claim.startswith(_OPENINGS) or any(cue in spaced for cue in _RULES)
+    is_rule = is_rule or (claim.startswith(_TERSE) and _is_general(opening))
     return RULE if is_rule or is_instruction(sentence) or is_instruction(claim) else ECHO
+
+
+def _is_general(words: list[str]) -> bool:
+    return 3 <= len(words) <= 8 and _OF_THE_MOMENT.isdisjoint(words)

@@ -2,16 +2,16 @@
 
 from __future__ import annotations
 
-import time
 from typing import Any
 
 from holdover.learning.candidates import THRESHOLD
-from holdover.learning.changes import is_written
+from holdover.learning.changes import day, is_written
 from holdover.learning.promotion import MOST_A_RUN
 from holdover.packing.items import clip
 from holdover.store.ids import short
 
 _MOST_QUOTED = 5
+_MOST_WEAK, _MOST_LISTED = 5, 40  # below the threshold: those shown in full, and in a line
 _STATUSES = {
     "deferred": f"ready, but a run promotes only {MOST_A_RUN}",
     "below_threshold": f"below the threshold of {THRESHOLD:g}",
@@ -20,7 +20,7 @@ _STATUSES = {
 
 
 def render_candidates(candidates: list[dict[str, Any]], since_days: int) -> str:
-    """Each candidate in full, and then what can be done."""
+    """The candidates that matter in full, the weakest in a line each, and what can be done."""
     if not candidates:
         return f"There are no candidates from the last {since_days} days."
     statuses = [candidate["status"] for candidate in candidates]
@@ -32,7 +32,9 @@ def render_candidates(candidates: list[dict[str, Any]], since_days: int) -> str:
         ending = "Nothing was changed: none is ready."
     choice = "The user can run `holdover promote accept ID` or `reject ID`, whatever the score."
     last = f"{ending} {choice}" if promoted < len(candidates) else ending
-    return "\n\n".join([*map(render_candidate, candidates), last])
+    weak = [c for c in candidates if c["status"] == "below_threshold"][_MOST_WEAK:]
+    in_full = [render_candidate(candidate) for candidate in candidates if candidate not in weak]
+    return "\n\n".join(filter(None, [*in_full, _list(weak), last]))
 
 
 def render_candidate(candidate: dict[str, Any]) -> str:
@@ -50,9 +52,21 @@ def render_candidate(candidate: dict[str, Any]) -> str:
 
 def render_decision(decision: dict[str, Any]) -> str:
     """One line on a promotion."""
-    about = f"{decision['kind']} promoted by the {decision['by']} on {_day(decision['at'])}"
+    about = f"{decision['kind']} promoted by the {decision['by']} on {day(decision['at'])}"
     line = f"[{short(decision['id'])}] {about}, in {decision['path']}"
-    return line if is_written(decision) else f"{line} (missing; `promote accept` writes it again)"
+    if not is_written(decision):
+        return f"{line} (missing; `promote accept` writes it again)"
+    against = decision.get("contradicted_by")
+    return f"{line} (since contradicted by [{short(against)}])" if against else line
+
+
+def _list(weak: list[dict[str, Any]]) -> str:
+    lines = [
+        f"[{short(c['id'])}] {c['kind']}, score {c['score']:g}: {clip(c['text'], 120)}"
+        for c in weak[:_MOST_LISTED]
+    ]
+    rest = f"{len(weak):,} more are below the threshold; `holdover promote --json` has all in full."
+    return "\n".join([rest, *lines]) if weak else ""
 
 
 def _reasons(candidate: dict[str, Any]) -> list[str]:
@@ -60,15 +74,11 @@ def _reasons(candidate: dict[str, Any]) -> list[str]:
     reasons = [
         f"{count} session{'s' * (count > 1)}",
         candidate["endorsed"] and "the user's word +2",
-        candidate["fixed_failure"] and "fixed a failure +2",
+        candidate["fixed_failure"] and "fixed or prevented a failure +2",
         against and f"contradicted by [{short(against)}] -4",
     ]
     return list(filter(None, reasons))
 
 
 def _quote(said: dict[str, Any]) -> str:
-    return f"  - [{short(said['id'])}] {_day(said['at'])} {said['by']}: {clip(said['text'], 200)}"
-
-
-def _day(seconds: float) -> str:
-    return time.strftime("%Y-%m-%d", time.localtime(seconds))
+    return f"  - [{short(said['id'])}] {day(said['at'])} {said['by']}: {clip(said['text'], 200)}"

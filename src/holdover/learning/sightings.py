@@ -55,6 +55,12 @@ class Sighting:
         """A hash that is the same whenever it is found again."""
         return stable_id(self.session, fingerprint(remarks.as_rule(self.text)))
 
+    @cached_property
+    def marks(self) -> set[str]:
+        """Hashes that tie it to a decision. The second holds when this occurrence is long gone."""
+        gist = self.text if self.steps else self.stance.gist()
+        return {self.key, stable_id("gist", gist or self.text)}
+
 
 def find_sightings(workspace: Workspace, most: int) -> list[Sighting]:
     """The evidence in the latest `most` sessions and memories, oldest first."""

@@ -18,6 +18,8 @@ _REPHRASED = (
     (r"\b((?:prefer|favou?r|choose|pick)\b.*?) (?:over|to(?= \S+$))", r"\1, not"),
     (r"\b(?:leave|keep)\b([^,;]*?) (?:out|off)\b|\b(?:turn|switch)\b([^,;]*?) off\b", r"not \1\2"),
     (r"(?<=\w) (?=not\b)(?<!do )(?<!does )(?<!must )(?<!should )(?<!is )(?<!are )(?<!to )", ", "),
+    (r"\b(?:go|switch|move|change)(?: back)? to(?= \S+$)", "use"),
+    (r"\b(?:is|are) (?=(?:not )?(?:fine|ok|okay|allowed)\b)", ""),
     (r"\bpull request", "pr"),
     (r"\bcheck with\b", "ask"),
     (r"\bprior to\b", "before"),
@@ -46,6 +48,11 @@ class Stance:
             is_refusal = self._read(clause, is_refusal and _goes_on_a_list(clauses[at:]))
         self.terms = {*self.wanted.terms, *self.refused.terms}
 
+    def gist(self) -> str:
+        """All that it claims, alike for wordings that differ in nothing else, or ''."""
+        parts = (self.wanted.terms, self.refused.terms, *self.order, self.limits)
+        return "|".join(" ".join(sorted(part)) for part in parts) if self.terms else ""
+
     def _read(self, clause: list[str], is_refusal: bool) -> bool:
         is_refusal ^= sum(word in lexicon.NEGATIONS for word in clause) % 2 == 1
         gate = next((at for at, word in enumerate(clause) if word in lexicon.GATES), None)
@@ -68,6 +75,11 @@ class Stance:
         side.listed.update(terms if "or" in clause[:3] else chosen[:1])
         side.terms += [term for term in dict.fromkeys(terms) if term not in side.terms]
         return is_refusal
+
+
+def is_near(one: set[str], other: set[str]) -> bool:
+    """Whether two statements share enough terms to be worth comparing."""
+    return 0 < min(len(one), len(other)) <= 3 * len(one & other)
 
 
 def _clauses(text: str) -> list[list[str]]:

@@ -55,7 +55,6 @@ def close_trials(workspace: Workspace, seconds: float) -> int:
 
 def review_trials(workspace: Workspace) -> None:
     """For a report: close what is due, and note the use so far of the rest."""
-
     try:
         close_trials(workspace, float("inf"))
         for batch in _batches(workspace.db, early=True):

@@ -56,23 +56,11 @@ def forget(
 def _purge(
     workspace: Workspace, entry: dict[str, object] | None, yes: bool
 ) -> tuple[dict[str, object], str]:
-    from holdover.ingest.freshness import read_open_transcripts
-    from holdover.learning.purging import withdraw_purged
-    from holdover.upkeep.purge import purge, subject_of
-    from holdover.upkeep.residue import rewrite
+    from holdover.erasing import erase
+    from holdover.upkeep.purge import subject_of
 
     subject = subject_of(workspace, entry)
     require_consent(f"Erase {subject}, and all that quotes it? This cannot be undone", yes)
-    read_open_transcripts(workspace)
-    erased = purge(workspace, entry)
-    lines = [f"Erased. Memories: {erased.memories}. Journal entries: {erased.events}."]
-    if promoted := withdraw_purged(workspace):
-        rewrite(workspace.db)
-    for decision in (found for found in promoted if found["state"] == "promoted"):
-        fate = "is shared, and stays in" if decision["shared"] else "was removed from"
-        lines.append(f"A {decision['kind']} that was promoted from it {fate} {decision['path']}.")
-    if erased.transcripts:
-        lines.append("Your agent's own transcripts still hold the text:")
-        lines += [f"  {path}" for path in erased.transcripts]
+    erased, lines = erase(workspace, entry)
     about = {"id": entry["id"] if entry else workspace.project_id, "change": "purged"}
     return about | vars(erased), "\n".join(lines)

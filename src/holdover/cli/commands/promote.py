@@ -36,7 +36,7 @@ def promote(
             raise HoldoverError(f"An option before `{name}` would be ignored; put it after")
         return
     from holdover.ingest.freshness import read_open_transcripts
-    from holdover.learning import promotion, records
+    from holdover.learning import promotion
     from holdover.learning.reports import render_candidates, render_decision
 
     if apply and share:
@@ -47,11 +47,9 @@ def promote(
             found = promotion.promote(workspace, _who(yes), since_days, share=share)
         else:
             found = promotion.review(workspace, since_days, share=share)
-        in_force = [d for d in records.decisions(workspace) if d["state"] == records.PROMOTED]
+        in_force = promotion.in_force(workspace)
     if as_json:
-        fields = ("id", "kind", "by", "at", "shared", "path")
-        promotions = [{name: decision[name] for name in fields} for decision in in_force]
-        print_json({"candidates": found, "promotions": promotions})
+        print_json({"candidates": found, "promotions": in_force})
         return
     if in_force and not apply:
         say("\n".join(map(render_decision, in_force)) + "\n")
@@ -73,7 +71,8 @@ def accept(
 
     with Workspace() as workspace:
         words = text or promotion.find_candidate(workspace, prefix).text
-        require_consent(f"Promote {words!r}{' in the repository' * share}?", yes)
+        how = " as a hard law" * hard + " in the repository, quoting your messages" * share
+        require_consent(f"Promote {words!r}{how}?", yes)
         done = promotion.accept(workspace, prefix, USER, wording=text, share=share, hard=hard)
     print_json(done) if as_json else say(render_candidate(done))
 

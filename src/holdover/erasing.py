@@ -1,0 +1,24 @@
+"""A purge with all that must come before and after it. Every surface erases through here."""
+
+from __future__ import annotations
+
+from collections.abc import Mapping
+from typing import Any
+
+from holdover.ingest.freshness import read_open_transcripts
+from holdover.learning.purging import withdraw_purged
+from holdover.store.workspace import Workspace
+from holdover.upkeep.purge import Erased, purge
+from holdover.upkeep.residue import rewrite
+
+
+def erase(workspace: Workspace, entry: Mapping[str, Any] | None) -> tuple[Erased, list[str]]:
+    """Erase what `show` found, or else the project, and say what was done and what is left."""
+    read_open_transcripts(workspace)
+    erased = purge(workspace, entry)
+    lines = [f"Erased. Memories: {erased.memories}. Journal entries: {erased.events}."]
+    lines += withdraw_purged(workspace, rewrite)
+    if erased.transcripts:
+        lines.append("Your agent's own transcripts still hold the text:")
+        lines += [f"  {path}" for path in erased.transcripts]
+    return erased, lines
