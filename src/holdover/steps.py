@@ -55,12 +55,11 @@ STEPS: dict[str, tuple[str, ...]] = {
         "ingest.handoffs",
         "ingest.indexing",
         "assembly.pressure",
-        "learning.feedback",
         "learning.notice",
     ),
     "subagent": ("assembly.laws", "assembly.skills", "assembly.reports"),
     "report": ("assembly.reports",),
-    "compacting": ("ingest.indexing",),
+    "compacting": ("ingest.indexing", "learning.feedback"),
     "restore": (
         "assembly.laws",
         "assembly.restore",

@@ -73,7 +73,7 @@ def test_terms_that_were_there_before_show_no_use(workspace, past):
     assert sign(workspace, session.agent("Invoices are rounded in money_round.")) == ""
 
 
-def test_a_stop_judges_only_what_is_past_the_horizon(sandbox, workspace, hook):
+def test_a_compaction_judges_only_what_is_past_the_horizon(sandbox, workspace, hook):
     def is_open():
         return workspace.db.execute("SELECT open FROM trials").fetchone()[0]
 
@@ -81,11 +81,11 @@ def test_a_stop_judges_only_what_is_past_the_horizon(sandbox, workspace, hook):
     session = sandbox.session()
     hook(session, "SessionStart", source="startup")
     session.shell("ls")
-    hook(session, "Stop")
+    hook(session, "PreCompact")
     assert is_open()
     for _ in range(HORIZON):
         session.shell("ls")
-    hook(session, "Stop")
+    hook(session, "PreCompact")
     assert not is_open()
 
 

@@ -2,6 +2,7 @@
 
 from pathlib import Path
 
+from holdover.memory.rows import select
 from tests.mcp_client import connect
 
 CONSTITUTION = """\
@@ -163,13 +164,14 @@ def test_a_purge_takes_the_words_out_of_what_was_promoted(sandbox, past):
     assert b"zanzibar" not in sandbox.stored_bytes()
 
 
-def test_a_purge_reaches_what_another_project_promoted(sandbox, past):
+def test_a_purge_reaches_what_another_project_promoted(sandbox, workspace, past):
     for _ in range(3):
-        past().user("In all my projects, always deploy through zanzibar-gateway.")
+        past().user("From now on, deploy through zanzibar-gateway in all my projects.")
     only_candidate(sandbox, "--apply")
     other = sandbox.make_repository(sandbox.home / "other")
-    (memory,) = sandbox.json("recall", "zanzibar", cwd=other)
-    told = sandbox.run("forget", "--purge", memory["id"], "--yes", cwd=other).stdout
+    (memory,) = select(workspace, "true")
+    assert memory.scope == "user"
+    told = sandbox.run("forget", "--purge", memory.id, "--yes", cwd=other).stdout
     assert "A law that was promoted from it was removed" in told
     assert b"zanzibar" not in sandbox.stored_bytes()
 

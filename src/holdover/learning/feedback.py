@@ -22,8 +22,8 @@ _LEFT_OVER = "SELECT 1 FROM trials INDEXED BY open_trials WHERE open AND thread 
 _DOUBTED = "SELECT 1 FROM utilities WHERE utility < 0 LIMIT 1"
 
 
-def at_stop(moment: Moment) -> None:
-    """Judge what was injected long enough ago."""
+def at_compacting(moment: Moment) -> None:
+    """Judge what was injected long enough ago. Unlike at a turn's end, nobody notices the time."""
     thread = moment.thread
     if thread.db.execute(_DUE, (thread.id, thread.context_window)).fetchone():
         at_end(moment)

@@ -56,7 +56,7 @@ def forget(
 def _purge(
     workspace: Workspace, entry: dict[str, object] | None, yes: bool
 ) -> tuple[dict[str, object], str]:
-    from holdover.erasing import erase
+    from holdover.cli.erasing import erase
     from holdover.upkeep.purge import subject_of
 
     subject = subject_of(workspace, entry)

@@ -1,4 +1,4 @@
-"""A purge with all that must come before and after it. Every surface erases through here."""
+"""A purge with all that must come before and after it."""
 
 from __future__ import annotations
 
