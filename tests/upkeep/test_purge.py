@@ -23,6 +23,7 @@ def told(sandbox, workspace):
     first.user(f"Remember that {PRIVATE}")
     first.call("mcp__holdover__remember", {"content": PRIVATE}, "Saved")
     first.user("The user spoke of a merger, with Zyxwärt.", isCompactSummary=True)
+    first.assistant("Understood: March is when the Zyxwärt merger closes.")
     first.stop(f"Noted: {PRIVATE.upper()}.")
     with Holdover() as memory:
         memory.remember(KEPT)

@@ -2,14 +2,13 @@
 
 from __future__ import annotations
 
-import os
 import time
 
 from holdover.hook import alarm
 from holdover.hosts import signals
 from holdover.hosts.signals import Reply, Signal
 from holdover.journal import pauses
-from holdover.journal.settings import is_excluded
+from holdover.journal.settings import is_disabled, is_excluded
 from holdover.moment import Moment
 from holdover.steps import load_step, modules_for
 from holdover.store.errors import HoldoverError
@@ -155,8 +154,7 @@ def _step(module: str, occasion: str) -> Callable[[Moment], None]:
 
 
 def _is_switched_off(workspace: Workspace, signal: Signal) -> bool:
-    disabled = os.environ.get("HOLDOVER_DISABLE", "") not in ("", "0")
-    off = disabled or is_excluded(workspace.config, signal.folder)
+    off = is_disabled() or is_excluded(workspace.config, signal.folder)
     pauses.follow_switch(workspace.home, signal.session, off=off)
     if off:
         return True

@@ -3,8 +3,9 @@
 from __future__ import annotations
 
 from holdover.memory import model
-from holdover.memory.likeness import fingerprint, overlap
+from holdover.memory.likeness import fingerprint
 from holdover.memory.model import Memory
+from holdover.memory.replies import acknowledgements
 from holdover.memory.rows import database_of, find_memory, occurrences, select, versions
 from holdover.memory.writing import write
 from holdover.search import index
@@ -16,11 +17,6 @@ if TYPE_CHECKING:
     from holdover.store.workspace import Workspace
 
 _ASIDE = 80  # characters that a message may hold beside a statement, and still be just that
-_LONGEST_REPLY = 400  # characters, of an answer that only acknowledges
-_REPLIES = """
-    SELECT id, text FROM events WHERE thread = :thread AND kind = 'answer' AND position > :position
-    AND position < (SELECT coalesce(min(position), 1 << 62) FROM events
-        WHERE thread = :thread AND kind = 'prompt' AND position > :position)"""
 
 
 def forget(workspace: Workspace, memory: Memory, by: str) -> None:
@@ -108,16 +104,10 @@ def _revive(workspace: Workspace, memory: Memory, by: str) -> Memory:
 
 def _bare_sources(workspace: Workspace, memory: Memory) -> list[str]:
     """The messages that say the memory and no more, and the answers that say it back."""
-    query = "SELECT * FROM events WHERE id = ? AND kind = 'prompt' AND length(text) <= ?"
-    ids = []
+    query = "SELECT 1 FROM events WHERE id = ? AND kind = 'prompt' AND length(text) <= ?"
+    db, ids = workspace.db, []
     for said in occurrences(workspace, memory):
-        longest = len(said["wording"]) + _ASIDE
-        for prompt in workspace.db.execute(query, (said["event"], longest)).fetchall():
-            replies = workspace.db.execute(_REPLIES, dict(prompt)).fetchall()
-            ids += [prompt["id"], *(name for name, text in replies if _repeats(text, memory))]
+        event, wording = said["event"], said["wording"]
+        if db.execute(query, (event, len(wording) + _ASIDE)).fetchone():
+            ids += [event, *acknowledgements(db, event, wording)]
     return ids
-
-
-def _repeats(answer: str, memory: Memory) -> bool:
-    is_short = len(answer) <= len(memory.content) + _LONGEST_REPLY
-    return is_short and overlap(answer, memory.content) >= 0.5

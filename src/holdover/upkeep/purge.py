@@ -29,6 +29,10 @@ _EVENTS = """
     SELECT seq, events.id, thread, kind, session, transcript,
         text || ' ' || data || ' ' || output AS whole
     FROM events JOIN threads ON threads.id = thread WHERE state != 'purged' ORDER BY at, seq"""
+# What went to the team may since have been replaced here by other words.
+_HANDOFFS = """
+    SELECT id, saved || coalesce(words, '') AS saved, derived
+    FROM handoffs LEFT JOIN sync_handoffs USING (id)"""
 _BLANK = "UPDATE events SET state = 'purged', text = '', data = '{}', output = '' WHERE seq = ?"
 # A reader's saved state can hold a part of a record.
 _BLANK_THREAD = (
@@ -118,7 +122,7 @@ class _Eraser:
         )
 
     def _handoffs(self, place: Workspace) -> None:
-        for row in place.db.execute("SELECT id, saved, derived FROM handoffs").fetchall():
+        for row in place.db.execute(_HANDOFFS).fetchall():
             if row["id"] in self.traces.ids or self.traces.are_quoted_in(row["saved"]):
                 self.traces.add_ids([row["id"]])
                 remove_own_file(place, row["id"])

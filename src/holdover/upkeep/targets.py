@@ -8,6 +8,7 @@ from typing import Any
 from holdover.journal import events as kinds
 from holdover.memory import model
 from holdover.memory.model import Memory
+from holdover.memory.replies import acknowledgements
 from holdover.memory.rows import occurrences, select, versions
 from holdover.store.errors import HoldoverError
 from holdover.store.workspace import Workspace
@@ -63,8 +64,7 @@ class Target:
         return bool(self._column(threads, name))
 
     def _item(self, entry: Mapping[str, Any]) -> bool:
-        self.traces.add_ids([entry["id"]])
-        self._add_surroundings(entry["id"])
+        self._add_message(entry["id"], entry["text"])
         if entry["kind"] not in (kinds.INJECTION, kinds.SUMMARY):  # these only quote others
             for text in (entry["text"], entry.get("output", "")):
                 self.traces.add_text(text)
@@ -82,11 +82,12 @@ class Target:
         snapshots = [version["snapshot"] for version in versions(self.workspace, memory)]
         for text in {one["wording"] for one in said} | {s.get("content", "") for s in snapshots}:
             self.traces.add_text(text, is_memory=True)
-        for event in (one["event"] for one in said if one["by_user"] and one["event"]):
-            self.traces.add_ids([event])
-            self._add_surroundings(event)
+        for one in said:
+            if one["by_user"] and one["event"]:
+                self._add_message(one["event"], one["wording"])
 
-    def _add_surroundings(self, event: str) -> None:
+    def _add_message(self, event: str, said: str) -> None:
+        self.traces.add_ids([event, *acknowledgements(self.workspace.db, event, said)])
         threads = "SELECT thread FROM events WHERE id = ?"
         near = self._column(f"SELECT id FROM events WHERE thread IN ({threads})", event)
         self.traces.add_neighbours(near)

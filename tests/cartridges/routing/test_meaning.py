@@ -1,15 +1,12 @@
 from holdover.assembly.skill_library import SkillLibrary
+from tests.sentence_model import use_model
 from tests.skill_files import TOPICS, add_skill
 
 PARAPHRASE = "take recurring payments from customers by credit card"
 
 
-def test_with_the_model_a_skill_is_found_without_a_shared_word(sandbox, workspace, request):
-    cache = request.config.cache.mkdir("hugging-face")
-    if not any(cache.glob("hub/*/snapshots/*/**/*.onnx")):
-        sandbox.run("model", "download", env={"HF_HOME": str(cache)})
-    (tokenizer,) = cache.glob("hub/*/snapshots/*/tokenizer.json")
-    sandbox.configure(f"search.model = '{tokenizer.parent}'")
+def test_with_the_model_a_skill_is_found_without_a_shared_word(sandbox, workspace):
+    use_model(sandbox)
     for name in TOPICS:
         add_skill(sandbox, name)
     with SkillLibrary(workspace) as library:
