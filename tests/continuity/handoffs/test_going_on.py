@@ -26,7 +26,7 @@ OTHER_WORK = """Add a continue button to the checkout form
 |where were we storing tokens?|不要继续了，改做登录|siguiente tarea: crear el login
 |what can you do?|run the tests|turn logging on|add a back button|back up the database|start over
 |Rename the billing module. If it fails, continue|Bump the version. Go ahead|I have a question
-|roll back|hi, how's it going?|continue the migration"""
+|roll back|hello again|hi, how's it going?|continue the migration"""
 
 
 @pytest.mark.parametrize("prompt", [entry.strip() for entry in GOING_ON.split("|")])

@@ -48,7 +48,7 @@ UNSPACED_CUES = (
 )
 REFUSALS = (
     r"\b(?:don't(?! stop)|forget|not|nicht|pas|nao|не)\b|^no \w|\bhow(?:'s| is) it"
-    r"|不要|不用|别|ないで|지 마"
+    r"|^(?:hello|hi|hey|thanks) again$|不要|不用|别|ないで|지 마"
 )
 
 # What may stand beside a cue without naming a subject of its own.
