@@ -17,7 +17,7 @@ _IN_HEADING = ("id", "kind", "by", "at", "text")
 
 def find_entry(workspace: Workspace, prefix: str) -> dict[str, Any]:
     """The one thing whose id starts with the prefix."""
-    prefix = prefix.strip().strip("[]")
+    prefix = prefix.strip().strip("[]").encode(errors="replace").decode()
     if len(prefix) < _SHORTEST_PREFIX:
         raise HoldoverError(f"{prefix!r} is too short for an id; give 3 characters or more")
     found = _matches(workspace, prefix) or _matches_elsewhere(workspace, prefix)

@@ -12,7 +12,7 @@ from typing import Annotated
 import typer
 
 from holdover.cli import commands
-from holdover.store.errors import HoldoverError
+from holdover.store.errors import DISK_FULL, HoldoverError, is_disk_full
 
 
 def build() -> typer.Typer:
@@ -35,11 +35,17 @@ def run() -> None:
         build()(prog_name="holdover")
     except HoldoverError as error:
         sys.exit(f"holdover: {error}")
-    except sqlite3.Error as error:
-        sys.exit(f"holdover: the database failed ({error}); run `holdover doctor`")
-    except OSError as error:
-        where = f": {error.filename}" if error.filename else ""
-        sys.exit(f"holdover: {error.strerror or error}{where}; check the path and its permissions")
+    except (sqlite3.Error, OSError) as error:
+        sys.exit(f"holdover: {_explain(error)}")
+
+
+def _explain(error: sqlite3.Error | OSError) -> str:
+    if is_disk_full(error):
+        return DISK_FULL
+    if isinstance(error, sqlite3.Error):
+        return f"the database failed ({error}); run `holdover doctor`"
+    where = f": {error.filename}" if error.filename else ""
+    return f"{error.strerror or error}{where}; check the path and its permissions"
 
 
 def _print_version(asked: bool) -> None:
