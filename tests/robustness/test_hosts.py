@@ -143,3 +143,10 @@ def test_misshapen_settings_are_installed_into_once_or_refused_by_name(sandbox, 
     finally:
         for path in paths:
             path.unlink(missing_ok=True)
+
+
+@pytest.mark.parametrize("value", ["9" * 5_000, "[" * 200_000], ids=["number", "depth"])
+def test_settings_with_a_value_too_large_to_read_are_refused_by_name(sandbox, value):
+    sandbox.write(sandbox.home / ".claude" / "settings.json", f'{{"a": {value}}}')
+    with pytest.raises(HoldoverError, match=r"settings\.json"):
+        load_host("claude-code").installer().uninstall()

@@ -107,3 +107,11 @@ def test_a_spoiled_export_is_imported_whole_or_not_at_all(sandbox, records, chan
         else:
             use(sandbox, "new")
             list(archive_lines(workspace))
+
+
+def test_a_list_in_place_of_a_name_refuses_an_export_at_its_line(sandbox, records):
+    at = next(at for at, record in enumerate(records) if record.get("type") == "threads")
+    records[at]["fields"]["agent"] = ["a"]
+    path = sandbox.write(sandbox.root / "export.jsonl", "\n".join(map(json.dumps, records)))
+    with new_home(sandbox) as workspace, pytest.raises(HoldoverError, match=f"jsonl:{at + 1}: "):
+        import_path(workspace, path)

@@ -96,6 +96,8 @@ def _parse(path: Path, text: str | None, comments: bool) -> Settings:
     except json.JSONDecodeError as error:
         cause = f"{path} is not valid JSON (line {error.lineno}: {error.msg})"
         raise HoldoverError(f"{cause}; it was left alone, so mend it and try again") from None
+    except (ValueError, RecursionError):
+        raise HoldoverError(f"{path} holds a value too large to read; mend it first") from None
     if not isinstance(settings, dict):
         raise HoldoverError(f"{path} does not hold a JSON object; mend it and try again")
     return settings

@@ -15,13 +15,13 @@ from holdover.exchange.batch import Batch
 from holdover.formats.faults import FormatError
 from holdover.hosts.lines import parse_record
 from holdover.journal import pauses
+from holdover.journal.events import MISSHAPEN
 from holdover.memory.model import PROJECT_SCOPE, USER_SCOPE
 from holdover.search.index import read_state, write_state
 from holdover.store.database import schema_version
 from holdover.store.errors import HoldoverError
 
 _CURE = "nothing was imported; export it again"
-_DAMAGE = (ValueError, KeyError, TypeError, AttributeError, RecursionError, OverflowError)
 
 
 def is_archive(first_record: Row) -> bool:
@@ -38,7 +38,7 @@ def import_archive(batch: Batch, path: str) -> list[tuple[str, pauses.Span]]:
         for number, line in lines:
             try:
                 reader.read(json.loads(line))
-            except (*_DAMAGE, sqlite3.IntegrityError) as error:
+            except (*MISSHAPEN, sqlite3.IntegrityError, sqlite3.ProgrammingError) as error:
                 cause = f"the record is damaged ({type(error).__name__}: {error})"
                 raise FormatError(path, number, cause, _CURE) from error
     if not reader.is_whole:
