@@ -89,6 +89,13 @@ def test_a_form_is_good_for_the_version_that_it_showed(site):
     assert stored(site, memory).state == "forgotten"
 
 
+def test_the_form_of_a_shared_memory_says_that_the_team_gets_the_edit(site):
+    memory = remember(site, "Refunds take a week")
+    assert "the team gets" not in site.served.fetch(f"memories/{memory}").text
+    site.run("sync", "share", memory, "--yes")
+    assert "the team gets" in site.served.fetch(f"memories/{memory}").text
+
+
 def test_a_tried_prompt_names_a_memory_that_the_start_has_given_already(site):
     remember(site, "I prefer tabs in every Makefile")
     text = site.served.fetch("try", {"prompt": "Mend the Makefile"}).text
@@ -113,6 +120,7 @@ def test_looking_at_a_memory_does_not_count_as_using_it(site):
         ("sessions/%00", 404, "no such session"),
         ("entries/zzzzzzz", 404, "Nothing has the id"),
         ("static/../server.py", 404, "Not Found"),
+        ("memories?self=1&page=2", 200, "Previous"),
         ("elsewhere", 404, "no such page"),
     ],
 )

@@ -55,7 +55,7 @@ class Visit:
         """The page of a list that is asked for."""
         return Pager.parse(self["page"], size)
 
-    def url(self, *parts: str, **query: object) -> str:
+    def url(self, /, *parts: str, **query: object) -> str:
         """The address of a page. Empty values are left out."""
         given = urlencode({key: value for key, value in query.items() if value})
         path = "/".join(quote(part, safe="") for part in parts)
