@@ -122,6 +122,8 @@ def _is_twin(memory: Memory, draft: Memory, old: Memory | None, cosine: float) -
         return False
     if not covers or memory.author != draft.author:
         return False
+    if draft.shared and not memory.shared:  # merging would publish the other's words and context
+        return False
     if (memory.type == model.FAILED_APPROACH) != (draft.type == model.FAILED_APPROACH):
         return False
     if memory.files and draft.files and memory.files.keys().isdisjoint(draft.files):
@@ -149,7 +151,6 @@ def _merge(workspace: Workspace, memory: Memory, draft: Memory) -> None:
         return
     if memory.shared and not draft.shared:  # nobody agreed to share other words
         return
-    memory.shared = draft.shared
     if draft.is_users_word and (not draft.tentative or draft.session != memory.session):
         memory.tentative = False
     elif memory.by != model.USER:

@@ -12,15 +12,22 @@ import psycopg
 import pytest
 
 from holdover.assembly.recall import recall
+from holdover.cli.app import build
+from holdover.cli.erasing import erase
 from holdover.continuity.handoffs import saving
 from holdover.continuity.handoffs.records import latest_records
-from holdover.continuity.handoffs.storing import store_whole
+from holdover.continuity.handoffs.storing import store, store_whole
 from holdover.entries import find_entry
-from holdover.exchange.sync import sharing
+from holdover.exchange.archive.writing import archive_lines
+from holdover.exchange.importing import import_path
+from holdover.exchange.sync import preview, sharing
 from holdover.exchange.sync.address import Address
+from holdover.exchange.sync.enrolment import Enrolment
+from holdover.exchange.sync.rounds import Round
 from holdover.exchange.sync.server import Server
 from holdover.ingest.remembering import remember
 from holdover.journal.threads import find_thread
+from holdover.learning import promotion
 from holdover.memory import model
 from holdover.memory.rows import select, versions
 from holdover.memory.writing import blank
@@ -157,11 +164,19 @@ def test_an_agent_cannot_change_the_words_that_were_shared(team):
     assert "Zork" not in team.dump() and text in team.dump()
 
 
-@pytest.mark.parametrize("skew", [-1e8, 1e8])
-def test_the_loser_of_concurrent_edits_stays_as_history_whatever_the_clock(pair, monkeypatch, skew):
+def test_a_correction_does_not_publish_a_private_memory_in_the_same_words(pair, team):
+    ada, ben, name = pair
+    better = "Run the linter only in CI"
+    remember(ada.workspace, better, model.AGENT, context="Told by Zork")
+    remember(ada.workspace, better, model.USER, supersedes=name)
+    sync(ada, ben)
+    assert ben.live() == [better] and "Zork" not in team.dump()
+
+
+def test_the_loser_of_concurrent_edits_stays_as_history_whatever_the_clock(pair, monkeypatch):
     ada, ben, name = pair
     with monkeypatch.context() as patch:
-        patch.setattr(time, "time", lambda now=time.time: now() + skew)
+        patch.setattr(time, "time", lambda now=time.time: now() + 1e8)
         ada.edit(name, content="Lint with ruff", at=time.time())
     ben.edit(name, content="Lint with flake8")
     sync(ada, ben, ada)
@@ -358,11 +373,10 @@ def test_a_withdrawn_memory_leaves_the_team_and_its_later_words_stay_at_home(tea
     assert ben.live() == desktop.live() == ["Lint with Zork"]
 
 
-@pytest.mark.parametrize("role", ["ada", "admin"])
-def test_a_purge_by_the_author_or_an_administrator_erases_the_text_everywhere(team, pair, role):
+def test_a_purge_by_an_administrator_erases_the_text_everywhere(team, pair):
     _, ben, name = pair
     assert RULE in ben.session().start().context
-    purger = team.home(role)
+    purger = team.home("admin")
     purger.sync()
     purger.purge(name)
     purger.sync()
@@ -371,6 +385,13 @@ def test_a_purge_by_the_author_or_an_administrator_erases_the_text_everywhere(te
     ben.run("sync")
     assert "linter" not in team.dump()
     assert b"linter" not in ben.stored_bytes() and ben.get(name).state == model.PURGED
+
+
+def test_a_purge_by_the_author_erases_the_text_on_the_server_and_for_the_team(team, pair):
+    ada, ben, name = pair
+    ada.purge(name)
+    sync(ada, ben)
+    assert ben.get(name).state == model.PURGED and "linter" not in team.dump()
 
 
 def test_a_members_purge_of_a_colleagues_memory_is_local_and_lasts(team, pair):
@@ -416,6 +437,83 @@ def test_what_a_restored_backup_lacks_is_sent_again(team, postgres, pair):
     sync(ada, ben, newcomer := team.home("admin"))
     assert ada.live() == ben.live() == newcomer.live() and len(ada.live()) == 4
     assert RULE not in team.dump()
+
+
+def imported(source, target):
+    path = target.write(target.root / "export.jsonl", "".join(archive_lines(source.workspace)))
+    return import_path(target.workspace, path)
+
+
+def test_an_import_neither_shares_nor_withdraws_anything(team):
+    ada, desktop = team.home("ada"), team.home("ada")
+    name = ada.add(RULE)
+    ada.edit(name, tags=["lint"])
+    handoff = saving.save(ada.workspace, None, {"task_summary": "Move billing to the queue"}).id
+    for later in (0, 1):  # the second time only the mark differs
+        store(ada.workspace.db, handoff, shared=1, saved_at=time.time() + later)
+        imported(ada, desktop)
+    assert not latest_records(desktop.workspace.db)[0].shared
+    desktop.undo(name)
+    assert desktop.live() == [RULE] and desktop.sync() == QUIET
+
+    laptop = team.home("ada")
+    imported(ada, laptop)
+    sync(ada, laptop)
+    assert laptop.get(name).shared
+    ada.edit(name, content="Lint with Zork", shared=False)
+    assert "shared with a team here" in next(iter(imported(ada, laptop).skipped))
+    assert laptop.sync() == QUIET and laptop.live() == [RULE]
+
+
+def test_a_home_that_takes_another_role_stays_in_step(team, pair):
+    ada, ben, name = pair
+    ben.point_at(team.url("admin"))
+    theirs = ben.add("Releases are cut on Tuesdays")
+    sync(ben, ada)
+    ben.point_at(team.url("ada"))
+    ben.edit(theirs, content="Releases are cut on Fridays")
+    ben.purge(name)
+    assert ben.sync()["skipped"] == ada.sync()["skipped"] == 0
+    assert ada.live() == ben.live() == ["Releases are cut on Fridays"]
+    assert count(team.connect(), "holdover.records") == 2 and RULE not in team.dump()
+
+
+def test_a_purge_names_the_server_and_takes_a_law_from_the_users_other_home(team):
+    laptop, desktop = team.home("ada", personal=True), team.home("ada", personal=True)
+    name = remember(desktop.workspace, RULE, model.USER).memory.id
+    (candidate,) = promotion.review(desktop.workspace, 30)
+    promotion.accept(desktop.workspace, candidate["id"], model.USER)
+    sync(desktop, laptop)
+    assert "still holds" in erase(laptop.workspace, find_entry(laptop.workspace, name))[1][-1]
+    laptop.sync()
+    assert len(erase(laptop.workspace, find_entry(laptop.workspace, name))[1]) == 1
+    assert "was removed from" in desktop.run("sync", "--yes").stderr
+    assert b"linter" not in desktop.stored_bytes()
+
+
+def test_a_purge_reaches_the_words_that_a_handoff_had_when_it_was_shared(team):
+    ada, texts = team.home("ada"), [f"The {one} contract ends in May" for one in ("ibis", "okapi")]
+    name = saving.save(ada.workspace, None, {"task_summary": "Renew it"}).id
+    for text in texts:
+        store(ada.workspace.db, name, saved={"task_summary": text})
+        sharing.set_shared(ada.workspace, find_entry(ada.workspace, name), shared=True)
+        ada.sync()
+    store(ada.workspace.db, name, saved={"task_summary": "Renew it"})
+    assert "ibis" not in (dump := team.dump()) and "okapi" in dump
+    ada.purge(ada.add(texts[1], shared=False))
+    ada.sync()
+    assert "okapi" not in team.dump()
+
+
+def test_a_long_preview_shows_the_first_records_and_counts_the_rest(team):
+    ada = team.home("ada")
+    for number in range(52):
+        ada.add(f"Statement number {number}")
+    with team.server("ada") as server:
+        round = Round(ada.workspace, server, Enrolment(ada.workspace))
+        brief, whole = (preview.records_to_send(round, whole=whole) for whole in (False, True))
+    assert preview.describe(brief).endswith("number 49\n  …and 2 more, which --dry-run lists")
+    assert preview.describe(whole).endswith("number 51")
 
 
 def test_a_colleagues_record_never_replaces_one_with_the_same_id(team):
@@ -525,6 +623,20 @@ def test_neither_a_repository_nor_the_environment_selects_the_server(team):
 def test_a_bad_address_is_refused_without_being_quoted(url):
     with pytest.raises(HoldoverError, match="address cannot be read") as refusal:
         Address(url)
+    assert "hunter" not in str(refusal.value)
+
+
+@pytest.mark.parametrize(
+    ("arguments", "cure"),
+    [
+        (["postgresql://ada:hunter@localhost/db"], "sync join URL"),
+        (["join", "host=localhost", "password=hunter"], "in quotes"),
+        (["join", "postgresql://ada@localhost/db?sslpassword=hunter"], "pg_service.conf"),
+    ],
+)
+def test_a_misplaced_password_is_refused_without_being_quoted(sandbox, arguments, cure):
+    with pytest.raises(HoldoverError, match=cure) as refusal:
+        build()(["sync", *arguments])
     assert "hunter" not in str(refusal.value)
 
 

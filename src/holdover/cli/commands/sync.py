@@ -5,9 +5,10 @@ from __future__ import annotations
 import os
 import sys
 from contextlib import redirect_stdout, suppress
-from typing import TYPE_CHECKING, Annotated
+from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
+from typer.core import TyperGroup
 
 from holdover.cli.consent import Yes, require_consent
 from holdover.cli.output import DATA, AsJson, print_json, say
@@ -20,11 +21,22 @@ if TYPE_CHECKING:
     from holdover.exchange.sync.rounds import Round
     from holdover.exchange.sync.server import Server
 
+
+class _Discreet(TyperGroup):
+    """The usual error for a stray argument quotes it, and here it may hold a password."""
+
+    def resolve_command(self, ctx: Any, args: list[str]) -> Any:
+        if not args[0].replace("-", "").isalpha():
+            raise HoldoverError("`sync` takes no address; name the server with `sync join URL`")
+        return super().resolve_command(ctx, args)
+
+
 app = typer.Typer()
-group = typer.Typer()
+group = typer.Typer(cls=_Discreet)
 app.add_typer(group, name="sync", rich_help_panel=DATA)
 
 _BACKGROUND_SECONDS = 4
+_WITH_STRAYS = {"allow_extra_args": True}  # which _enrol refuses without quoting them
 _QUICK_TO_REWRITE = 50_000_000  # bytes of a project
 
 Url = Annotated[
@@ -59,16 +71,16 @@ def sync(
             print_json(counts) if as_json else say(_summary(counts))
 
 
-@group.command()
-def init(url: Url = "", project: Name = "", yes: Yes = False) -> None:
+@group.command(context_settings=_WITH_STRAYS)
+def init(context: typer.Context, url: Url = "", project: Name = "", yes: Yes = False) -> None:
     """Create the schema on a server, as its administrator, and use that server."""
-    _enrol(url, project, yes, create=True)
+    _enrol([url, *context.args], project, yes, create=True)
 
 
-@group.command()
-def join(url: Url = "", project: Name = "", yes: Yes = False) -> None:
+@group.command(context_settings=_WITH_STRAYS)
+def join(context: typer.Context, url: Url = "", project: Name = "", yes: Yes = False) -> None:
     """Use a server that has been set up."""
-    _enrol(url, project, yes, create=False)
+    _enrol([url, *context.args], project, yes, create=False)
 
 
 @group.command()
@@ -120,7 +132,10 @@ def _server(workspace: Workspace, url: str = "") -> Server:
     return Server(Address(url) if url else Address.configured(workspace))
 
 
-def _enrol(url: str, project: str, yes: bool, *, create: bool) -> None:
+def _enrol(arguments: list[str], project: str, yes: bool, *, create: bool) -> None:
+    url, *strays = arguments
+    if strays:
+        raise HoldoverError("The address is in several pieces; put it in quotes")
     with Workspace() as workspace:
         server, enrolment = _server(workspace, url), Enrolment(workspace)
         enrolment.project, label = project.strip() or enrolment.project, server.address.label
@@ -141,8 +156,9 @@ def _list_pending(workspace: Workspace, as_json: bool) -> None:
     with _server(workspace) as server:
         from holdover.exchange.sync import preview, rounds
 
-        records = preview.records_to_send(rounds.Round(workspace, server, Enrolment(workspace)))
-    print_json(records) if as_json else say(preview.describe(records, whole=True))
+        round = rounds.Round(workspace, server, Enrolment(workspace))
+        records = preview.records_to_send(round, whole=True)
+    print_json(records) if as_json else say(preview.describe(records))
 
 
 def _sync(workspace: Workspace, yes: bool) -> dict[str, int]:
@@ -167,9 +183,9 @@ def _sync(workspace: Workspace, yes: bool) -> dict[str, int]:
 def _confirm(round: Round, yes: bool) -> None:
     from holdover.exchange.sync import preview
 
-    if records := preview.records_to_send(round):
+    if records := preview.records_to_send(round, whole=False):
         with redirect_stdout(sys.stderr):
-            say(preview.describe(records, whole=False))
+            say(preview.describe(records))
         require_consent(f"Send this to {round.server.address.label}?", yes)
 
 
@@ -203,11 +219,16 @@ def _sync_briefly(workspace: Workspace) -> None:
 
 
 def _clear_residue(workspace: Workspace) -> None:
-    """A purge that arrived leaves its text in the files until they are rewritten."""
+    """A purge that arrived leaves its text in promotions, and in files until they are rewritten."""
     from holdover.exchange.sync.links import read_state, write_state
     from holdover.upkeep.residue import rewrite
 
     if any(read_state(db)["residue"] for db in workspace.databases()):
+        from holdover.learning.purging import withdraw_purged
+
+        with redirect_stdout(sys.stderr):
+            for line in withdraw_purged(workspace, rewrite):
+                say(f"A record was purged in another home. {line}")
         for db in workspace.databases():
             rewrite(db)
             write_state(db, residue=0)

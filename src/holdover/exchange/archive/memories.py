@@ -19,6 +19,7 @@ from holdover.search import index
 
 _ONLY_FORGOTTEN = "it was purged there, and is only forgotten here; `forget --purge` erases it"
 _DIVERGED = "it was changed here too, and the copy here is kept"
+_SHARED = "it is shared with a team here, and an import does not change what the team sees"
 _STATES = (model.LIVE, model.SUPERSEDED, model.FORGOTTEN, model.EXPIRED, model.PURGED)
 _HELD = " UNION ALL ".join(
     f"SELECT 1 FROM {table} WHERE id = ?1 {condition}"
@@ -47,6 +48,8 @@ def merge_memory(batch: Batch, scope: str, fields: Row, exported_project: object
     if not is_new:
         return
     for holder in (fields, *(version["snapshot"] for version in history["memory_versions"])):
+        if holder.get("shared"):  # that was agreed for another home, and perhaps another team
+            holder["shared"] = False
         if holder.get("project") == exported_project:
             holder["project"] = batch.workspace.project_id
     insert(db, "memories", fields, replace=True)
@@ -61,6 +64,7 @@ def merge_handoff(batch: Batch, fields: Row, exported_root: object) -> None:
     """Add what was saved of a handoff, unless something as recent is here."""
     db, name = batch.database(), fields["id"]
     tables.stored(db, "handoffs", fields)  # only to check it
+    fields.pop("shared", None)  # only `sync share` decides that
     known = db.execute("SELECT saved_at FROM handoffs WHERE id = ? AND saved != '{}'", (name,))
     if any(row["saved_at"] >= fields["saved_at"] for row in known):
         batch.report.count("handoffs", False)
@@ -104,9 +108,10 @@ def _obstacle(
         return _ONLY_FORGOTTEN
     if known.state != model.LIVE and fields["state"] == model.LIVE:
         return REMOVED
-    is_related = known.version in (version["id"] for version in versions)
-    if is_related or _has_version(batch, scope, fields["version"]):
+    if _has_version(batch, scope, fields["version"]):
         return ""
+    if known.version in (version["id"] for version in versions):
+        return _SHARED if known.shared else ""
     return REMOVED if known.state == model.PURGED else _DIVERGED
 
 

@@ -16,6 +16,7 @@ from holdover.store.workspace import Workspace
 
 _EXAMPLE = "postgresql://USER@HOST/DATABASE"
 _PASSWORD_VARIABLES = ("PGPASSWORD", "PGPASSFILE")
+_OTHER_SECRETS = ("sslpassword", "oauth_client_secret", "scram_client_key", "scram_server_key")
 
 
 class Address:
@@ -32,6 +33,9 @@ class Address:
         if is_garbled or not (host or parts.get("hostaddr") or parts.get("service")):
             cure = f"write it as {_EXAMPLE}, with any password percent-encoded"
             raise HoldoverError(f"The server's address cannot be read; {cure}")
+        if secret := next((name for name in _OTHER_SECRETS if name in parts), ""):
+            cure = "put it in ~/.pg_service.conf, and give service=NAME"
+            raise HoldoverError(f"The address holds {secret}, which would be saved; {cure}")
         self.password = str(parts.pop("password", ""))
         self.conninfo = make_conninfo("", **parts)
         self.label = "/".join(str(parts[n]) for n in ("host", "service", "dbname") if n in parts)

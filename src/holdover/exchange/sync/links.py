@@ -41,6 +41,25 @@ def note_attempt(db: sqlite3.Connection, links: Iterable[Link]) -> None:
     )
 
 
+def change_role(db: sqlite3.Connection, old: str, new: str) -> None:
+    """What was shared as the old role stays that role's. What was personal is sent afresh."""
+    db.execute("UPDATE sync_links SET version = '', seq = 0 WHERE owner = '' AND NOT shared")
+    db.execute(
+        "UPDATE sync_links SET owner = iif(owner = '', ?, '')"
+        " WHERE owner = ? OR owner = '' AND shared",
+        (old, new),
+    )
+
+
+def has_unsent_purge(db: sqlite3.Connection) -> bool:
+    """Whether the server may still hold a record of this user's that was purged here."""
+    query = (
+        "SELECT 1 FROM withheld JOIN sync_links AS link USING (id) LEFT JOIN memories USING (id)"
+        " WHERE purged AND owner = '' AND link.version != coalesce(memories.version, 'purged')"
+    )
+    return bool(db.execute(query).fetchone())
+
+
 def last_seq(db: sqlite3.Connection) -> int:
     """The newest row of the memories' history."""
     return int(db.execute("SELECT coalesce(max(seq), 0) FROM memory_versions").fetchone()[0])
@@ -48,7 +67,7 @@ def last_seq(db: sqlite3.Connection) -> int:
 
 def read_state(db: sqlite3.Connection) -> dict[str, Any]:
     """The place that was read up to, the history that was looked through, and on what terms."""
-    blank = {"tick": 0, "stamp": "", "seq": 0, "terms": "", "residue": 0}
+    blank = {"tick": 0, "stamp": "", "seq": 0, "terms": "", "role": "", "residue": 0}
     return blank | dict(db.execute("SELECT name, value FROM sync_state").fetchall())
 
 

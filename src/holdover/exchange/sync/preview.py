@@ -23,18 +23,26 @@ _PURGES = """
     AND change = 'purged' AND owner != '' AND version != memory_versions.id"""
 
 
-def records_to_send(round: Round) -> list[dict[str, str]]:
-    """Each record's id, kind and text, and where it goes `to`."""
-    found = {change.link.id: _entry(change, round.access.personal) for change in round.pending()}
+def records_to_send(round: Round, *, whole: bool) -> list[dict[str, str]]:
+    """Each record's id and kind, where it goes `to`, and the `text` of all or of the first few."""
+    found: dict[str, dict[str, str]] = {}
+    counts: Counter[str] = Counter()
+    for change in round.pending():
+        if change.link.id in found:
+            continue
+        to = _destination(change, round.access.personal)
+        found[change.link.id] = {"id": change.link.id, "kind": change.kind, "to": to}
+        counts[to] += 1
+        if whole or counts[to] <= _MOST_SHOWN:
+            found[change.link.id]["text"] = _text(change, to)
     return list(found.values())
 
 
-def describe(records: list[dict[str, str]], *, whole: bool) -> str:
-    """The records under headings: all of them, or the first few of each."""
+def describe(records: list[dict[str, str]]) -> str:
+    """The records that have a text, under headings, and how many more there are."""
     counts, lines = Counter(record["to"] for record in records), []
     for to, heading in _HEADINGS.items():
-        shown = [record for record in records if record["to"] == to]
-        shown = shown if whole else shown[:_MOST_SHOWN]
+        shown = [record for record in records if record["to"] == to and "text" in record]
         lines += [f"{heading} ({counts[to]:,}):"] * bool(shown)
         lines += [f"  [{short(one['id'])}] {one['kind']}: {one['text']}" for one in shown]
         if left := counts[to] - len(shown):
@@ -49,9 +57,12 @@ def erases_much(round: Round) -> bool:
     return bool(round.workspace.db.execute(_PURGES).fetchone()[0] > _MANY_PURGES)
 
 
-def _entry(change: Change, personal: bool) -> dict[str, str]:
+def _destination(change: Change, personal: bool) -> str:
     unshared = "personal" if personal else "withdrawn"
-    to = "purged" if change.purged else "team" if change.link.shared else unshared
-    wordings = [words_in(one["body"]) for one in change.versions if one["shared"] == (to == "team")]
-    text = "; earlier: ".join(dict.fromkeys(reversed(wordings)))
-    return {"id": change.link.id, "kind": change.kind, "to": to, "text": text}
+    return "purged" if change.purged else "team" if change.link.shared else unshared
+
+
+def _text(change: Change, to: str) -> str:
+    versions = change.as_sent()["versions"]
+    wordings = [words_in(one["body"]) for one in versions if one["shared"] == (to == "team")]
+    return "; earlier: ".join(dict.fromkeys(reversed(wordings)))

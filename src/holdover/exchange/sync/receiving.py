@@ -106,7 +106,8 @@ class Receipt:
         return bool(remote.owner and not known.author) if known else remote.id in self.taken
 
     def _has_all(self, known: Memory, versions: list[Version]) -> bool:
-        if (known.version, known.author) != (versions[-1].id, versions[-1].author):
+        head = versions[-1]  # a copy that was imported is not marked as shared
+        if (known.version, known.author, known.shared) != (head.id, head.author, head.shared):
             return False
         query = "SELECT 1 FROM memory_versions WHERE id = ?"
         return all(self.db.execute(query, (one.id,)).fetchone() for one in versions[:-1])

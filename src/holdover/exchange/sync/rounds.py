@@ -11,7 +11,14 @@ from filelock import FileLock
 
 from holdover.exchange.sync import handoffs
 from holdover.exchange.sync.enrolment import Enrolment
-from holdover.exchange.sync.links import last_seq, note_attempt, read_state, save_links, write_state
+from holdover.exchange.sync.links import (
+    change_role,
+    last_seq,
+    note_attempt,
+    read_state,
+    save_links,
+    write_state,
+)
 from holdover.exchange.sync.receiving import RECEIVED, SKIPPED, Receipt
 from holdover.exchange.sync.sending import next_changes
 from holdover.exchange.sync.server import Access, Place, Server
@@ -21,6 +28,9 @@ from holdover.store.files import make_private_folder
 from holdover.store.workspace import Workspace
 
 SENT = "sent"
+# Ids are random, so each batch touches most pages of each index. With SQLite's 2 MB of cache and
+# 4 MB of log, a large store would read them again, and copy them to the file, for every batch.
+_IN_BULK = ("PRAGMA cache_size = -64000", "PRAGMA wal_autocheckpoint = 10000")
 
 
 class Round:
@@ -63,6 +73,8 @@ class _Scope:
     def __init__(self, workspace: Workspace, server: Server, access: Access) -> None:
         self.workspace, self.server, self.access = workspace, server, access
         self.db = workspace.db if access.project else workspace.user_db
+        for pragma in _IN_BULK:
+            self.db.execute(pragma)
 
     def pending(self) -> Iterator[Change]:
         for changes, _ in self._batches():
@@ -91,8 +103,10 @@ class _Scope:
             with Transaction(self.db) as db:
                 if is_lost:
                     db.execute("UPDATE sync_links SET version = '', seq = 0 WHERE owner = ''")
+                elif state["role"] not in ("", self.access.role):
+                    change_role(db, state["role"], self.access.role)
                 db.execute("UPDATE sync_handoffs SET changes = changes + 1")
-                write_state(db, tick=0, stamp="", seq=0, terms=terms)
+                write_state(db, tick=0, stamp="", seq=0, terms=terms, role=self.access.role)
 
     def _batches(self) -> Iterator[tuple[list[Change], int]]:
         seq = read_state(self.db)["seq"]

@@ -175,6 +175,10 @@ BEGIN
                     UPDATE holdover.versions SET shared = false
                     WHERE record = change.id AND project = name AND owner = change.owner;
                 END IF;
+                IF known.kind = 'handoff' THEN  -- no home keeps its earlier words to purge them by
+                    UPDATE holdover.versions SET body = body - 'fields' WHERE id != tip.id
+                    AND record = change.id AND project = name AND owner = change.owner;
+                END IF;
                 known.head := tip.id;
                 known.live := tip.body ->> 'state' = 'live';
                 known.shared := tip.shared;

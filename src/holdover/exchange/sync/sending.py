@@ -8,7 +8,7 @@ from collections import defaultdict
 from typing import TYPE_CHECKING
 
 from holdover.exchange.sync.links import LISTED, Link, load_links
-from holdover.exchange.sync.wire import COLLEAGUE, MEMORY, Change, Fields, body_of
+from holdover.exchange.sync.wire import COLLEAGUE, MEMORY, Change, Fields
 from holdover.memory import model
 
 if TYPE_CHECKING:
@@ -69,10 +69,10 @@ def _version(access: Access, link: Link, row: sqlite3.Row, *, is_tip: bool) -> F
         # What was shared only for a while between two syncs is not shown to the team.
         if shared and not row["shared"] and not access.personal:
             return None
-        body, shared = body_of(snapshot), shared and bool(row["shared"])
+        words, shared = {"snapshot": snapshot}, shared and bool(row["shared"])
     elif is_tip and not shared and not link.owner:  # it is withdrawn, and its words stay here
-        body = {"state": snapshot["state"]}
+        words = {"body": {"state": snapshot["state"]}}
     else:
         return None
     about = {name: row[name] for name in ("parent", "change", "by", "at")}
-    return {"id": row["id"], "shared": shared, "about": about, "body": body}
+    return {"id": row["id"], "shared": shared, "about": about} | words

@@ -30,7 +30,7 @@ def _known_type(name: str) -> str:
 
 
 # Redaction can lengthen a text that was within its limit.
-_Text = Annotated[str, Field(max_length=20_000), AfterValidator(redact)]
+_Text = Annotated[str, Field(max_length=20_000), AfterValidator(lambda text: text and redact(text))]
 _Short = Annotated[str, Field(max_length=1_000), AfterValidator(redact)]
 _Id = Annotated[str, Field(pattern=r"^([0-9a-z]{13})?$")]
 _Time = Annotated[float, Field(ge=0), AfterValidator(lambda at: min(at, time.time()))]
@@ -39,7 +39,10 @@ _Maker = Literal["user", "agent", "holdover"]
 
 @dataclass
 class Change:
-    """What is sent of one record, and the link that holds once the server has it."""
+    """What is sent of one record, and the link that holds once the server has it.
+
+    A version has a `body`, or a `snapshot` that is made into one only when it is sent or shown.
+    """
 
     kind: str
     base: str
@@ -50,7 +53,13 @@ class Change:
     def as_sent(self) -> Fields:
         """As the server's push() takes it."""
         whose = {"id": self.link.id, "owner": self.link.owner, "kind": self.kind}
-        return whose | {"base": self.base, "purged": self.purged, "versions": self.versions}
+        versions = [_with_body(one) for one in self.versions]
+        return whose | {"base": self.base, "purged": self.purged, "versions": versions}
+
+
+def _with_body(version: Fields) -> Fields:
+    body = version.get("body") or body_of(version["snapshot"])
+    return {name: version[name] for name in ("id", "shared", "about")} | {"body": body}
 
 
 class About(BaseModel):
@@ -124,7 +133,7 @@ def body_of(snapshot: Fields) -> Fields:
     grounds, context = snapshot["verification"], snapshot["context"]
     return {name: snapshot[name] for name in _AS_THEY_ARE} | {
         "content": redact(snapshot["content"]),
-        "context": "" if context.startswith(_ACCOUNT) else redact(context),
+        "context": "" if not context or context.startswith(_ACCOUNT) else redact(context),
         "tags": [redact(tag) for tag in snapshot["tags"]],
         "files": [redact(path) for path in files],
         "stamps": list(files.values()),
