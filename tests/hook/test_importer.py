@@ -34,5 +34,5 @@ def test_a_warm_hook_imports_nothing_slow(sandbox):
     session.stop()
     session.compact()
     imported = {line.rpartition("|")[2].strip() for line in record.read_text("utf-8").splitlines()}
-    assert "holdover.packing.packer" in imported
+    assert "sqlite3" in imported
     assert not imported & SLOW

@@ -49,6 +49,10 @@ def test_each_versions_output_tells_how_a_command_ended(journal, output, status,
     assert (call.status, call.output) == (status, kept)
 
 
+def test_a_restore_is_owed_even_if_no_hook_read_the_compression(journal):
+    assert journal(CHAT).owed == "restore"
+
+
 def test_a_rewind_drops_its_prompt_and_all_after_it(journal):
     records = [HEADER, user("1", "Keep"), user("2", "Drop"), ran(""), {"$rewindTo": "2"}]
     thread = journal([*records, user("3", "New")])

@@ -35,18 +35,19 @@ def capture(moment: Moment) -> None:
     seconds = moment.time_left() * _READING_SHARE
     if signal.occasion in (signals.PROMPT, signals.REQUEST, signals.RESULT):
         seconds = min(seconds, _WHILE_USER_WAITS)
-    record_signal(moment, catch_up(workspace, moment.host, thread, seconds))
+    catch_up(workspace, moment.host, thread, seconds)
+    record_signal(moment)
 
 
-def record_signal(moment: Moment, compactions: int = 0) -> None:
-    """Record the payload's own events, given how many compactions the new lines held."""
+def record_signal(moment: Moment) -> None:
+    """Record the payload's own events."""
     workspace, signal, thread = moment.workspace, moment.signal, moment.thread
     with Transaction(workspace.db):
         recorder = Recorder(thread, Pauses(workspace.home, workspace.project_id, signal.session))
         for event in signal.events:
             recorder.add(event)
         recorder.finish()
-        unannounced = compactions + recorder.compactions and not moment.host.announces_compaction
+        unannounced = recorder.compactions and not moment.host.announces_compaction
         if signal.occasion == signals.RESTORE or unannounced:
             thread.begin_window()
         elif signal.occasion == signals.START and not thread.owed:

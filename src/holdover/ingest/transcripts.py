@@ -36,20 +36,19 @@ def read_transcript(workspace: Workspace, host: Host, transcript: Transcript) ->
     return thread
 
 
-def catch_up(workspace: Workspace, host: Host, thread: Thread, seconds: float = _NO_HURRY) -> int:
-    """Read what is new for about this long, and return the number of new compactions in it.
+def catch_up(workspace: Workspace, host: Host, thread: Thread, seconds: float = _NO_HURRY) -> None:
+    """Read what is new for about this long.
 
     Progress is saved with each batch. In a hurry the order is: the end of the file, the user's
     words in the rest, and then the rest, newest first.
     """
     reader = _Reader(workspace, host, thread, time.monotonic() + seconds)
     if reader.read_whole() or not os.path.isfile(thread.transcript):
-        return reader.compactions
+        return
     with open(thread.transcript, "rb") as file:
         if not Cursor(thread.cursor).is_at_end(file):
             while reader.read_batch(file) and time.monotonic() < reader.deadline:
                 pass
-    return reader.compactions
 
 
 class _Reader:
@@ -174,3 +173,7 @@ class _Reader:
             tokens=storable_count(state.pop("tokens", self.thread.tokens)),
             branch=state.pop("branch", self.thread.branch),
         )
+        # Noted here, since whoever reads it first need not be a hook.
+        if self.compactions and not self.host.announces_compaction:
+            self.thread.begin_window()
+        self.compactions = 0

@@ -14,7 +14,8 @@ def all_settings() -> list[Setting]:
     found: dict[str, Setting] = {}
     for path in package.rglob("*settings.py"):
         name = ".".join(path.relative_to(package.parent).with_suffix("").parts)
-        values = vars(importlib.import_module(name)).values()
+        values = list(vars(importlib.import_module(name)).values())
+        values += [entry for value in values if isinstance(value, dict) for entry in value.values()]
         found |= {value.key: value for value in values if isinstance(value, Setting)}
     return [found[key] for key in sorted(found)]
 
