@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from holdover.assembly.settings import RESTORE
+from holdover.journal.events import PROMPT
 from holdover.store.ids import short
 
 TYPE_CHECKING = False
@@ -31,8 +32,9 @@ def at_prompt(moment: Moment) -> None:
     A rewind that is followed at once by a compaction reaches the transcript after the restore.
     """
     thread = moment.thread
-    if not thread.context_window:
-        return
+    recent = thread.latest(PROMPT, 3) if thread.context_window else []
+    if not recent or (len(recent) == 3 and recent[0].position > thread.window_start):
+        return  # an earlier prompt has seen to it
     rewound = thread.db.execute(
         "SELECT events.id, text FROM injected JOIN events INDEXED BY events_by_id"
         " ON events.id = injected.item AND events.thread = injected.thread"

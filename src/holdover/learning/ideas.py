@@ -2,12 +2,16 @@
 
 from __future__ import annotations
 
+from collections import Counter
+from itertools import chain
+
 from holdover.learning import remarks
 from holdover.learning.agreement import DISTINCT, OPPOSED, SAME, compare
 from holdover.learning.sightings import Sighting
 from holdover.learning.stances import is_near
 from holdover.memory import model
 
+_FEW_TERMS = 3  # with more on both sides, one shared term is never near
 _WITHDRAWN_SHARE = 0.5  # of an idea's terms, which a retraction must name
 
 
@@ -17,6 +21,7 @@ class Ideas:
     def __init__(self, sightings: list[Sighting]) -> None:
         self.groups: list[list[Sighting]] = []
         self._by_term: dict[str, list[Sighting]] = {}
+        self._short: set[Sighting] = set()
         self._group_of: dict[Sighting, list[Sighting]] = {}
         routines: dict[str, list[Sighting]] = {}
         for sighting in sightings:
@@ -81,13 +86,22 @@ class Ideas:
         return len(joined) > 1
 
     def _index(self, sighting: Sighting) -> None:
+        if len(sighting.stance.terms) <= _FEW_TERMS:
+            self._short.add(sighting)
         for term in sighting.stance.terms:
             self._by_term.setdefault(term, []).append(sighting)
 
     def _near(self, sighting: Sighting) -> list[Sighting]:
         terms = sighting.stance.terms
-        sharing = dict.fromkeys(o for term in sorted(terms) for o in self._by_term.get(term, ()))
-        return [other for other in sharing if is_near(terms, other.stance.terms)]
+        # Counting is much quicker than comparing, and most share just one common term.
+        shared = Counter(chain.from_iterable(self._by_term.get(t, ()) for t in sorted(terms)))
+        is_short = len(terms) <= _FEW_TERMS
+        return [
+            other
+            for other, count in shared.items()
+            if (count > 1 or is_short or other in self._short)
+            and is_near(terms, other.stance.terms)
+        ]
 
 
 def _wordings(group: list[Sighting]) -> list[Sighting]:

@@ -3,14 +3,17 @@
 from __future__ import annotations
 
 import json
+from functools import cached_property
 
-from holdover.journal.events import PROMPT
+from holdover.journal.events import ANSWER, PROMPT
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     import sqlite3
 
     from holdover.journal.threads import Thread
+
+_SPOKEN = (PROMPT, ANSWER)
 
 
 class Unheard:
@@ -22,9 +25,21 @@ class Unheard:
         self.since = earlier[0].at + 1 if earlier else 0.0
 
     def __call__(self, db: sqlite3.Connection, rows: list[sqlite3.Row]) -> list[sqlite3.Row]:
-        turns = [row["id"] for row in rows if row["event"]]
+        is_fork, session = self._is_fork, self.thread.session
+        turns = [r["id"] for r in rows if r["event"] and (r["session"] == session or is_fork)]
         heard = self._in_window(turns) if turns else set()
         return [row for row in rows if row["id"] not in heard and not self._made_here(row)]
+
+    @cached_property
+    def _is_fork(self) -> bool:
+        """Whether the window begins with another session's turns."""
+        query = (
+            "SELECT copy FROM events WHERE thread = ? AND kind = ? AND position >= ?"
+            " ORDER BY position LIMIT 1"
+        )
+        thread = self.thread
+        firsts = (thread.db.execute(query, (thread.id, k, thread.window_start)) for k in _SPOKEN)
+        return any(copy for rows in firsts for (copy,) in rows)
 
     def _in_window(self, ids: list[str]) -> set[str]:
         # A fork's copies have the ids of their originals.
