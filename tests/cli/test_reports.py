@@ -27,7 +27,17 @@ def test_status_shows_the_tokens_injected_and_the_hooks_times(sandbox):
         "tokens": sandbox.json("restore")["tokens"],
     }
     assert status["hook_times"]["prompt"]["runs"] == 1
-    assert "calls no model" in sandbox.run("status").stdout
+    shown = sandbox.run("status").stdout
+    assert "calls no model" in shown
+    assert ["restore", "1", str(status["injected"]["restore"]["tokens"])] in map(
+        str.split, shown.splitlines()
+    )
+
+
+def test_the_help_begins_with_setting_up(sandbox):
+    shown = sandbox.run("--help").stdout
+    groups = ["Set-up", "Continuity", "Memory", "Rules and skills", "Data"]
+    assert sorted(groups, key=lambda group: shown.index(f" {group} ─")) == groups
 
 
 def test_a_session_leaves_the_repository_untouched(sandbox):

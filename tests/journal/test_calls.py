@@ -2,7 +2,7 @@ import pytest
 
 from holdover.hosts.claude_code.tools import call_event
 from holdover.journal.calls import complete_call, prepare_call
-from holdover.journal.checks import verdict
+from holdover.journal.checks import telling_line, verdict
 from holdover.journal.deeds import deeds_of
 from holdover.journal.events import RESULT, Event
 
@@ -175,3 +175,10 @@ def test_deeds_carry_the_ids_that_prove_them(call, expected):
 @pytest.mark.parametrize("tool", ["mcp__jira__list_comments", "mcp__holdover__save_handoff"])
 def test_reading_tools_and_our_own_are_not_outward(tool):
     assert ran({}, tool=tool).action == "mcp"
+
+
+@pytest.mark.parametrize("banner", ["======= FAILURES =======", "FAIL", "FAILURES!", "FAILED"])
+def test_a_failure_is_told_by_its_name_and_not_by_the_banner_above_it(banner):
+    named = "FAILED test_prices.py::test_total - assert 1020 == 1200"
+    output = f"F [100%]\n{banner}\n____ test_total ____\n{named}\n1 failed in 0.02s"
+    assert telling_line(ran("pytest -q", output, "failed")) == named

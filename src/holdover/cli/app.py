@@ -7,19 +7,29 @@ import io
 import pkgutil
 import sqlite3
 import sys
-from typing import Annotated
+from typing import Annotated, Any
 
 import typer
+from typer.core import TyperGroup
 
 from holdover.cli import commands
+from holdover.cli.output import PANELS
 from holdover.store.errors import DISK_FULL, HoldoverError, is_disk_full
+
+
+class _Commands(TyperGroup):
+    def list_commands(self, ctx: Any) -> list[str]:
+        """The help shows each group where its first command comes."""
+        named: dict[str, Any] = dict(self.commands)
+        return sorted(named, key=lambda name: PANELS.index(named[name].rich_help_panel))
 
 
 def build() -> typer.Typer:
     """The application, with every module of `commands` in it."""
     app = typer.Typer(
-        name="holdover", no_args_is_help=True, add_completion=False, pretty_exceptions_enable=False
-    )
+        name="holdover", cls=_Commands, no_args_is_help=True, add_completion=False,
+        pretty_exceptions_enable=False,
+    )  # fmt: skip
     app.callback()(_options)
     for module in pkgutil.iter_modules(commands.__path__):
         app.add_typer(importlib.import_module(f"{commands.__name__}.{module.name}").app)

@@ -11,14 +11,9 @@ import typer
 
 AsJson = Annotated[bool, typer.Option("--json", help="Print JSON.")]
 
-# The groups in `holdover --help`.
-SET_UP, CONTINUITY, MEMORY, CARTRIDGES, DATA = (
-    "Set-up",
-    "Continuity",
-    "Memory",
-    "Rules and skills",
-    "Data",
-)
+# The groups in `holdover --help`, in their order.
+PANELS = ("Set-up", "Continuity", "Memory", "Rules and skills", "Data")
+SET_UP, CONTINUITY, MEMORY, CARTRIDGES, DATA = PANELS
 
 
 def say(text: str = "") -> None:

@@ -36,7 +36,7 @@ def telling_line(call: Event) -> str:
     lines = [line for line in lines if line and not line.startswith(("Exit code", "[…]"))]
     for cues in _TELLING:
         for line in lines:
-            if any(cue in line and cue != line for cue in cues) and "PASS" not in line:
+            if any(cue in line for cue in cues) and "PASS" not in line and not _is_banner(line):
                 return line
         if cues is _TELLING[1] and (located := next(filter(is_diagnostic, lines), "")):
             return located
@@ -49,3 +49,9 @@ def is_diagnostic(line: str) -> bool:
     path, *numbers = place.rsplit(":", 2)
     is_located = len(numbers) == 2 and "." in path and all(map(str.isdigit, numbers))
     return is_located and " " not in path and not complaint.lower().startswith(("warn", "note"))
+
+
+def _is_banner(line: str) -> bool:
+    """A line such as `FAIL` or `=== FAILURES ===` announces a failure and does not name it."""
+    word = line.strip("=-_*!: ").lower()
+    return word in ("fail", "failed", "failure", "failures", "error", "errors", "exception", "✖")

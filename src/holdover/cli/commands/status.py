@@ -1,6 +1,7 @@
 """`holdover status`."""
 
 from collections.abc import Iterator
+from typing import TypeGuard
 
 import typer
 
@@ -28,7 +29,8 @@ def status(as_json: AsJson = False) -> None:
     if as_json:
         print_json(report)
     else:
-        say("\n".join(line for name, value in report.items() for line in _lines(name, value)))
+        tables_last = sorted(report, key=lambda name: _is_table(report[name]))
+        say("\n".join(line for name in tables_last for line in _lines(name, report[name])))
         say("\nHoldover calls no model: the injected tokens and the hook times are its whole cost.")
 
 
@@ -42,14 +44,26 @@ def _recording(workspace: Workspace) -> str:
     return "excluded" if is_excluded(workspace.config, workspace.root) else "on"
 
 
+def _is_table(value: object) -> TypeGuard[dict[str, dict[str, object]]]:
+    return isinstance(value, dict) and {type(entry) for entry in value.values()} == {dict}
+
+
 def _lines(name: str, value: object) -> Iterator[str]:
     label = name.replace("_", " ").capitalize()
-    if isinstance(value, dict) and any(isinstance(entry, dict) for entry in value.values()):
-        for key, entry in value.items():
-            yield f"{label:14}{key}: {_text(entry)}"
-            label = ""
+    if _is_table(value):
+        yield from ("", *_table(label, value))
     else:
         yield f"{label:14}{_text(value)}"
+
+
+def _table(title: str, entries: dict[str, dict[str, object]]) -> Iterator[str]:
+    """A row for each entry, and a column for each of its figures."""
+    names = list(dict.fromkeys(name for entry in entries.values() for name in entry))
+    rows = [[title, *(name.replace("_", " ") for name in names)]]
+    rows += [[f"  {key}", *(_text(one.get(n, "")) for n in names)] for key, one in entries.items()]
+    first, *widths = (max(map(len, column)) for column in zip(*rows, strict=True))
+    for label, *cells in rows:
+        yield "  ".join([label.ljust(max(first, 12)), *map(str.rjust, cells, widths)])
 
 
 def _text(value: object) -> str:
@@ -58,4 +72,6 @@ def _text(value: object) -> str:
         return ", ".join(parts) or "none yet"
     if isinstance(value, list):
         return ", ".join(map(_text, value)) or "none"
+    if isinstance(value, float):
+        return f"{value:.2f}"
     return f"{value:,}" if type(value) is int else str(value)

@@ -16,7 +16,7 @@ _AHEAD = (
 _PROMISE = (
     r"(?i)^next\b|\b(?:next,? (?:i|we)\b|next step (?:is|would)|still (?:needs?|to do|missing)\b"
     r"|(?<!nothing )(?:left|remains?|yet) to (?:do|be)\b|not (?:yet )?(?:done|implemented|finished)"
-    r"|(?:half|partly) done)"
+    r"|(?:half|partly) done|(?:i|we)(?:['’]ll| will) [^.;]{1,80} next\W*$)"
 )
 _ITEM = r"\s*(?:[-*•]|\d+[.)])\s+(?:\[ \] )?(.+)"
 

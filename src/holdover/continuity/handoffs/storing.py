@@ -19,7 +19,9 @@ if TYPE_CHECKING:
 
     from holdover.continuity.handoffs.records import Fields
 
-_NOT_SEARCHED = ("id", "session_id", "timestamp", "topic", "tags", "outcome", "current_state")
+_NOT_SEARCHED = (
+    "id", "session_id", "timestamp", "topic", "tags", "outcome", "current_state", "verification",
+)  # fmt: skip
 
 
 def store(db: sqlite3.Connection, handoff_id: str, **columns: Any) -> Record | None:
