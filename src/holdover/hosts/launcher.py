@@ -45,6 +45,8 @@ if not defined HOLDOVER_HOME set "HOLDOVER_HOME={home}"\r
 "{python}" -I -X utf8 -m holdover %*\r
 if "%~1"=="hook" exit /b 0\r
 """
+# A batch file is read in the console's code page. `chcp` would swallow the input if it had it.
+_UTF_8 = "@chcp 65001 >nul <nul\r\n"
 
 
 class Launcher:
@@ -83,5 +85,5 @@ class Launcher:
         self.script.chmod(0o700)
         if self.program != self.script:
             batch = _BATCH.format(home=self.home, python=sys.executable)
-            write_atomically(str(self.program), batch)
+            write_atomically(str(self.program), batch if batch.isascii() else _UTF_8 + batch)
         remove(str(warned))

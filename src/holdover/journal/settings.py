@@ -1,6 +1,7 @@
 """Configuration of what is recorded."""
 
 import os
+import sys
 
 from holdover.store.config import Config, Texts
 
@@ -19,4 +20,6 @@ def is_excluded(config: Config, folder: str) -> bool:
 
 
 def _as_prefix(folder: str) -> str:
-    return os.path.normcase(os.path.join(os.path.realpath(folder), ""))
+    prefix = os.path.join(os.path.realpath(folder), "")
+    # A Mac's disk usually ignores case too, though `normcase` does not.
+    return prefix.casefold() if sys.platform == "darwin" else os.path.normcase(prefix)

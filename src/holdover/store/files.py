@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import json
 import os
+import time
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -34,9 +35,19 @@ def write_atomically(path: str, content: str | bytes, mode: int = 0o600) -> None
         with open(draft, "xb", opener=lambda name, flags: os.open(name, flags, mode)) as file:
             file.write(content.encode() if isinstance(content, str) else content)
         os.chmod(draft, mode)
-        os.replace(draft, path)
+        _replace(draft, path)
     finally:
         remove(draft)
+
+
+def _replace(draft: str, path: str) -> None:
+    """Windows refuses while another hook or a virus scanner has the file open, so wait a little."""
+    for pause in (0.005, 0.02, 0.08) if os.name == "nt" else ():
+        try:
+            return os.replace(draft, path)
+        except PermissionError:
+            time.sleep(pause)
+    return os.replace(draft, path)
 
 
 def remove(path: str) -> None:

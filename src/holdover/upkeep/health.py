@@ -4,12 +4,14 @@ from __future__ import annotations
 
 import json
 import os
+import shutil
 import sqlite3
 import subprocess
 import tempfile
 import time
 from collections.abc import Iterator
 from contextlib import closing
+from pathlib import Path
 
 from holdover.hosts.base import Host
 from holdover.hosts.launcher import Launcher
@@ -118,12 +120,14 @@ def _hosts(home: str) -> Iterator[Finding]:
 
 def _round_trip(home: str, host: Host, installer: Installer, cure: str) -> Finding:
     """Run the command that the host runs, in a scratch home, and look for what it recorded."""
+    if not (shell := _posix_shell()):
+        return Finding(host.title, "the hooks need a POSIX shell", "Install Git for Windows.")
     session, prompt = new_id(), f"Round trip {new_id()}"
     with tempfile.TemporaryDirectory() as scratch:
         environment = {"HOLDOVER_HOME": scratch, "HOLDOVER_DISABLE": ""}
         try:
             subprocess.run(
-                Launcher(home).hook_command(host.name), shell=True, cwd=scratch, timeout=20,
+                [shell, "-c", Launcher(home).hook_command(host.name)], cwd=scratch, timeout=20,
                 input=json.dumps(installer.sample_prompt(session, scratch, prompt)).encode(),
                 env=os.environ | environment, capture_output=True, check=False,
             )  # fmt: skip
@@ -133,6 +137,14 @@ def _round_trip(home: str, host: Host, installer: Installer, cure: str) -> Findi
     if recorded:
         return Finding(host.title, "the installed hook ran and recorded a prompt")
     return Finding(host.title, "the installed hook does not run", cure)
+
+
+def _posix_shell() -> str | None:
+    """On Windows it comes with Git, whose installer puts only `git` on the PATH."""
+    if os.name != "nt":
+        return "/bin/sh"
+    git = shutil.which("git")
+    return shutil.which("sh") or (git and shutil.which("sh", path=Path(git).parents[1] / "bin"))
 
 
 def _was_recorded(home: str, session: str, prompt: str) -> bool:

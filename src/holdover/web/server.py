@@ -5,6 +5,7 @@ from __future__ import annotations
 import errno
 import os
 import socket
+import sys
 import threading
 import webbrowser
 
@@ -52,5 +53,5 @@ def _listen(port: int) -> socket.socket:
 
 def _has_screen() -> bool:
     """Without one, `webbrowser` may start a text browser that takes over the terminal."""
-    is_desktop = os.name == "nt" or os.uname().sysname == "Darwin"
+    is_desktop = sys.platform in ("win32", "darwin")
     return is_desktop or any(map(os.environ.get, ("BROWSER", "DISPLAY", "WAYLAND_DISPLAY")))

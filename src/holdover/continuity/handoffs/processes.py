@@ -13,13 +13,14 @@ if TYPE_CHECKING:
     from holdover.journal.threads import Thread
 
 _QUIET_LONG_ENOUGH = 30 * 60  # seconds after which a host that names no process counts as gone
+_LOWEST = 2 if sys.platform == "win32" else 1  # Git's shell calls any Windows parent process 1
 
 
 def is_running(thread: Thread) -> bool | None:
     """True for a session that is open in some host, and None where there is no telling."""
     if thread.ended is not None:
         return False
-    if not thread.process.isdecimal() or not 0 < int(thread.process) < 1 << 31:
+    if not thread.process.isdecimal() or not _LOWEST <= int(thread.process) < 1 << 31:
         return None if time.time() - thread.updated < _QUIET_LONG_ENOUGH else False
     process = int(thread.process)
     return _exists(process) and not _is_successor(process, _last_seen(thread))
@@ -43,6 +44,8 @@ def _exists(process: int) -> bool:
 
 def _is_successor(process: int, last_active: float) -> bool:
     """Whether the number now stands for a zombie or a later process. Only Linux tells cheaply."""
+    if sys.platform != "linux":
+        return False
     try:
         with open(f"/proc/{process}/stat", "rb") as file:
             fields = file.read().rpartition(b")")[2].split()
