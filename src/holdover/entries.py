@@ -2,11 +2,11 @@
 
 from __future__ import annotations
 
-import time
 from typing import Any
 
 from holdover.search.feedback import note_opened
 from holdover.steps import run_steps
+from holdover.store.dates import local_time
 from holdover.store.errors import HoldoverError
 from holdover.store.projects import all_projects
 from holdover.store.workspace import Workspace
@@ -33,7 +33,7 @@ def find_entry(workspace: Workspace, prefix: str) -> dict[str, Any]:
 
 def render_entry(entry: dict[str, Any]) -> str:
     """An entry for reading: where it came from, its text, and then its details."""
-    when = time.strftime("%Y-%m-%d %H:%M", time.localtime(entry["at"])) if entry.get("at") else ""
+    when = local_time(entry["at"]) if entry.get("at") else ""
     origin = ", ".join(filter(None, (entry["kind"], entry.get("by") and f"by {entry['by']}", when)))
     lines = [f"[{entry['id']}] {origin}", "", entry["text"] or "(no text)", ""]
     for name, value in entry.items():

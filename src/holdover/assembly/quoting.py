@@ -2,12 +2,11 @@
 
 from __future__ import annotations
 
-import time
-
 from holdover.packing.items import MEMORY as MEMORY_PRIORITY
 from holdover.packing.items import Item, Section, clip
 from holdover.search.documents import COMMIT, MEMORY, TURN, Document, load_documents
 from holdover.search.excerpts import excerpt, prose
+from holdover.store.dates import local_day
 from holdover.store.ids import short
 
 TYPE_CHECKING = False
@@ -70,7 +69,7 @@ class Quoter:
 
 
 def _label(document: Document) -> str:
-    return f"- [{short(document.id)}] {time.strftime('%Y-%m-%d', time.localtime(document.at))}"
+    return f"- [{short(document.id)}] {local_day(document.at)}"
 
 
 def _who(document: Document) -> str:

@@ -4,7 +4,6 @@ from __future__ import annotations
 
 import json
 import re
-import time
 from typing import Annotated
 
 import typer
@@ -24,8 +23,3 @@ def say(text: str = "") -> None:
 def print_json(value: object) -> None:
     """Print a result for programs."""
     print(json.dumps(value, indent=2, ensure_ascii=False, default=str))
-
-
-def local_time(seconds: float) -> str:
-    """A time as the user's clock showed it."""
-    return time.strftime("%Y-%m-%d %H:%M", time.localtime(seconds))

@@ -154,8 +154,8 @@ class WorkingState:
             "SELECT at FROM events WHERE thread = ? AND action = 'edit' AND action != ''"
             " ORDER BY position DESC LIMIT 1"
         )
-        helpers = [thread for thread in self._family if thread != self.thread.id]
-        edits = (row for one in helpers for row in self.thread.db.execute(query, (one,)))
+        subagents = [thread for thread in self._family if thread != self.thread.id]
+        edits = (row for one in subagents for row in self.thread.db.execute(query, (one,)))
         return own or any(edit["at"] > call.at for edit in edits)
 
     @cached_property

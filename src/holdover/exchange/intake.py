@@ -4,7 +4,6 @@ from __future__ import annotations
 
 import time
 
-from holdover.continuity.handoffs.records import iso_time
 from holdover.continuity.handoffs.schema import Handoff
 from holdover.continuity.handoffs.storing import store
 from holdover.exchange.batch import Batch
@@ -19,6 +18,7 @@ from holdover.memory.drafts import LONGEST, MOST_TAGS, draft
 from holdover.memory.model import Memory
 from holdover.memory.rows import select, versions
 from holdover.memory.writing import add_occurrence, write
+from holdover.store.dates import iso_time
 from holdover.store.errors import HoldoverError
 from holdover.store.ids import stable_id
 

@@ -4,13 +4,13 @@ from __future__ import annotations
 
 import os
 import re
-import time
 from collections.abc import Iterator
 
 from holdover.journal.redaction import redact
 from holdover.memory import model
 from holdover.memory.model import Memory
 from holdover.memory.rows import select
+from holdover.store.dates import local_day
 from holdover.store.ids import short
 from holdover.store.workspace import Workspace
 
@@ -34,7 +34,7 @@ def markdown_lines(workspace: Workspace) -> Iterator[str]:
 
 
 def _entry(memory: Memory) -> str:
-    day = time.strftime("%Y-%m-%d", time.localtime(memory.at))
+    day = local_day(memory.at)
     details = {
         "Source": f"{memory.speaker}, {day}, {memory.marker}, {short(memory.id)}",
         "Context": memory.context,

@@ -9,6 +9,9 @@ TYPE_CHECKING = False
 if TYPE_CHECKING:
     from typing import Any
 
+FILE_READERS = {
+    "cat", "head", "tail", "sed", "less", "more", "nl", "bat", "awk", "type", "Get-Content",
+}  # fmt: skip
 _WORD = r"""#[^\n]*|(?:[^\s;&|()"'`\\]|\\.|(?<=>)&|"(?:[^"\\]|\\.)*+"|'[^']*+')++|[;&|()`\n]"""
 _HEREDOC = r"""(?s)<<-? *["']?(\w++)["']?([^\n]*+).*?(?:\n[ \t]*+\1\b|\Z)"""
 _LONGEST_SCRIPT = 100_000

@@ -7,13 +7,14 @@ from __future__ import annotations
 
 import json
 import re
+import time
 from collections.abc import Callable
-from datetime import UTC, datetime
 from functools import lru_cache
 from hashlib import sha256
 from typing import Any
 
 from holdover.formats.loose_yaml import parse_yaml
+from holdover.store.dates import iso_time
 from holdover.store.errors import HoldoverError
 
 LAWS, PATTERNS = "laws", "patterns_top"
@@ -83,7 +84,7 @@ class Amendment:
 
     def bump(self) -> None:
         """Raise the last number of the version, and set `updated_at` where the file has it."""
-        self._rewrite("updated_at", lambda _: datetime.now(UTC).strftime("%Y-%m-%dT%H:%M:%SZ"))
+        self._rewrite("updated_at", lambda _: iso_time(time.time()))
         if not self._rewrite("version", _next_version):
             self._insert(self._find(LAWS) or 0, ['version: "0.1.0"'])
 

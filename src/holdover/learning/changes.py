@@ -7,7 +7,6 @@ import json
 import os
 from contextlib import suppress
 from dataclasses import dataclass, field
-from datetime import date
 from functools import lru_cache
 from itertools import takewhile
 from pathlib import Path
@@ -21,6 +20,7 @@ from holdover.learning.amending import LAWS, PATTERNS, Amendment
 from holdover.learning.candidates import LAW, SKILL, Candidate, entry_id
 from holdover.learning.skill_drafts import skill_name, skill_text
 from holdover.packing.items import clip
+from holdover.store.dates import local_day
 from holdover.store.errors import HoldoverError
 from holdover.store.files import remove, write_atomically
 from holdover.store.workspace import Workspace
@@ -65,11 +65,6 @@ def is_written(decision: dict[str, Any]) -> bool:
     path = Path(decision["path"])
     is_skill, name = decision["kind"] == SKILL, entry_id(decision["id"]).encode()
     return path.is_file() and (is_skill or name in path.read_bytes())
-
-
-def day(seconds: float) -> str:
-    """A local date."""
-    return date.fromtimestamp(seconds).isoformat()
 
 
 def addition(
@@ -170,5 +165,6 @@ def _provenance(candidate: Candidate, share: bool) -> list[str]:
     """Ids. A colleague cannot look those up, and so is given the words as well."""
     cited = list({s.source: s for s in candidate.sightings}.values())[-_MOST_CITED:]
     return [
-        f"{s.source} {day(s.at)} {s.by}: {clip(s.text, 200)}" if share else s.source for s in cited
+        f"{s.source} {local_day(s.at)} {s.by}: {clip(s.text, 200)}" if share else s.source
+        for s in cited
     ]

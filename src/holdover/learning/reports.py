@@ -5,9 +5,10 @@ from __future__ import annotations
 from typing import Any
 
 from holdover.learning.candidates import THRESHOLD
-from holdover.learning.changes import day, is_written
+from holdover.learning.changes import is_written
 from holdover.learning.promotion import MOST_A_RUN
 from holdover.packing.items import clip
+from holdover.store.dates import local_day
 from holdover.store.ids import short
 
 _MOST_QUOTED = 5
@@ -52,7 +53,7 @@ def render_candidate(candidate: dict[str, Any]) -> str:
 
 def render_decision(decision: dict[str, Any]) -> str:
     """One line on a promotion."""
-    about = f"{decision['kind']} promoted by the {decision['by']} on {day(decision['at'])}"
+    about = f"{decision['kind']} promoted by the {decision['by']} on {local_day(decision['at'])}"
     line = f"[{short(decision['id'])}] {about}, in {decision['path']}"
     if not is_written(decision):
         return f"{line} (missing; `promote accept` writes it again)"
@@ -81,4 +82,5 @@ def _reasons(candidate: dict[str, Any]) -> list[str]:
 
 
 def _quote(said: dict[str, Any]) -> str:
-    return f"  - [{short(said['id'])}] {day(said['at'])} {said['by']}: {clip(said['text'], 200)}"
+    day = local_day(said["at"])
+    return f"  - [{short(said['id'])}] {day} {said['by']}: {clip(said['text'], 200)}"

@@ -4,7 +4,6 @@ from __future__ import annotations
 
 import sqlite3
 from collections import defaultdict
-from datetime import UTC, datetime
 from typing import Any
 
 from holdover.cartridges.skills.skill import Skill
@@ -13,6 +12,7 @@ from holdover.journal.checks import FAILED, PASSED
 from holdover.learning.trials import review_trials, skill_name
 from holdover.learning.utility import smoothed
 from holdover.packing.tokens import count_tokens
+from holdover.store.dates import iso_time
 from holdover.store.workspace import Workspace
 
 _RECENT = 10  # trials on which a flag rests, so that a revised skill can lose it
@@ -67,13 +67,12 @@ def _figures(db: sqlite3.Connection, skill: Skill, trials: list[sqlite3.Row]) ->
     outcomes = [trial["outcome"] for trial in uses if trial["outcome"]]
     whole = count_tokens(skill.renderings["full"])
     tokens = sum(trial["tokens"] + whole * (trial["sign"] == "invoked") for trial in trials)
-    last = datetime.fromtimestamp(uses[-1]["at"], UTC) if uses else None
     standing = standing_of(db, skill.name)
     return {
         "times_loaded": len(trials),
         "times_used": len(uses),
         "success_rate": round(outcomes.count(PASSED) / len(outcomes), 2) if outcomes else None,
-        "last_used": last and last.strftime("%Y-%m-%dT%H:%M:%SZ"),
+        "last_used": iso_time(uses[-1]["at"]) if uses else None,
         "avg_tokens": round(tokens / max(1, len(trials))),
         "utility_score": round(standing.utility, 2),
         "current_load_mode": standing.load_mode,

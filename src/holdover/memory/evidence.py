@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from holdover.journal import events as kinds
 from holdover.journal.checks import FAILED, PASSED, is_check, verdict
-from holdover.journal.commands import simple_commands
+from holdover.journal.commands import FILE_READERS, simple_commands
 from holdover.journal.directives import sentences, spaced_words
 from holdover.journal.events import Event
 from holdover.journal.threads import Thread
@@ -16,7 +16,6 @@ from holdover.store.ids import short
 
 _CALLS_SEARCHED = 1_000
 _PROMPTS_SEARCHED = 30
-_READERS = {"cat", "sed", "head", "tail", "nl", "less", "bat", "type", "Get-Content"}
 _FIXES = (model.ERROR_FIX, model.WORKING_SOLUTION)
 _OUTCOMES = (" pass ", " passes ", " passed ", " passing ", " green ", " succeeds ")
 _CHECKS = (" test ", " tests ", " suite ", " build ", " lint ", " ci ", " checks ")
@@ -84,7 +83,7 @@ def _files_read(call: Event) -> list[str]:
     if call.action in (kinds.READ, kinds.EDIT):
         return call.paths
     commands = simple_commands(call.text) if call.action == kinds.SHELL else []
-    return [word for words in commands if words[0] in _READERS for word in words[1:]]
+    return [word for words in commands if words[0] in FILE_READERS for word in words[1:]]
 
 
 def _last_check(calls: list[Event]) -> Event | None:

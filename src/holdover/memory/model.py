@@ -2,8 +2,7 @@
 
 from __future__ import annotations
 
-import time
-
+from holdover.store.dates import local_day
 from holdover.store.ids import short
 
 TYPE_CHECKING = False
@@ -78,7 +77,7 @@ class Memory:
 
     def line(self, text: str, marker: str = "") -> str:
         """Some of its text, with where it came from."""
-        day = time.strftime("%Y-%m-%d", time.localtime(self.at))
+        day = local_day(self.at)
         return f"[{short(self.id)}] {day} {marker or self.marker} {self.speaker}: {text}"
 
     def __repr__(self) -> str:

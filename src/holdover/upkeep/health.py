@@ -22,6 +22,7 @@ from holdover.journal.threads import find_thread, open_thread
 from holdover.store import logs
 from holdover.store.catalogue import ignored_keys
 from holdover.store.database import Transaction
+from holdover.store.dates import iso_time
 from holdover.store.errors import HoldoverError
 from holdover.store.findings import Finding
 from holdover.store.ids import new_id
@@ -158,7 +159,7 @@ def _was_recorded(home: str, session: str, prompt: str) -> bool:
 
 
 def _recent_failures(home: str) -> Iterator[Finding]:
-    since = time.strftime("%Y-%m-%dT%H:%M:%SZ", time.gmtime(time.time() - _DAY))
+    since = iso_time(time.time() - _DAY)
     entries = logs.recent_entries(home, logs.EVENTS)
     failures = [entry for entry in entries if entry[1:2] == ["error"] and entry[0] >= since]
     if failures:  # no fault in itself: the cause may have cleared

@@ -7,10 +7,11 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from holdover.cli.consent import Yes, require_consent
-from holdover.cli.output import CONTINUITY, AsJson, local_time, print_json, say
+from holdover.cli.output import CONTINUITY, AsJson, print_json, say
 from holdover.hosts.shell import calling_session
 from holdover.journal.threads import Thread, find_thread
 from holdover.packing.items import clip
+from holdover.store.dates import local_time
 from holdover.store.errors import HoldoverError
 from holdover.store.ids import short
 from holdover.store.workspace import Workspace

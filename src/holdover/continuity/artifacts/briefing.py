@@ -8,6 +8,7 @@ import time
 
 from holdover.journal.events import EDIT, READ
 from holdover.packing.items import MEMORY, STATE, Item, Section, clip
+from holdover.store.dates import local_day
 from holdover.store.ids import short
 
 TYPE_CHECKING = False
@@ -94,7 +95,7 @@ def _id(row: sqlite3.Row) -> str:
 
 
 def _heading(row: sqlite3.Row) -> str:
-    when = time.strftime("%Y-%m-%d", time.localtime(row["modified"]))
+    when = local_day(row["modified"])
     return f"[{short(_id(row))}] {row['name']}, written {when}:"
 
 

@@ -2,12 +2,11 @@
 
 from __future__ import annotations
 
-import time
-
 from holdover.continuity.state import WorkingState
 from holdover.journal import events as kinds
 from holdover.journal.events import Event
 from holdover.packing.items import INSTRUCTION, REQUEST, STATE, Item, Section, clip
+from holdover.store.dates import recent_time
 from holdover.store.ids import short
 
 _CURRENT = Section("The user's current request", 1)
@@ -157,7 +156,7 @@ def _quote(message: Event, length: int, note: str = "") -> str:
     if len(text) > length:
         gap = f"[… {len(text) - length:,} characters …]"
         text = f"{text[: length * 2 // 3]} {gap} {text[-length // 3 :]}"
-    when = time.strftime("%b %d %H:%M", time.localtime(message.at))
+    when = recent_time(message.at)
     label = ", ".join(filter(None, (when, _occasion(message), note)))
     return f"[{short(message.id)}] {label}:\n{_quoted(text)}"
 

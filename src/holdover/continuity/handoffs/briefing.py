@@ -2,10 +2,9 @@
 
 from __future__ import annotations
 
-import time
-
 from holdover.continuity.topics import headline
 from holdover.packing.items import BACKGROUND, INSTRUCTION, REQUEST, STATE, Item, Section, clip
+from holdover.store.dates import recent_time
 from holdover.store.ids import short
 
 TYPE_CHECKING = False
@@ -82,7 +81,7 @@ def change_items(record: Record, changes: list[str]) -> list[Item]:
 
 
 def _standing(record: Record) -> str:
-    when = time.strftime("%b %d %H:%M", time.localtime(record.at))
+    when = recent_time(record.at)
     branch = record.branch and f"on {clip(record.branch, 60)}"
     is_foreign = (record.shared or record.file) and not record.session
     shared = "from a file or a colleague" if is_foreign else ""

@@ -6,11 +6,12 @@ from holdover.continuity import marks
 from holdover.continuity.decisions import decisions_in
 from holdover.continuity.handoffs.closing import gist
 from holdover.continuity.handoffs.progress import Progress
-from holdover.continuity.handoffs.records import id_for, iso_time, load_record
+from holdover.continuity.handoffs.records import id_for, load_record
 from holdover.continuity.handoffs.sizing import fit
 from holdover.continuity.topics import headline, is_substantial, keywords
 from holdover.journal import events as kinds
 from holdover.packing.items import clip
+from holdover.store.dates import iso_time
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:

@@ -3,8 +3,8 @@
 from __future__ import annotations
 
 import json
-import time
 
+from holdover.store.dates import iso_time
 from holdover.store.errors import HoldoverError
 from holdover.store.ids import prefix_range, short, stable_id
 
@@ -72,11 +72,6 @@ class Record:
 def id_for(session: str) -> str:
     """The id of a session's handoff, on every machine and after every rebuild."""
     return stable_id("handoff", session)
-
-
-def iso_time(seconds: float) -> str:
-    """A handoff's timestamp."""
-    return time.strftime("%Y-%m-%dT%H:%M:%SZ", time.gmtime(seconds))
 
 
 def load_record(db: sqlite3.Connection, handoff_id: str) -> Record | None:

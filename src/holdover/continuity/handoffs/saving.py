@@ -8,7 +8,7 @@ from typing import Any
 
 from holdover.continuity.artifacts.ledgers import as_ledger
 from holdover.continuity.handoffs.heads import commit_at
-from holdover.continuity.handoffs.records import Record, id_for, iso_time, load_record
+from holdover.continuity.handoffs.records import Record, id_for, load_record
 from holdover.continuity.handoffs.schema import Handoff
 from holdover.continuity.handoffs.sessions import handoff_of
 from holdover.continuity.handoffs.storing import store
@@ -17,6 +17,7 @@ from holdover.formats.document import Document
 from holdover.formats.files import MAX_BYTES
 from holdover.formats.validation import validate
 from holdover.journal.threads import Thread
+from holdover.store.dates import iso_time
 from holdover.store.errors import HoldoverError
 from holdover.store.ids import new_id
 from holdover.store.workspace import Workspace

@@ -7,11 +7,10 @@ import sqlite3
 from holdover.continuity.reports.claims import INFERRED, UNCERTAIN, VERIFIED, Claim
 from holdover.journal import checks
 from holdover.journal import events as kinds
-from holdover.journal.commands import checks_in, simple_commands
+from holdover.journal.commands import FILE_READERS, checks_in, simple_commands
 from holdover.journal.events import Event
 
 _MOST_CALLS = 3_000
-_READERS = {"cat", "head", "tail", "sed", "less", "more", "nl", "bat", "awk", "type", "Get-Content"}
 
 
 class Evidence:
@@ -75,7 +74,9 @@ def _files_read(call: Event) -> list[str]:
         return call.paths
     if call.action not in (kinds.SHELL, kinds.CHECK):
         return []
-    return [word for words in simple_commands(call.text) if words[0] in _READERS for word in words]
+    return [
+        word for words in simple_commands(call.text) if words[0] in FILE_READERS for word in words
+    ]
 
 
 def _mentions(call: Event) -> str:
