@@ -26,5 +26,5 @@ def at_restore(moment: Moment) -> None:
 
 
 def _has_memories(moment: Moment) -> bool:
-    query = "SELECT 1 FROM memories WHERE state = 'live' LIMIT 1"
+    query = "SELECT 1 FROM memories WHERE state = 'live' AND NOT tentative LIMIT 1"
     return any(db.execute(query).fetchone() for db in moment.workspace.databases())

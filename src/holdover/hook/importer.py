@@ -20,6 +20,8 @@ if TYPE_CHECKING:
 
 _SUFFIX = f".{sys.implementation.cache_tag}.pyc"
 _HEADER = 16  # bytes: magic number, flags, and the source's time and size
+_LARGEST = 65_536  # bytes; a larger file fails to load here, and is imported normally
+_READ_BINARY = os.O_RDONLY | getattr(os, "O_BINARY", 0)
 _normal_import = builtins.__import__
 
 
@@ -65,8 +67,9 @@ def _cached_code(folder: str, stem: str, module: ModuleType) -> CodeType | None:
     module.__file__ = f"{folder}{os.sep}{stem}.py"
     try:
         status = os.stat(module.__file__)
-        with open(f"{folder}{os.sep}__pycache__{os.sep}{stem}{_SUFFIX}", "rb", 0) as file:
-            cached = file.read()
+        file = os.open(f"{folder}{os.sep}__pycache__{os.sep}{stem}{_SUFFIX}", _READ_BINARY)
+        cached = os.read(file, _LARGEST)
+        os.close(file)
         stamp = int(status.st_mtime) & 0xFFFFFFFF | status.st_size << 32
         if cached[4:_HEADER] == bytes(4) + stamp.to_bytes(8, "little"):
             code: CodeType = marshal.loads(cached[_HEADER:])

@@ -18,7 +18,7 @@ if TYPE_CHECKING:
 
 _IN_MEMORY = ":memory:"
 _HURRIED_PATIENCE = 0.3  # seconds that a hook waits for a lock
-_LARGE_LOG = 300_000  # bytes of write-ahead log
+_LARGE_LOG = 1_000_000  # bytes of write-ahead log
 
 
 def default_home() -> str:
