@@ -29,10 +29,10 @@ def at_doctor(workspace: Workspace) -> list[Finding]:
         compiled = source.compiled
         if error := next((fault for fault in compiled.faults if fault.is_error), None):
             detail = f"{error.file}:{error.line}: {error.cause}. {consequence(compiled)}"
-            findings.append(Finding("constitution", detail, error.cure))
+            findings.append(Finding("Constitution", detail, error.cure))
         else:
             laws = sum(bool(entry.law) for entry in source.entries)
-            findings.append(Finding("constitution", f"{compiled.path}: {laws} laws in force"))
+            findings.append(Finding("Constitution", f"{compiled.path}: {laws} laws in force"))
     return findings
 
 

@@ -39,13 +39,13 @@ def at_doctor(workspace: Workspace) -> list[Finding]:
     rules = Rules(workspace.home, places.rule_files())
     with closing(Catalogue(workspace.home, places.folders(None))) as catalogue:
         findings = [
-            Finding("skills", f"{fault.file}:{fault.line}: {fault.cause}", fault.cure)
+            Finding("Skills", f"{fault.file}:{fault.line}: {fault.cause}", fault.cure)
             for fault in rules.faults + catalogue.faults(catalogue.files)
             if fault.is_error or STALE in fault.cause
         ]
         findings += [_idle(rule) for rule in rules.in_force if _is_idle(rule, catalogue)]
         summary = f"{len(catalogue.by_id)} installed, {len(rules.in_force)} rules"
-    return findings[:_MOST_FINDINGS] or [Finding("skills", summary)]
+    return findings[:_MOST_FINDINGS] or [Finding("Skills", summary)]
 
 
 def _is_idle(rule: Rule, catalogue: Catalogue) -> bool:
@@ -57,4 +57,4 @@ def _is_idle(rule: Rule, catalogue: Catalogue) -> bool:
 
 def _idle(rule: Rule) -> Finding:
     detail = f"{rule.file} blocks nothing for {rule.skill}, which the agent cannot load"
-    return Finding("skills", detail, "install the skill for the agent, or correct its name")
+    return Finding("Skills", detail, "install the skill for the agent, or correct its name")

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from holdover.continuity import marks
 from holdover.continuity.decisions import decisions_in
-from holdover.continuity.handoffs.closing import gist
+from holdover.continuity.handoffs.closing import closing_question, gist
 from holdover.continuity.handoffs.progress import Progress
 from holdover.continuity.handoffs.records import id_for, load_record
 from holdover.continuity.handoffs.sizing import fit
@@ -68,6 +68,16 @@ def task_of(state: WorkingState) -> Event | None:
 def latest_task(state: WorkingState) -> Event | None:
     """The last message that explains itself."""
     return next((m for m in reversed(state.prompts) if _asks_for_work(state, m)), None)
+
+
+def task_answered_in(state: WorkingState) -> Event | None:
+    """The request behind a last task such as "yes, before tax", which answers a question."""
+    task = latest_task(state)
+    asked = state.referent(task) if task else None
+    if not (task and asked and closing_question(asked.text)):
+        return None
+    earlier = (m for m in reversed(state.prompts) if m.position < task.position)
+    return next((message for message in earlier if _asks_for_work(state, message)), None)
 
 
 def _asks_for_work(state: WorkingState, message: Event) -> bool:

@@ -7,7 +7,12 @@ import json
 from holdover.continuity import marks
 from holdover.continuity.handoffs.briefing import HANDOFF, change_items, handoff_items
 from holdover.continuity.handoffs.changes import changes_since
-from holdover.continuity.handoffs.deriving import latest_task, standing_words, task_of
+from holdover.continuity.handoffs.deriving import (
+    latest_task,
+    standing_words,
+    task_answered_in,
+    task_of,
+)
 from holdover.continuity.handoffs.progress import Progress
 from holdover.continuity.state import WorkingState
 from holdover.journal import events as kinds
@@ -49,7 +54,7 @@ def _open_todos(state: WorkingState) -> list[str]:
 
 
 def _messages(state: WorkingState) -> list[Event]:
-    found = [task_of(state), latest_task(state), *state.request[-3:]]
+    found = [task_of(state), task_answered_in(state), latest_task(state), *state.request[-3:]]
     by_id = {message.id: message for message in found if message}
     return sorted(by_id.values(), key=lambda message: message.position)
 
