@@ -120,7 +120,7 @@ def _indexing(sandbox: Sandbox) -> list[bool]:
     megabytes, turns = _write_history(sandbox, 100, _USUAL)
     whole, peak = _run_index(sandbox, "whole")
     for stop in (signal.SIGINT, signal.SIGKILL):
-        _run_index(sandbox, "resumed", stop, after=whole / 3)
+        _run_index(sandbox, "resumed", stop, after=whole / 4)
     rest, _ = _run_index(sandbox, "resumed")
     with Workspace(sandbox.project, sandbox.root / "resumed") as workspace:
         count = "SELECT count(*) FROM documents WHERE kind = 'turn'"
@@ -141,7 +141,7 @@ def _run_index(sandbox: Sandbox, home: str, stop: int = 0, after: float = 0) -> 
     )
     if stop:
         time.sleep(after)
-        process.send_signal(stop)
+        os.kill(process.pid, stop)  # send_signal would reap one that has finished
     _, process.returncode, usage = os.wait4(process.pid, 0)
     return time.perf_counter() - began, usage.ru_maxrss / 1000
 

@@ -123,7 +123,9 @@ def _members(owner: str, value: type) -> Iterator[str]:
 
 
 def _argument(parameter: Any) -> str:
-    name = (parameter.metavar or parameter.name).upper().strip("[].") + "..." * (parameter.nargs == -1)
+    name = (parameter.metavar or parameter.name).upper().strip("[].") + "..." * (
+        parameter.nargs == -1
+    )
     return name if parameter.required else f"[{name}]"
 
 

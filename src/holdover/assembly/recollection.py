@@ -13,6 +13,7 @@ if TYPE_CHECKING:
     from holdover.search.episodes import Episode, Sieve
     from holdover.store.workspace import Workspace
 
+_NOTHING = range(0)
 _THRESHOLD = 4.3
 _FOR_A_FOLLOW_UP = 1.5  # later prompts lean on their own conversation, and seldom need another
 _CROWDING = 0.5  # how much of the also-rans' score the best must have on top of the threshold
@@ -28,7 +29,9 @@ def at_prompt(moment: Moment) -> None:
         from holdover.search.unheard import Unheard
 
         follows_up = len(moment.thread.latest(PROMPT, 2)) > 1
-        moment.offer(*recollect(workspace, prompt, Unheard(moment.thread), follows_up=follows_up))
+        sieve = Unheard(moment.thread)
+        heard = sieve.numbers() if follows_up else _NOTHING
+        moment.offer(*recollect(workspace, prompt, sieve, follows_up=follows_up, heard=heard))
 
 
 def at_tool(moment: Moment) -> None:
@@ -53,7 +56,12 @@ def at_tool(moment: Moment) -> None:
 
 
 def recollect(
-    workspace: Workspace, text: str, sieve: Sieve | None = None, *, follows_up: bool = False
+    workspace: Workspace,
+    text: str,
+    sieve: Sieve | None = None,
+    *,
+    follows_up: bool = False,
+    heard: range = _NOTHING,
 ) -> list[Item]:
     """What clears the threshold for a text, with any amendments, newest first."""
     from holdover.search.clues import Clues
@@ -64,7 +72,7 @@ def recollect(
     from holdover.search.episodes import crowd_score, find_episodes
 
     sieve = sieve or (lambda _, rows: rows)
-    found = find_episodes(workspace.databases(), clues, sieve)
+    found = find_episodes(workspace.databases(), clues, sieve, heard=heard)
     least = _THRESHOLD + _CROWDING * crowd_score(found) + _FOR_A_FOLLOW_UP * follows_up
     if not found or found[0].score < least:
         return []

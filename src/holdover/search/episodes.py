@@ -21,6 +21,7 @@ _TRIED, _WEIGHED = 24, 6  # blocks, in each database
 _LIKELY = 0.4
 _BEFORE, _AFTER = 4, 8  # documents around a block, since a matter does not keep to one
 _CROWD = 3  # the rank from which other matches show what chance alone achieves
+_NOTHING = range(0)
 _ROWS = (
     "SELECT number, id, event, kind, type, session, marker, at, utility, length, firmness,"
     f" heading, body FROM documents WHERE number BETWEEN ? AND ?"
@@ -42,14 +43,22 @@ class Episode:
 
 
 def find_episodes(
-    databases: Sequence[sqlite3.Connection], clues: Clues, sieve: Sieve, least: float = _LIKELY
+    databases: Sequence[sqlite3.Connection],
+    clues: Clues,
+    sieve: Sieve,
+    least: float = _LIKELY,
+    *,
+    heard: range = _NOTHING,
 ) -> list[Episode]:
     """The best candidates, best first. `sieve` drops the documents that may not be recalled.
 
     A block is weighed only if it looks at least `least` as likely as the likeliest.
+    `heard` are numbers in the first database that the sieve would drop anyway.
     """
     stores = [Postings(db, clues.telling) for db in databases]
     set_rates(clues.telling, stores)
+    if heard:
+        stores[0].pass_over(heard)
     found = [episode for store in stores for episode in _weigh(store, clues, sieve, least)]
     # Among more documents, more match by chance.
     chance = log(20 + sum(store.totals["documents"] for store in stores) / 2) / 2

@@ -45,6 +45,16 @@ class Postings:
                 unfinished.append((_SAMPLE * scale, clue.term, last))
         self._finish_rarest(sorted(unfinished))
 
+    def pass_over(self, numbers: range) -> None:
+        """Forget the blocks that begin within these numbers. They still count as occurrences."""
+        first, end = -(-numbers.start >> BLOCK_BITS), numbers.stop >> BLOCK_BITS
+        (last,) = self.db.execute(
+            "SELECT coalesce(max(number), 0) FROM documents WHERE number < ?", (numbers.stop,)
+        ).fetchone()
+        passed = set(map(str, range(first, min(end, (last >> BLOCK_BITS) + 1))))
+        for blocks in self.blocks.values():
+            blocks -= passed
+
     def likeliest(self, clues: list[Clue], most: int) -> list[tuple[float, int]]:
         """The blocks with the most and rarest clues, each after its worth; of equals, the newer."""
         worth: dict[str, float] = {}

@@ -6,6 +6,7 @@ import json
 from functools import cached_property
 
 from holdover.journal.events import ANSWER, PROMPT
+from holdover.search.documents import PLACE_BITS
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -29,6 +30,16 @@ class Unheard:
         turns = [r["id"] for r in rows if r["event"] and (r["session"] == session or is_fork)]
         heard = self._in_window(turns) if turns else set()
         return [row for row in rows if row["id"] not in heard and not self._made_here(row)]
+
+    def numbers(self) -> range:
+        """The numbers of the window's own documents, which need not even be read."""
+        thread = self.thread
+        first = thread.db.execute(
+            "SELECT number FROM events CROSS JOIN documents ON event = seq"
+            " WHERE thread = ? AND events.kind = ? AND position >= ? ORDER BY position LIMIT 1",
+            (thread.id, PROMPT, thread.window_start),
+        ).fetchone()
+        return range(first[0], (first[0] | (1 << PLACE_BITS) - 1) + 1) if first else range(0)
 
     @cached_property
     def _is_fork(self) -> bool:
