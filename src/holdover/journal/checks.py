@@ -45,6 +45,8 @@ def telling_line(call: Event) -> str:
 
 def is_diagnostic(line: str) -> bool:
     """Whether a line is a compiler's or linter's `file:line:column: complaint`."""
+    if ":" not in line:
+        return False
     place, _, complaint = line.partition(": ")
     path, *numbers = place.rsplit(":", 2)
     is_located = len(numbers) == 2 and "." in path and all(map(str.isdigit, numbers))

@@ -34,7 +34,10 @@ _MAKES = (
 
 def keys_in(text: str) -> list[str]:
     """The words that are keys, the longest first. Hashes and UUIDs are in one case, and stay."""
-    words = {w.decode() for w in text.encode().translate(_IN_WORDS).split() if len(w) >= _SHORTEST}
+    pieces = text.encode().translate(_IN_WORDS).split()
+    if max(map(len, pieces), default=0) < _SHORTEST:
+        return []
+    words = {piece.decode() for piece in pieces if len(piece) >= _SHORTEST}
     telling = [word for word in words if word.startswith(_MAKES) or _is_random(word)]
     telling.sort(key=lambda word: (-len(word), word))
     return [word.lstrip("/") for word in telling[:_MOST_WORDS] if _is_key(word, text)]

@@ -13,6 +13,7 @@ if TYPE_CHECKING:
 
 REDACTED = "[redacted]"
 LONGEST_KEPT = 400_000  # characters; a hook has to finish any one text, or it never gets past it
+_SHORTEST_SECRET = 12  # of one that is a bare word
 _LONGEST_SECRET = 20_000
 
 # Compiling a pattern costs a hook more than running it, so each has cues that must occur first.
@@ -77,6 +78,8 @@ _SECRET_ENDINGS = (".env", ".pem", ".key", ".p12", ".pfx", ".jks", ".keystore", 
 
 def redact(text: str) -> str:
     """The text with each key, token and password replaced, and safe to encode."""
+    if len(text) < _SHORTEST_SECRET and (not text or text.isalnum()):  # most values of a call
+        return text
     if not text.isascii():  # JSON can carry half of a surrogate pair, which SQLite refuses
         text = text.encode(errors="replace").decode()
     text = without_private_keys(text).replace("\0", "")

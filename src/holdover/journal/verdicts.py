@@ -14,7 +14,6 @@ _LONGEST_SUMMARY = 160  # characters
 _SEPARATORS = str.maketrans(",|()=.;!", " " * 8)
 _BAD_COUNTS = {"failed", "failing", "fail", "failure", "failures", "error", "errors", "issues"}
 _GOOD_COUNTS = {"passed", "passing", "pass"}
-_CUES = ("fail", "pass", "error", "issue")
 _COUNTED = {"test", "tests", "examples", "specs", "suites"}
 _BAD_STARTS = (
     *("FAIL", "--- FAIL", "not ok", "panic:", "BUILD FAIL", "Build FAILED", "npm ERR!"),
@@ -90,7 +89,8 @@ def _summary(line: str) -> str:
 def _totals(line: str) -> str:
     """What a line such as `2 failed, 9 passed` or `Tests run: 5, Failures: 0` says, or ''."""
     lowered = line.lower()
-    if len(line) > _LONGEST_SUMMARY or not any(cue in lowered for cue in _CUES):
+    has_cue = "fail" in lowered or "pass" in lowered or "error" in lowered or "issue" in lowered
+    if not has_cue or len(line) > _LONGEST_SUMMARY:
         return ""
     words = [word for word in lowered.translate(_SEPARATORS).split() if word not in _COUNTED]
     counts = {}
