@@ -25,6 +25,7 @@ class Recorder:
         self.thread, self.db, self.pauses = thread, thread.db, pauses
         self.earliest, self.latest = thread.started, thread.updated
         self.compactions = 0
+        self._followed: set[str] | None = None
         self.open_calls: set[str] = set()  # the keys of those added that have no result yet
 
     def add(self, event: Event, position: int | None = None) -> None:
@@ -67,7 +68,7 @@ class Recorder:
         twins = self.db.execute("SELECT * FROM events WHERE key = ?", (event.key,)).fetchall()
         own = next((row for row in twins if row["thread"] == self.thread.id), None)
         if not own:
-            if event.kind == kinds.PROMPT and "after" in event.data:
+            if event.kind == kinds.PROMPT and "after" in event.data and self._may_fork(event):
                 self._rewind_to_sibling(event)
             own = self._awaiting_key(event) if event.kind in _SPOKEN else None
         if own:
@@ -159,6 +160,20 @@ class Recorder:
                 "UPDATE events SET status = ?, output = ?, data = ? WHERE seq = ?",
                 (call.status, call.output, json.dumps(call.data), call.seq),
             )
+
+    def _may_fork(self, prompt: Event) -> bool:
+        """Whether another prompt may follow the same record. Spares a long reading the search."""
+        if self._followed is None:
+            rows = self.db.execute(
+                "SELECT json_extract(data, '$.after') FROM events WHERE thread = ? AND kind = ?"
+                " ORDER BY position DESC LIMIT ?",
+                (self.thread.id, kinds.PROMPT, _REWIND_REACH),
+            )
+            self._followed = {str(after) for (after,) in rows}
+        after = str(prompt.data["after"])
+        is_known = after in self._followed
+        self._followed.add(after)
+        return is_known
 
     def _rewind_to_sibling(self, event: Event) -> None:
         """Two prompts that follow the same record are a fork in the road: the first is undone."""
