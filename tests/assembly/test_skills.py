@@ -1,4 +1,5 @@
 import json
+import sys
 
 import pytest
 
@@ -29,8 +30,11 @@ def test_a_start_loads_no_other_host_and_still_finds_its_own_moved_folder(sandbo
     add_skill(sandbox, "i18n", folder=moved / "skills")
     add_rules(sandbox, {"i18n": {"alwaysActive": True}}, folder=moved / "skills")
     payload = {"session_id": "s", "cwd": str(sandbox.project), "hook_event_name": "SessionStart"}
-    env = {"CLAUDE_CONFIG_DIR": str(moved), "PYTHONPROFILEIMPORTTIME": "1"}
-    done = sandbox.run("hook", "--host", "claude-code", stdin=json.dumps(payload), env=env)
+    env = {"CLAUDE_CONFIG_DIR": str(moved)}
+    # Without the hook's own importer, whose modules `importtime` would not list.
+    hook = "from holdover.hook.process import run; run(['--host', 'claude-code'])"
+    command = [sys.executable, "-X", "importtime", "-c", hook]
+    done = sandbox.execute(command, stdin=json.dumps(payload), env=env)
     assert "`i18n`: always applies" in done.stdout
     assert "holdover.hosts.claude_code" in done.stderr
     assert "holdover.hosts.gemini" not in done.stderr

@@ -4,6 +4,7 @@ Starting a host costs seconds, so each plays one session, which is checked turn 
 """
 
 import re
+import time
 
 import pytest
 
@@ -155,6 +156,9 @@ def the_state_lasts_into_the_next_turn(name, host):
 def another_agent_can_take_the_work_up(name, host, sandbox):
     if name != "gemini":  # which has quit by itself
         host.kill()
+    for _ in range(300):  # the launcher is reaped at once, and the program that it ran a bit later
+        if is_open():
+            time.sleep(0.1)
     assert is_open() is False
     successor = sandbox.session()
     successor.start()
