@@ -66,9 +66,10 @@ def _hides_lines(commands: list[list[str]], output: str) -> bool:
 
 
 def _shown(output: str) -> str:
-    lines = [line.strip() for line in output.splitlines()[-_LINES_JUDGED:]]
+    judged = output.splitlines()[-_LINES_JUDGED:]
+    lines = list(map(str.strip, judged))
     said = set(map(_summary, lines))
-    if FAILED in said or any(map(is_diagnostic, output.splitlines()[-_LINES_JUDGED:])):
+    if FAILED in said or (":" in output and any(map(is_diagnostic, judged))):
         return FAILED
     if PASSED in said:
         return PASSED

@@ -9,7 +9,7 @@ import os
 _ALPHABET = "0123456789abcdefghjkmnpqrstvwxyz"
 _PRIME = 0x9E3779B97F4A7C15F39CC0605CEDC883
 _MIXER = 0xD6E8FEB86659FD93C2B2AE3D27D4EB4F
-_LENGTH = 13
+_SHIFTS = tuple(range(0, 5 * 13, 5))  # 13 characters of 5 bits
 SHOWN_LENGTH = 7
 
 
@@ -19,7 +19,7 @@ def stable_id(*parts: str | bytes) -> str:
     value = int.from_bytes(b"\1" + data) % _PRIME
     for _ in range(2):
         value = (value ^ value >> 64) * _MIXER % _PRIME
-    return "".join([_ALPHABET[value >> 5 * place & 31] for place in range(_LENGTH)])
+    return "".join([_ALPHABET[value >> shift & 31] for shift in _SHIFTS])
 
 
 def new_id() -> str:

@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+import gc
+
 import typer
 
 from holdover.cli.output import MEMORY, AsJson, print_json, say
@@ -21,6 +23,7 @@ def index(as_json: AsJson = False) -> None:
     from rich.console import Console
     from rich.text import Text
 
+    gc.set_threshold(50_000)  # millions of short-lived objects, and hardly a cycle among them
     counts: Counter[str] = Counter()
     with Workspace() as workspace, Console(stderr=True).status("Indexing") as status:
         if is_excluded(workspace.config, workspace.root):
