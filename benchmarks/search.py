@@ -14,6 +14,7 @@ from benchmarks.sessions import Writer
 from holdover.assembly.recall import recall
 from holdover.journal.threads import open_thread
 from holdover.store.database import Transaction
+from holdover.store.files import size_of
 from holdover.store.ids import new_id
 from holdover.store.workspace import Workspace
 from tests.sandbox import Sandbox
@@ -52,6 +53,7 @@ def main() -> bool:
         for entries, limit in ((0, 4), (100_000, 4), (1_000_000, 6)):
             grow(sandbox, language, entries)
             results += _searches(sandbox, language, entries, limit)
+            _footprint(sandbox, language)
     with installed_sandbox() as sandbox:
         results += _indexing(sandbox)
     with installed_sandbox() as sandbox:
@@ -102,6 +104,18 @@ def _searches(sandbox: Sandbox, language: Language, entries: int, limit: int) ->
         report("  times in 20 that an unrelated prompt got text", strays, "", at_most=1),
         report("  a search of six words, by words alone", 1000 * statistics.median(waits), "ms"),
     ]
+
+
+def _footprint(sandbox: Sandbox, language: Language) -> None:
+    stdin = payload(sandbox.session(), "UserPromptSubmit", prompt=language.prose(_LONG_PROMPT))
+    # A process begins with its parent's peak memory, so a small one has to start the hook.
+    measure = (
+        "import os, resource, sys; os.system(sys.argv[1]);"
+        "print(resource.getrusage(resource.RUSAGE_CHILDREN).ru_maxrss, file=sys.stderr)"
+    )
+    done = sandbox.execute([sys.executable, "-c", measure, hook_command(sandbox)], stdin=stdin)
+    report("  the prompt hook's peak memory", int(done.stderr) / 1000, "MB")
+    report("  disk", size_of(str(sandbox.data)) / 1e6, "MB")
 
 
 def _write_history(sandbox: Sandbox, least: float, output_lines: int) -> tuple[float, int]:
