@@ -1,4 +1,7 @@
-"""Making the virtual environments that the scripts run in. Run it to make `.venv` alone."""
+"""Making the virtual environments that the scripts run in.
+
+Run it to make `.venv` alone, or give it a folder and an extra to make another.
+"""
 
 import hashlib
 import os
@@ -31,9 +34,9 @@ def prepare(folder: Path, requirements: list, sources: list) -> Path:
     return python
 
 
-def prepare_development() -> Path:
-    """The Python of `.venv`, which has the checkout itself and the development tools."""
-    return prepare(ROOT / ".venv", ["--editable", f"{ROOT}[dev]"], [])
+def prepare_development(folder: str = ".venv", extra: str = "dev") -> Path:
+    """The Python of an environment that has the checkout itself and the development tools."""
+    return prepare(ROOT / folder, ["--editable", f"{ROOT}[{extra}]"], [])
 
 
 def _run(command: list, cure: str) -> None:
@@ -43,4 +46,4 @@ def _run(command: list, cure: str) -> None:
 
 
 if __name__ == "__main__":
-    prepare_development()
+    prepare_development(*sys.argv[1:])

@@ -170,6 +170,7 @@ def test_processes_that_save_one_fact_at_once_make_one_memory(sandbox, memory):
     assert recalled(memory, "staging") == ["Staging is read-only"]
 
 
+@pytest.mark.semantic
 def test_the_real_model_merges_a_rewording_and_never_a_reversal(sandbox):
     pair = "Integration tests need Docker", "Integration tests need a running Docker daemon"
     for model, distinct in (("", 2), (use_model(sandbox), 1)):

@@ -14,6 +14,8 @@ from holdover.store.errors import HoldoverError
 from holdover.store.workspace import Workspace
 from tests.sentence_model import CACHE, use_model
 
+pytestmark = pytest.mark.semantic
+
 NOTES = {
     "car": "My automobile would not start this morning",
     "deploy": "Deploys go out on Tuesdays",

@@ -85,7 +85,7 @@ def schema_version() -> int:
 
 
 def _open(path: str, patience: float) -> sqlite3.Connection:
-    db = sqlite3.connect(path, patience, isolation_level=None, uri=path.startswith("file:"))
+    db = sqlite3.connect(path, timeout=patience, isolation_level=None, uri=path.startswith("file:"))
     db.row_factory = sqlite3.Row
     return db
 

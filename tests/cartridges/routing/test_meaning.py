@@ -1,3 +1,5 @@
+import pytest
+
 from holdover.assembly.skill_library import SkillLibrary
 from tests.sentence_model import use_model
 from tests.skill_files import TOPICS, add_skill
@@ -5,6 +7,7 @@ from tests.skill_files import TOPICS, add_skill
 PARAPHRASE = "take recurring payments from customers by credit card"
 
 
+@pytest.mark.semantic
 def test_with_the_model_a_skill_is_found_without_a_shared_word(sandbox, workspace):
     use_model(sandbox)
     for name in TOPICS:

@@ -49,7 +49,7 @@ def open_index(home: str, patience: float) -> sqlite3.Connection:
             os.close(os.open(path, os.O_CREAT | os.O_WRONLY, 0o600))
     except OSError:
         path = ":memory:"
-    db = sqlite3.connect(path, patience, isolation_level=None)
+    db = sqlite3.connect(path, timeout=patience, isolation_level=None)
     try:
         if not db.execute("PRAGMA user_version").fetchone()[0]:
             db.executescript("PRAGMA auto_vacuum=FULL; PRAGMA synchronous=OFF;" + _SCHEMA)
