@@ -1,6 +1,6 @@
 """Generate the reference pages and the record of the public surface from the code.
 
-Run it with `.venv/bin/python scripts/reference.py`. A test fails when its files are out of date.
+Run it with `.venv/bin/python -m scripts.reference`. A test fails when its files are out of date.
 """
 
 import asyncio
@@ -13,9 +13,11 @@ from typing import Any
 import typer
 
 import holdover
+from holdover.assembly.packs import Choice
 from holdover.cli.app import build as build_app
 from holdover.mcp.server import build as build_server
 from holdover.store.catalogue import all_settings
+from tests.compatibility.json_fields import json_fields
 
 ROOT = Path(__file__).resolve().parents[1]
 SURFACE = ROOT / "tests" / "compatibility" / "surface.txt"
@@ -100,25 +102,31 @@ def surface() -> list[str]:
             lines.append(f"mcp {tool.name} {name} {json.dumps(schema, sort_keys=True)}")
     for name in holdover.__all__:
         lines += [f"python {name}", *_members(name, getattr(holdover, name))]
-    return sorted(lines)
+    lines += _members("Context.items[]", Choice)
+    return sorted(lines + json_fields())
+
+
+def recorded_surface() -> set[str]:
+    """The lines of the surface as it was last recorded."""
+    return set(SURFACE.read_text(encoding="utf-8").splitlines())
 
 
 def generated() -> dict[Path, str]:
-    """Each generated file's text."""
+    """Each generated page's text."""
     return {
         ROOT / "docs" / "reference.md": reference_page(),
         ROOT / "docs" / "configuration.md": configuration_page(),
-        SURFACE: "\n".join(surface()) + "\n",
     }
 
 
 def _members(owner: str, value: type) -> Iterator[str]:
     is_facade = value is holdover.Holdover
-    for name in {*vars(value), *inspect.get_annotations(value)}:
+    assigned = vars(value("text", "ERROR_FIX", "user")) if value is holdover.Memory else ()
+    for name in {*vars(value), *inspect.get_annotations(value), *assigned}:
         member = vars(value).get(name)
         if is_facade and inspect.isfunction(member) and (name[0] != "_" or name == "__init__"):
             yield f"python {owner}.{name}{inspect.signature(member)}"
-        elif name[0] != "_" and not inspect.isfunction(member):
+        elif name[0] != "_":
             yield f"python {owner}.{name}"
 
 
@@ -154,6 +162,7 @@ def _table(head: tuple[str, ...], rows: list[Any]) -> list[str]:
 
 
 if __name__ == "__main__":
-    for path, text in generated().items():
-        path.parent.mkdir(exist_ok=True)
+    # No line ever leaves the record, so running this cannot hide a break from the tests.
+    recorded = "\n".join(sorted(recorded_surface().union(surface()))) + "\n"
+    for path, text in (generated() | {SURFACE: recorded}).items():
         path.write_text(text, encoding="utf-8", newline="\n")
