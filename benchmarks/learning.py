@@ -5,7 +5,7 @@ import time
 
 from benchmarks.harness import hook_ratio, installed_sandbox, payload, report
 from benchmarks.sessions import Writer
-from holdover.learning.promotion import review
+from holdover.promotion.promote import review
 from holdover.store.workspace import Workspace
 from tests.sandbox import Sandbox
 

@@ -21,7 +21,7 @@ from benchmarks.admissions import ADMISSIONS
 from benchmarks.harness import report
 from benchmarks.message_lists import COMPACTION, STYLES, as_messages, conversations, is_result
 from holdover import Holdover
-from holdover.hosts.loop.restored import OPENING
+from holdover.hosts.loop.messages import OPENING
 from holdover.journal.threads import find_thread
 from holdover.store.workspace import Workspace
 

@@ -6,8 +6,8 @@ import time
 
 from benchmarks.harness import hook_ratio, installed_sandbox, payload, report
 from holdover.memory import model
-from holdover.memory.drafts import draft
-from holdover.memory.writing import write
+from holdover.memory.table import write
+from holdover.memory.validate import draft
 from holdover.store.database import Transaction
 from holdover.store.ids import new_id
 from holdover.store.workspace import Workspace

@@ -6,8 +6,8 @@ import tempfile
 from collections.abc import Iterable, Iterator
 from pathlib import Path
 
-from holdover.hosts.lines import parse_record
-from holdover.hosts.table import all_hosts
+from holdover.hosts.registry import all_hosts
+from holdover.hosts.transcript_files import parse_record
 from holdover.journal import events as kinds
 from holdover.journal.events import Event
 

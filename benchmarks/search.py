@@ -11,8 +11,8 @@ import time
 
 from benchmarks.harness import hook_command, hook_ratio, installed_sandbox, payload, report
 from benchmarks.sessions import Writer
-from holdover.assembly.recall import recall
 from holdover.journal.threads import open_thread
+from holdover.recall.search import recall
 from holdover.store.database import Transaction
 from holdover.store.files import size_of
 from holdover.store.ids import new_id

@@ -4,7 +4,7 @@ import random
 from itertools import accumulate
 
 from benchmarks.harness import hook_ratio, installed_sandbox, payload, report
-from holdover.cartridges.routing.vocabulary import EVERYDAY, FILLER
+from holdover.text.common_words import EVERYDAY, ROUTING_FILLER
 from tests.sandbox import Sandbox
 from tests.skill_files import TOPICS, add_rules, add_skill
 
@@ -21,7 +21,7 @@ PROMPTS = {
 def install_skills(sandbox: Sandbox, count: int = SKILLS) -> None:
     """Skills of a usual size, whose words are as unevenly spread as a language's."""
     chance = random.Random(1)
-    common = (FILLER + EVERYDAY).split()
+    common = (ROUTING_FILLER + EVERYDAY).split()
     chance.shuffle(common)
     words = common + ["".join(chance.choices("aeioubcdfglmnprst", k=8)) for _ in range(20_000)]
     odds = list(accumulate(1 / (rank + 10) for rank in range(len(words))))

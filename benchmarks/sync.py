@@ -11,7 +11,7 @@ from pathlib import Path
 
 from benchmarks.harness import hook_ratio, payload, report, seconds
 from holdover.memory import model
-from holdover.memory.writing import write_rows
+from holdover.memory.table import write_rows
 from holdover.store.database import Transaction
 from holdover.store.ids import new_id
 from tests.postgres import Postgres

@@ -11,8 +11,8 @@ from benchmarks.search import Language
 from holdover.journal.injections import record_injection
 from holdover.journal.threads import open_thread
 from holdover.memory import model
-from holdover.memory.drafts import draft
-from holdover.memory.writing import add_occurrence, write
+from holdover.memory.table import add_occurrence, write
+from holdover.memory.validate import draft
 from holdover.store.database import Transaction
 from holdover.store.ids import new_id
 from holdover.store.workspace import Workspace

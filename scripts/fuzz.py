@@ -17,12 +17,12 @@ from pathlib import Path
 import atheris
 
 with atheris.instrument_imports(include=["holdover", "ruamel"]):
-    from holdover.formats.faults import FormatError
+    from holdover.formats.errors import FormatError
     from holdover.formats.front_matter import parse_front_matter
     from holdover.hosts.base import Transcript
-    from holdover.hosts.table import load_host
+    from holdover.hosts.registry import load_host
     from holdover.ingest.transcripts import read_transcript
-    from holdover.preview import preview_restore
+    from holdover.pipeline.preview import preview_restore
     from holdover.store.workspace import Workspace
     from tests.robustness.documents import PAGES
     from tests.robustness.mutations import garbled, mutated

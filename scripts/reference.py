@@ -13,10 +13,10 @@ from typing import Any
 import typer
 
 import holdover
-from holdover.assembly.packs import Choice
 from holdover.cli.app import build as build_app
+from holdover.context.budget import Choice
 from holdover.mcp.server import build as build_server
-from holdover.store.catalogue import all_settings
+from holdover.store.settings import all_settings
 from tests.compatibility.json_fields import json_fields
 
 ROOT = Path(__file__).resolve().parents[1]

@@ -6,6 +6,7 @@ import pytest
 from hypothesis import HealthCheck, settings
 
 from holdover.store.workspace import Workspace
+from tests.past import Past
 from tests.sandbox import Sandbox
 
 settings.register_profile(
@@ -45,3 +46,9 @@ def workspace(sandbox):
     """The sandbox's project, opened in this process."""
     with Workspace(sandbox.project) as workspace:
         yield workspace
+
+
+@pytest.fixture
+def past(workspace):
+    """Begins a session."""
+    return lambda days_ago=0: Past(workspace, days_ago)

@@ -4,8 +4,8 @@ import os
 import subprocess
 import sys
 
-from holdover.continuity.handoffs.sessions import handoff_of
-from holdover.hosts.table import load_host
+from holdover.handoffs.refresh import handoff_of
+from holdover.hosts.registry import load_host
 from holdover.ingest.transcripts import read_transcript
 
 GOAL = "Add a CSV exporter for invoices. It has to stream rows in batches of five hundred."

@@ -4,7 +4,7 @@ import json
 import os
 import time
 
-from holdover.assembly.skill_library import SkillLibrary
+from holdover.skills.library import SkillLibrary
 from holdover.store.workspace import Workspace
 
 TOPICS = {

@@ -3,18 +3,18 @@
 import json
 from contextlib import ExitStack
 
-from holdover.entries import find_entry
-from holdover.exchange.sync.address import Address
-from holdover.exchange.sync.enrolment import Enrolment
-from holdover.exchange.sync.rounds import Round
-from holdover.exchange.sync.server import Server
-from holdover.memory import changes, model
-from holdover.memory.drafts import draft
-from holdover.memory.rows import find_memory, select, versions
-from holdover.memory.writing import write
+from holdover.maintenance.purge import purge
+from holdover.memory import edit as changes
+from holdover.memory import model
+from holdover.memory.edit import revise
+from holdover.memory.table import find_memory, select, versions, write
+from holdover.memory.validate import draft
+from holdover.pipeline.show import find_entry
 from holdover.store.ids import new_id
 from holdover.store.workspace import Workspace
-from holdover.upkeep.purge import purge
+from holdover.sync.client import Address, Server
+from holdover.sync.enrolment import Enrolment
+from holdover.sync.run import Round
 from tests.sandbox import Sandbox
 
 PROJECT = "example.com/acme/shop"
@@ -80,7 +80,7 @@ class Home(Sandbox):
         return find_memory(self.workspace, name)
 
     def edit(self, name, **fields):
-        changes.revise(self.workspace, self.get(name), model.USER, **fields)
+        revise(self.workspace, self.get(name), model.USER, **fields)
 
     def forget(self, name):
         changes.forget(self.workspace, self.get(name), model.USER)

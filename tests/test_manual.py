@@ -8,7 +8,7 @@ from pathlib import Path
 
 import pytest
 
-from holdover.store.catalogue import ignored_keys
+from holdover.store.settings import ignored_keys
 from holdover.store.workspace import Workspace
 from scripts import reference
 

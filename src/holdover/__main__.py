@@ -20,10 +20,7 @@ def main() -> None:
 def _hook(arguments: list[str]) -> None:
     gc.disable()  # the process is over before a collection could pay for itself
     try:
-        from holdover.hook import importer
-
-        importer.install()
-        from holdover.hook.process import run
+        from holdover.hook.main import run
     except Exception:
         if sys.flags.isolated:
             raise  # the launcher tries another way, and warns only once

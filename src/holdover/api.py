@@ -3,28 +3,27 @@
 from __future__ import annotations
 
 import os
-from collections import Counter
 from collections.abc import Iterable, Mapping, Sequence
 from datetime import date
 from typing import Any
 
-from holdover.assembly.context import assemble
-from holdover.assembly.packs import Context
-from holdover.assembly.recall import recall
-from holdover.entries import find_entry
-from holdover.guard import guard_messages
-from holdover.hosts.shell import in_agent_shell
-from holdover.ingest.freshness import freshen
-from holdover.ingest.indexing import index_journal
-from holdover.ingest.lessons import hear_prompts
-from holdover.ingest.messages import record_messages
-from holdover.ingest.remembering import remember
+from holdover.context.assemble import assemble
+from holdover.context.budget import Context
+from holdover.guard.conversation import record_messages
+from holdover.guard.guard import guard_messages
+from holdover.hosts.registry import in_agent_shell
+from holdover.ingest.turns import index_journal
+from holdover.maintenance import forget as forgetting
+from holdover.maintenance.forget import forget_entry
+from holdover.memory.extraction import extract_from_prompts
 from holdover.memory.model import AGENT, USER, Memory
-from holdover.search.hits import Hit
-from holdover.steps import run_steps
+from holdover.memory.remember import remember
+from holdover.pipeline.index import index_all
+from holdover.pipeline.show import find_entry
+from holdover.recall.search import freshen, recall
+from holdover.search.query import Hit
 from holdover.store.errors import HoldoverError
 from holdover.store.workspace import Workspace
-from holdover.upkeep import forgetting
 
 __all__ = ["Context", "Hit", "Holdover", "HoldoverError", "Memory"]
 
@@ -49,7 +48,7 @@ class Holdover:
         A message has `role` and `content`, and may have `name` and `timestamp`.
         """
         record_messages(self._workspace, session, messages)
-        hear_prompts(self._workspace)
+        extract_from_prompts(self._workspace)
         index_journal(self._workspace.db)
 
     def guard(self, session: str, messages: Iterable[Any], *, compacted: bool = False) -> list[Any]:
@@ -113,15 +112,12 @@ class Holdover:
 
     def forget(self, id: str, *, undo: bool = False, by_user: bool = True) -> None:
         """Stop recalling something. `undo` brings it back, or takes back a correction."""
-        change = forgetting.undo if undo else forgetting.forget
+        change = forgetting.undo if undo else forget_entry
         change(self._workspace, self.show(id), _actor(by_user))
 
     def index(self) -> dict[str, int]:
         """Catch up with transcripts, commits and cartridges, and count what was new."""
-        counts: Counter[str] = Counter()
-        for done in run_steps("index", self._workspace, lambda *_: None):
-            counts.update(done)
-        return dict(counts)
+        return index_all(self._workspace)
 
     def close(self) -> None:
         """Close the databases."""

@@ -6,8 +6,7 @@ from pathlib import Path
 import pytest
 
 from holdover import Holdover
-from holdover.store.database import schema_version
-from holdover.store.tables import DERIVED
+from holdover.store.database import DERIVED, schema_version
 from holdover.store.workspace import Workspace
 from tests.compatibility.write import DECISION, OUTDATED, PREFERENCE, REQUEST, RULE, SESSION
 

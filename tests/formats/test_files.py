@@ -2,7 +2,7 @@ import os
 
 import pytest
 
-from holdover.formats.faults import FormatError
+from holdover.formats.errors import FormatError
 from holdover.formats.files import MAX_BYTES, read_text
 
 

@@ -85,7 +85,7 @@ def test_a_transcript_that_vanishes_costs_nothing_already_read(sandbox):
     assert "1a2b3c4" in session.start("compact").context
 
 
-@pytest.mark.parametrize("damaged", ["__main__.py", "store/workspace.py", "continuity/state.py"])
+@pytest.mark.parametrize("damaged", ["__main__.py", "store/workspace.py", "session/state.py"])
 def test_a_half_upgraded_package_exits_zero_and_warns_once(sandbox, damaged):
     package = shutil.copytree(Path(holdover.__file__).parent, sandbox.root / "site" / "holdover")
     sandbox.run("install", "--host", "claude-code", env={"PYTHONPATH": str(package.parent)})

@@ -6,7 +6,7 @@ import sqlite3
 
 import pytest
 
-from holdover.hosts.table import all_hosts
+from holdover.hosts.registry import all_hosts
 from holdover.ingest.transcripts import read_transcript
 from tests.rig import claude_code, codex, gemini, opencode
 

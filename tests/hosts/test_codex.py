@@ -6,7 +6,7 @@ import json
 import pytest
 
 from holdover.hosts.codex.host import HOST
-from holdover.hosts.signals import Reply
+from holdover.hosts.hook_events import Reply
 from tests.hosts.records import FIXTURES, calls, texts
 
 PATCH = (

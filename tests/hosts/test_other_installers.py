@@ -4,10 +4,10 @@ import tomllib
 
 import pytest
 
-from holdover.hosts.codex.host import OCCASIONS as CODEX_EVENTS
+from holdover.hosts.codex.host import EVENT_TYPES as CODEX_EVENTS
+from holdover.hosts.install import apply_install, changes, load_installer
 from holdover.hosts.launcher import Launcher
-from holdover.hosts.setup import apply_install, changes
-from holdover.hosts.table import load_host
+from holdover.hosts.registry import load_host
 from holdover.store.errors import HoldoverError
 
 THEIRS = '{"hooks": [{"type": "command", "command": "say done"}]}'
@@ -46,7 +46,7 @@ each_host = pytest.mark.parametrize("name", FILES)
 
 def install(sandbox, name, allow_tools=False):
     edits = changes(
-        load_host(name).installer().install(Launcher(str(sandbox.data)), allow_tools=allow_tools)
+        load_installer(name).install(Launcher(str(sandbox.data)), allow_tools=allow_tools)
     )
     for edit in edits:
         apply_install(str(sandbox.data), edit)
@@ -73,7 +73,7 @@ def test_the_users_entries_and_comments_survive_both_ways(sandbox, name, mark, l
         assert ("look" in text) == (f"look{line_end}[tui]" in now)
         assert now.count("\n") == now.count(line_end)
     # The edits themselves, as they are made when the backup is out of date.
-    taken_out = {edit.path: edit.after for edit in load_host(name).installer().uninstall()}
+    taken_out = {edit.path: edit.after for edit in load_installer(name).uninstall()}
     assert taken_out == {edit.path: files.get(edit.path) for edit in made}
 
 
@@ -85,14 +85,14 @@ def test_what_was_written_below_codexs_server_survives_its_removal(sandbox, adde
     install(sandbox, "codex", allow_tools=True)
     sandbox.write(path, path.read_bytes().decode() + added)
 
-    _, edit = load_host("codex").installer().uninstall()
+    _, edit = load_installer("codex").uninstall()
     assert edit.after == before + added
 
 
 @pytest.mark.parametrize("value", ["3", "null", '"holdover"', "[]", '{"disabled": 3}'])
 def test_switches_of_the_wrong_type_do_not_break_the_examination(sandbox, value):
     sandbox.write(sandbox.home / ".gemini/settings.json", f'{{"hooksConfig": {value}}}')
-    assert load_host("gemini").installer().examine() == []
+    assert load_installer("gemini").examine() == []
 
 
 @each_host
@@ -128,7 +128,7 @@ def test_every_way_of_writing_codexs_servers_keeps_its_meaning(sandbox, config):
     assert tomllib.loads(path.read_text(encoding="utf-8")) == expected
 
     del expected["mcp_servers"]["holdover"]
-    _, edit = load_host("codex").installer().uninstall()
+    _, edit = load_installer("codex").uninstall()
     assert {"mcp_servers": {}} | tomllib.loads(edit.after) == expected
 
 
@@ -160,7 +160,7 @@ def test_hooks_that_are_switched_off_are_a_fault(sandbox, name, path, text):
     sandbox.write(sandbox.home / path, text)
     install(sandbox, name)
 
-    [finding] = load_host(name).installer().examine()
+    [finding] = load_installer(name).examine()
     assert "switched off" in finding.detail
     assert finding.cure
 
@@ -168,7 +168,7 @@ def test_hooks_that_are_switched_off_are_a_fault(sandbox, name, path, text):
 def test_installing_does_not_trust_codexs_hooks_for_the_user(sandbox):
     install(sandbox, "codex", allow_tools=True)
 
-    [finding] = load_host("codex").installer().examine()
+    [finding] = load_installer("codex").examine()
     assert all(event in finding.detail for event in CODEX_EVENTS)
     assert "trust" not in (sandbox.home / ".codex/config.toml").read_text(encoding="utf-8")
 
@@ -177,7 +177,7 @@ def test_installing_does_not_trust_codexs_hooks_for_the_user(sandbox):
 @pytest.mark.parametrize("value", [None, 3, [None], {"messages": [1], "command": {}}])
 def test_fields_of_the_wrong_type_do_not_break_a_hook(name, value):
     host = load_host(name)
-    sample = host.installer().sample_prompt("session", "/", "Hello")
+    sample = load_installer(host.name).sample_prompt("session", "/", "Hello")
     fields = ("prompt", "parts", "info", "tool_input", "args", "llm_request", "tool_name", "cwd")
     faulty = sample | dict.fromkeys(fields, value)
 

@@ -9,7 +9,7 @@ import time
 import pytest
 
 from holdover import Holdover
-from holdover.continuity.handoffs.processes import is_running
+from holdover.handoffs.checkout import is_running
 from holdover.journal.threads import recent_sessions
 from holdover.store.workspace import Workspace
 from tests.rig import claude_code, codex, gemini, opencode

@@ -5,9 +5,9 @@ import time
 
 import pytest
 
+from holdover.pipeline.index import index_all
 from holdover.search.filters import Filters
 from holdover.search.query import search
-from holdover.steps import run_steps
 
 
 def said(workspace):
@@ -28,7 +28,7 @@ def test_only_this_projects_transcripts_are_read(sandbox, workspace):
     sandbox.configure(f"journal.exclude = ['{folders['excluded']}']")
     for name, folder in folders.items():
         sandbox.session(folder=folder).user(name)
-    run_steps("index", workspace, print)
+    index_all(workspace)
     assert said(workspace) == ["deleted subfolder", "root", "worktree"]
 
 
@@ -62,5 +62,5 @@ def test_an_interrupted_run_is_resumed_with_nothing_lost_or_doubled(sandbox, wor
         process.send_signal(stop)
         assert b"Traceback" not in process.stderr.read()
     assert process.returncode != 0
-    run_steps("index", workspace, print)
+    index_all(workspace)
     assert said(workspace) == expected

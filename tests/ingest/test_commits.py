@@ -1,6 +1,6 @@
 import pytest
 
-from holdover.ingest.commits import at_index
+from holdover.ingest.commits import index
 from holdover.search.query import search
 
 
@@ -23,8 +23,8 @@ def test_commits_are_indexed_once_with_their_files_whatever_git_is_set_to_print(
     )
     commit(sandbox, "", "silent.txt")
     commit(sandbox, "Wash the walrus")
-    assert at_index(workspace, print) == {"commits": 3}
-    assert at_index(workspace, print) == {"commits": 0}
+    assert index(workspace, print) == {"commits": 3}
+    assert index(workspace, print) == {"commits": 0}
     (hit,) = search(workspace, "giraffe")
     assert (hit.text, hit.speaker) == ("Feed the giraffe\n\nIt was hungry.", "dev")
     assert hit.files == ("HEAD", "zoo/é ü.py")
@@ -35,11 +35,11 @@ def test_commits_are_indexed_once_with_their_files_whatever_git_is_set_to_print(
 
 def test_a_rebased_commit_is_not_indexed_twice(sandbox, workspace):
     commit(sandbox, "Feed the giraffe")
-    at_index(workspace, print)
+    index(workspace, print)
     sandbox.write("more.txt", "more")
     sandbox.git("add", "-A")
     sandbox.git("commit", "--amend", "--no-edit")
-    at_index(workspace, print)
+    index(workspace, print)
     assert [hit.files for hit in search(workspace, "giraffe")] == [("more.txt",)]
 
 
@@ -54,24 +54,24 @@ def test_a_rebased_commit_is_not_indexed_twice(sandbox, workspace):
 def test_a_commit_that_was_rewritten_away_is_dropped_until_it_is_back(sandbox, workspace, rewrite):
     commit(sandbox, "Feed the giraffe")
     name = sandbox.git("rev-parse", "HEAD").strip()
-    at_index(workspace, print)
+    index(workspace, print)
     sandbox.git(*rewrite)
     sandbox.session().stop()
     assert search(workspace, "giraffe") == []
     sandbox.git("reset", "--hard", name)
-    at_index(workspace, print)
+    index(workspace, print)
     assert len(search(workspace, "giraffe")) == 1
 
 
 def test_a_commit_stays_while_any_branch_holds_it_or_a_copy(sandbox, workspace):
     sandbox.git("switch", "-c", "zoo")
     commit(sandbox, "Feed the giraffe", "giraffe.txt")
-    at_index(workspace, print)
+    index(workspace, print)
     sandbox.git("switch", "main")
     commit(sandbox, "Wash the walrus")
     for command in (("status",), ("cherry-pick", "zoo"), ("branch", "-D", "zoo")):
         sandbox.git(*command)
-        at_index(workspace, print)
+        index(workspace, print)
         assert len(search(workspace, "giraffe")) == 1
 
 
@@ -92,4 +92,4 @@ def test_a_secret_in_a_message_is_not_stored(sandbox):
 
 def test_the_switch_leaves_commits_out(sandbox, workspace):
     sandbox.configure("search.commits = false")
-    assert at_index(workspace, print) == {"commits": 0}
+    assert index(workspace, print) == {"commits": 0}

@@ -2,7 +2,7 @@
 
 from pathlib import Path
 
-from tests.continuity.handoffs.test_reading import MARKDOWN, TWO_DOCUMENTS
+from tests.handoffs.test_read import MARKDOWN, TWO_DOCUMENTS
 
 EXAMPLES = Path(__file__).parents[2] / "examples"
 LAW = "laws:\n- {id: a, rule: Never shout., strength: hard, check: {forbid_command: [shout]}}\n"

@@ -4,22 +4,25 @@ import json
 import os
 
 from holdover.hook import alarm
-from holdover.hook.response import Response
+from holdover.hook.respond import Response, open_context
+from holdover.hosts.hook_events import Reply
 
 LONGEST_CONTEXT = 9_500  # bytes
 
 
-def respond(host, signal):
-    """The reply to a signal, which must be fit to print."""
-    response = Response(host, signal, 60)
-    try:
-        reply = response.compose()
-    finally:
-        alarm.cancel()
-        if response.moment:
-            response.moment.workspace.close()
+def respond(host, hook_event):
+    """The reply to an event, which must be fit to print."""
+    ctx = open_context(host, hook_event)
+    if not ctx:
+        return Reply()
+    ctx.extend(60)
+    with ctx.workspace:
+        try:
+            reply = Response(ctx).compose()
+        finally:
+            alarm.cancel()
     assert len(reply.context.encode(errors="replace")) <= LONGEST_CONTEXT
-    assert isinstance(json.loads(host.reply(signal, reply) or "{}"), dict)
+    assert isinstance(json.loads(host.reply(hook_event, reply) or "{}"), dict)
     return reply
 
 

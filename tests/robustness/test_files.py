@@ -6,12 +6,12 @@ from hypothesis import given
 from ruamel.yaml import YAML
 
 from holdover import Holdover, HoldoverError
-from holdover.assembly.checking import check_paths, grade_reports
-from holdover.cartridges.constitution.sources import private_path
-from holdover.formats.faults import FormatError
+from holdover.constitution.load import private_path
+from holdover.formats.errors import FormatError
 from holdover.formats.front_matter import parse_front_matter
 from holdover.hosts.claude_code.host import HOST
-from holdover.steps import run_steps
+from holdover.maintenance.check import check_paths, grade_reports
+from holdover.pipeline.doctor import examine
 from holdover.store.workspace import Workspace
 from tests.robustness.documents import CONFIG, FILES, LAW, PAGES
 from tests.robustness.hooks import assert_no_crash, fire
@@ -60,7 +60,7 @@ def test_spoiled_files_fail_no_hook_and_lift_no_other_law(sandbox, chance):
         memory.index()
         assert "Never shout." in memory.assemble("commit the tides export").text
         assert len(grade_reports(workspace, paths[-1:], session)) == 1
-        run_steps("doctor", workspace)
+        examine(workspace)
 
 
 @examples(5)

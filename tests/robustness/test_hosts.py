@@ -7,10 +7,10 @@ import pytest
 from hypothesis import given
 
 from holdover import Holdover, HoldoverError
-from holdover.hook.process import parse_payload
+from holdover.hook.main import parse_payload
+from holdover.hosts.install import apply_install, changes, load_installer
 from holdover.hosts.launcher import Launcher
-from holdover.hosts.setup import apply_install, changes
-from holdover.hosts.table import load_host
+from holdover.hosts.registry import load_host
 from tests import chat_messages
 from tests.robustness.hooks import assert_no_crash, respond
 from tests.robustness.mutations import CHANCES, examples, garbled, mutated
@@ -96,12 +96,12 @@ def test_a_misshapen_payload_is_served_or_refused_for_what_it_lacks(sandbox, nam
     common = {"hook_event_name": event, "session_id": "one", "cwd": ".", "transcript_path": "a"}
     raw = json.dumps(mutated(chance, common | fields)).encode()
     try:
-        signal = host.parse(parse_payload(raw), os.environ)
+        hook_event = host.parse(parse_payload(raw), os.environ)
     except ValueError as error:
         assert str(error).startswith("the payload ")
         return
-    if signal:
-        respond(host, signal)
+    if hook_event:
+        respond(host, hook_event)
     assert_no_crash(sandbox)
 
 
@@ -125,7 +125,7 @@ def test_a_misshapen_message_list_is_restored_or_refused(sandbox, style, chance)
 @examples(12)
 @given(chance=CHANCES)
 def test_misshapen_settings_are_installed_into_once_or_refused_by_name(sandbox, name, chance):
-    installer, launcher = load_host(name).installer(), Launcher(str(sandbox.data))
+    installer, launcher = load_installer(name), Launcher(str(sandbox.data))
     paths = [edit.path for edit in installer.install(launcher, allow_tools=True)]
     for path in paths:
         text = json.dumps(mutated(chance, OTHERS_SETTINGS), indent=1)
@@ -149,4 +149,4 @@ def test_misshapen_settings_are_installed_into_once_or_refused_by_name(sandbox, 
 def test_settings_with_a_value_too_large_to_read_are_refused_by_name(sandbox, value):
     sandbox.write(sandbox.home / ".claude" / "settings.json", f'{{"a": {value}}}')
     with pytest.raises(HoldoverError, match=r"settings\.json"):
-        load_host("claude-code").installer().uninstall()
+        load_installer("claude-code").uninstall()

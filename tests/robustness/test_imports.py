@@ -7,14 +7,14 @@ import pytest
 from hypothesis import given
 
 from holdover import Holdover, HoldoverError
-from holdover.exchange.archive.writing import archive_lines
-from holdover.exchange.importing import import_path
 from holdover.hosts.claude_code.host import HOST
 from holdover.store.workspace import Workspace
+from holdover.transfer.export import archive_lines
+from holdover.transfer.import_ import import_path
 from tests import other_stores
-from tests.exchange.archive.test_round_trip import fill
 from tests.robustness.hooks import assert_no_crash, fire
 from tests.robustness.mutations import CHANCES, ODD_SYNTAX, examples, garbled, mutated
+from tests.transfer.test_export import fill
 
 CELLS = (None, 0, -1, 2**62, 1e308, float("inf"), b"\xff\0", "a\0b", "[null, 1, {}]", *ODD_SYNTAX)
 

@@ -5,7 +5,7 @@ import sys
 
 import pytest
 
-from holdover.cartridges.constitution.sources import private_path
+from holdover.constitution.load import private_path
 from holdover.journal.redaction import LONGEST_KEPT, redact_bounded
 from holdover.store import logs
 from tests.robustness.documents import LAW

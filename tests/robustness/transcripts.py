@@ -3,11 +3,11 @@
 import json
 from pathlib import Path
 
-from holdover.hosts.table import all_hosts, load_host
-from holdover.ingest.indexing import index_journal
-from holdover.ingest.lessons import hear_prompts
+from holdover.hosts.registry import all_hosts, load_host
 from holdover.ingest.transcripts import read_transcript
-from holdover.preview import preview_restore
+from holdover.ingest.turns import index_journal
+from holdover.memory.extraction import extract_from_prompts
+from holdover.pipeline.preview import preview_restore
 from holdover.store.logs import EVENTS, recent_entries
 from holdover.store.workspace import Workspace
 
@@ -99,6 +99,6 @@ def restored(path, host):
         claims = {other.name: other.describe(str(path)) for other in all_hosts()}
         thread = read_transcript(workspace, load_host(host), claims[host])
         assert all(entry[1] != "error" for entry in recent_entries(workspace.home, EVENTS))
-        hear_prompts(workspace)
+        extract_from_prompts(workspace)
         index_journal(workspace.db)
         return preview_restore(workspace, thread).text

@@ -3,8 +3,8 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from holdover.search import index
+from holdover.search.click_feedback import note_opened, note_question
 from holdover.search.documents import Document, find_documents
-from holdover.search.feedback import note_opened, note_question
 
 # Naming the characters spares Hypothesis building its table of all Unicode.
 TEXTS = st.text('ab_Z9 "-*:\n\0é用户デ😀')

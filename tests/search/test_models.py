@@ -6,10 +6,10 @@ from pathlib import Path
 
 import pytest
 
-from holdover.assembly.recall import recall
-from holdover.ingest import vectors
+from holdover.recall.search import recall
 from holdover.search import models
 from holdover.search.index import remove
+from holdover.search.models import doctor, index
 from holdover.store.errors import HoldoverError
 from holdover.store.workspace import Workspace
 from tests.sentence_model import CACHE, use_model
@@ -57,7 +57,7 @@ def test_meaning_finds_what_words_cannot_and_respects_filters(model_folder, work
 
 def test_a_vector_goes_with_its_document(model_folder, workspace, store):
     store(**NOTES)
-    assert vectors.at_index(workspace, print) == {"vectors": 3}
+    assert index(workspace, print) == {"vectors": 3}
     store(soup="The printer is jammed")
     remove(workspace.db, ["car"])
     assert workspace.db.execute("SELECT count(*) FROM vectors").fetchone()[0] == 1
@@ -66,12 +66,12 @@ def test_a_vector_goes_with_its_document(model_folder, workspace, store):
 
 def test_another_model_replaces_every_vector(sandbox, model_folder, workspace, store):
     store(**NOTES)
-    vectors.at_index(workspace, print)
-    assert vectors.at_index(workspace, print) == {"vectors": 0}
+    index(workspace, print)
+    assert index(workspace, print) == {"vectors": 0}
     (sandbox.home / "other").symlink_to(model_folder)
     sandbox.configure("search.model = '~/other'")
     with Workspace(sandbox.project) as later:
-        assert vectors.at_index(later, print) == {"vectors": 3}
+        assert index(later, print) == {"vectors": 3}
 
 
 def test_a_paraphrase_is_more_similar_than_a_stranger(model_folder, workspace):
@@ -88,9 +88,9 @@ def test_a_broken_model_is_reported_and_words_still_work(sandbox, model_folder, 
     with Workspace(sandbox.project) as workspace:
         assert ids(workspace, "soup") == ["soup"]
         assert models.similarities(workspace.config, "a", ["b"]) is None
-        assert "does not run" in vectors.at_doctor(workspace)[0].detail
+        assert "does not run" in doctor(workspace)[0].detail
         with pytest.raises(HoldoverError, match="does not run"):
-            vectors.at_index(workspace, print)
+            index(workspace, print)
 
 
 def test_without_the_extra_words_work_and_the_download_says_what_is_missing(sandbox, store):

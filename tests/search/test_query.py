@@ -4,7 +4,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from holdover.search.feedback import note_opened, note_question
+from holdover.search.click_feedback import note_opened, note_question
 from holdover.search.filters import Filters
 from holdover.search.index import set_utility
 from holdover.search.query import search

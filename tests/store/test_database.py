@@ -13,7 +13,7 @@ from holdover.store.errors import HoldoverError
 WRITER = """
 import sys
 from holdover.store.database import Transaction, connect
-db = connect(sys.argv[1], patience=60)
+db = connect(sys.argv[1], timeout=60)
 for n in range(10**9 if sys.argv[2] == "0" else 10):
     with Transaction(db):
         db.execute("INSERT INTO threads (session, agent, host, started, updated)"
@@ -59,7 +59,7 @@ def test_a_hook_does_not_start_a_long_migration(path, add_migration):
         db.execute("UPDATE threads SET cursor = zeroblob(5000000)")
     add_migration("CREATE TABLE later (x);\n")
     with pytest.raises(HoldoverError, match="holdover index"):
-        database.connect(path, hurried=True)
+        database.connect(path, in_hook=True)
 
 
 def test_old_code_refuses_a_newer_database_and_leaves_it_alone(path):

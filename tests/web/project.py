@@ -2,8 +2,8 @@
 
 import json
 
-from holdover.ingest import remembering
-from holdover.memory.rows import find_memory
+from holdover.memory import remember as remembering
+from holdover.memory.table import find_memory
 from holdover.store.workspace import Workspace
 
 MARKUP = '</textarea></pre>"><img src=x onerror="window.ran=1"><script>window.ran=1</script>'

@@ -7,6 +7,7 @@ import io
 import pkgutil
 import sqlite3
 import sys
+from importlib.metadata import version
 from typing import Annotated, Any
 
 import typer
@@ -24,15 +25,16 @@ class _Commands(TyperGroup):
         return sorted(named, key=lambda name: PANELS.index(named[name].rich_help_panel))
 
 
-def build() -> typer.Typer:
-    """The application, with every module of `commands` in it."""
+def build(command: str = "") -> typer.Typer:
+    """The application. Where a module is named after the command, only that one is imported."""
     app = typer.Typer(
         name="holdover", cls=_Commands, no_args_is_help=True, add_completion=False,
         pretty_exceptions_enable=False,
     )  # fmt: skip
     app.callback()(_options)
-    for module in pkgutil.iter_modules(commands.__path__):
-        app.add_typer(importlib.import_module(f"{commands.__name__}.{module.name}").app)
+    names = [module.name for module in pkgutil.iter_modules(commands.__path__)]
+    for name in [command] if command in names else names:
+        app.add_typer(importlib.import_module(f"{commands.__name__}.{name}").app)
     return app
 
 
@@ -42,7 +44,7 @@ def run() -> None:
         if isinstance(stream, io.TextIOWrapper):  # users' text must print in any locale
             stream.reconfigure(encoding=None if stream.isatty() else "utf-8", errors="replace")
     try:
-        build()(prog_name="holdover")
+        build("".join(sys.argv[1:2]))(prog_name="holdover")
     except HoldoverError as error:
         sys.exit(f"holdover: {error}")
     except (sqlite3.Error, OSError) as error:
@@ -60,8 +62,6 @@ def _explain(error: sqlite3.Error | OSError) -> str:
 
 def _print_version(asked: bool) -> None:
     if asked:
-        from importlib.metadata import version
-
         print(f"holdover {version('holdover')}")
         raise typer.Exit
 

@@ -7,7 +7,7 @@ from typing import Annotated
 
 import typer
 
-from holdover.hosts.shell import in_agent_shell
+from holdover.hosts.registry import in_agent_shell
 from holdover.store.errors import HoldoverError
 
 Yes = Annotated[bool, typer.Option("--yes", help="Confirm without being asked; not for agents.")]

@@ -5,7 +5,7 @@ from __future__ import annotations
 from dataclasses import dataclass, field
 from typing import Any
 
-from holdover.formats.faults import ERROR, WARNING, Fault, FormatError
+from holdover.formats.errors import ERROR, WARNING, Fault, FormatError
 
 MAX_DEPTH = 50
 

@@ -5,7 +5,7 @@ from __future__ import annotations
 import os
 import stat
 
-from holdover.formats.faults import FormatError
+from holdover.formats.errors import FormatError
 
 MAX_BYTES = 1024 * 1024
 

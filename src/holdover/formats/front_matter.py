@@ -5,9 +5,9 @@ from __future__ import annotations
 import re
 from typing import NamedTuple
 
-from holdover.formats.allowance import UNLIMITED, Allowance
 from holdover.formats.document import Document
-from holdover.formats.loose_yaml import parse_yaml
+from holdover.formats.time_limit import UNLIMITED, Allowance
+from holdover.formats.yaml import parse_yaml
 
 _HEADER = re.compile(
     r"(?P<above>(?>\s|<!--.*?-->)*+)---+[ \t]*\n(?P<yaml>.*?)^(?:---+|\.\.\.)[ \t]*$\n?",

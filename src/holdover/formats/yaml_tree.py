@@ -8,10 +8,10 @@ from typing import Any
 
 from ruamel.yaml import YAML, events
 
-from holdover.formats.allowance import Allowance
 from holdover.formats.document import MAX_DEPTH, Document, Place, too_deep
-from holdover.formats.faults import FormatError
+from holdover.formats.errors import FormatError
 from holdover.formats.files import MAX_BYTES
+from holdover.formats.time_limit import Allowance
 
 REPEATED = "is given twice"
 

@@ -1,24 +1,22 @@
-"""Interrupting a hook that overruns. Windows has no alarm, and relies on the steps' own checks."""
+"""Interrupting a hook that overruns. Windows has no alarm, and relies on the loop's own checks."""
 
 import signal
 import sys
 
-
-class Overtime(BaseException):
-    """The time is up. Not an Exception, so that no step swallows it."""
+from holdover.hook_context import HookTimeout
 
 
-def ring_in(seconds: float) -> None:
-    """Raise Overtime after this long, in place of any earlier alarm."""
+def set_alarm(seconds: float) -> None:
+    """Raise HookTimeout after this long, in place of any earlier alarm."""
     if sys.platform != "win32":
-        signal.signal(signal.SIGALRM, _ring)
+        signal.signal(signal.SIGALRM, _raise_timeout)
         signal.setitimer(signal.ITIMER_REAL, seconds)
 
 
 def cancel() -> None:
     """Take the alarm back."""
-    ring_in(0)
+    set_alarm(0)
 
 
-def _ring(*_: object) -> None:
-    raise Overtime("it ran out of time")
+def _raise_timeout(*_: object) -> None:
+    raise HookTimeout("it ran out of time")

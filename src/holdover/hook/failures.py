@@ -4,9 +4,10 @@ from __future__ import annotations
 
 import os
 import sqlite3
+import tempfile
 import time
 
-from holdover.hosts.signals import COMPACTING, END, REPORT, Signal
+from holdover.hosts.hook_events import EventType, HookEvent
 from holdover.journal.log import log
 from holdover.journal.redaction import redact
 from holdover.store.errors import DISK_FULL, HoldoverError, is_disk_full
@@ -14,18 +15,19 @@ from holdover.store.files import make_private_folder
 from holdover.store.ids import stable_id
 
 _EXPECTED = (HoldoverError, sqlite3.Error, OSError, ValueError)
-_UNSEEN = (COMPACTING, END, REPORT)  # a notice here may never be shown, and it is the only one
+# A notice at these events may never be shown, and a session gets only one.
+_UNSEEN = (EventType.COMPACTING, EventType.END, EventType.REPORT)
 
 
-def report(home: str, signal: Signal | None, error: BaseException) -> str:
+def report(home: str, hook_event: HookEvent | None, error: BaseException) -> str:
     """Log a failure, and return the notice for the user; '' if they have had it."""
     cause = str(error) if isinstance(error, _EXPECTED) else repr(error)
     cause = DISK_FULL if is_disk_full(error) else cause
-    entry = f"The {signal.occasion} hook failed" if signal else "A hook's input was skipped"
+    entry = f"The {hook_event.type} hook failed" if hook_event else "A hook's input was skipped"
     log(home, "error", f"{entry}: {cause[:1000]}{_trace(error)}")
-    if signal and signal.occasion in _UNSEEN:
+    if hook_event and hook_event.type in _UNSEEN:
         return ""
-    audience = signal.session if signal else time.strftime("%Y-%m-%d")
+    audience = hook_event.session if hook_event else time.strftime("%Y-%m-%d")
     if not _is_first_warning(home, audience):
         return ""
     return f"Holdover hit a problem: {redact(cause)[:200]}. Run `holdover doctor`."
@@ -44,8 +46,6 @@ def _is_first_warning(home: str, audience: str) -> bool:
     try:
         return _create_marker(os.path.join(home, "sessions"), name)
     except OSError:  # the fault may be that the home cannot be written
-        import tempfile
-
         try:
             return _create_marker(tempfile.gettempdir(), name)
         except OSError:

@@ -2,16 +2,13 @@
 
 from __future__ import annotations
 
+import glob
 import os
+from collections.abc import Iterable, Mapping
+from typing import Any
 
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from collections.abc import Iterable, Mapping
-    from typing import Any
-
-    from holdover.hosts.setup import Installer
-    from holdover.hosts.signals import Reply, Signal
-    from holdover.journal.events import Event
+from holdover.hosts.hook_events import HookEvent, Reply
+from holdover.journal.events import Event
 
 
 class Transcript:
@@ -31,11 +28,11 @@ class Host:
     shell_variables: tuple[str, ...] = ()  # set in the shell in which its agent runs commands
     session_variable = ""  # the one of those that holds the session's id
 
-    def parse(self, payload: dict[str, Any], environ: Mapping[str, str]) -> Signal | None:
+    def parse(self, payload: dict[str, Any], environ: Mapping[str, str]) -> HookEvent | None:
         """What a hook's payload says, or None if it is of no interest. ValueError if faulty."""
         raise NotImplementedError
 
-    def reply(self, signal: Signal | None, reply: Reply) -> str:
+    def reply(self, hook_event: HookEvent | None, reply: Reply) -> str:
         """What the hook prints. Without a signal, only the notice can be given."""
         raise NotImplementedError
 
@@ -65,8 +62,6 @@ class Host:
 
     def transcripts(self) -> Iterable[Transcript]:
         """Every past conversation that the host has kept, in any project, oldest first."""
-        import glob
-
         paths = [
             path
             for folder, pattern in self.transcript_patterns()
@@ -83,10 +78,6 @@ class Host:
     def transcript_patterns(self) -> list[tuple[str, str]]:
         """Where the host keeps transcripts: folders, each with a glob pattern."""
         return []
-
-    def installer(self) -> Installer | None:
-        """What connects Holdover to the host; None for a host whose transcripts are only read."""
-        return None
 
     def skill_folders(self, root: str) -> list[tuple[str, str]]:
         """The folders whose skills the host lists by itself, each with its names' prefix."""

@@ -3,13 +3,10 @@
 from __future__ import annotations
 
 import json
+from typing import Any
 
 from holdover.journal import events as kinds
 from holdover.journal.events import Event
-
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from typing import Any
 
 _FILE_HEADINGS = ("*** Add File: ", "*** Update File: ", "*** Delete File: ", "*** Move to: ")
 

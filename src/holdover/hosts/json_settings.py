@@ -9,8 +9,8 @@ from collections.abc import Callable, Iterable
 from pathlib import Path
 from typing import Any
 
-from holdover.hosts import jsonc
-from holdover.hosts.setup import Edit, read_settings
+from holdover.formats import json_edit
+from holdover.hosts.install import Edit, read_settings
 from holdover.store.errors import HoldoverError
 
 Settings = dict[str, Any]
@@ -33,7 +33,7 @@ def edit_json(path: Path, change: Callable[[Settings], None], *, comments: bool 
     if changed == settings:
         return Edit(path, before, before)
     old = (before or "").removeprefix("\ufeff")
-    text = jsonc.rewrite(old if old.strip() else "{}\n", changed)
+    text = json_edit.rewrite(old if old.strip() else "{}\n", changed)
     text = text.encode(errors="backslashreplace").decode()  # half a surrogate pair stays escaped
     return Edit(path, before, "\ufeff" * (old != (before or "")) + text)
 
@@ -90,7 +90,7 @@ def is_ours(hook: Settings) -> bool:
 
 
 def _parse(path: Path, text: str | None, comments: bool) -> Settings:
-    loads = jsonc.loads if comments else json.loads
+    loads = json_edit.loads if comments else json.loads
     try:
         settings = loads((text or "").removeprefix("\ufeff").rstrip() or "{}")
     except json.JSONDecodeError as error:

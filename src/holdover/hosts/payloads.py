@@ -3,12 +3,9 @@
 from __future__ import annotations
 
 import json
+from typing import Any
 
-from holdover.hosts.signals import Reply, Signal
-
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from typing import Any
+from holdover.hosts.hook_events import EventType, HookEvent, Reply
 
 PROCESS_VARIABLE = "HOLDOVER_HOST_PID"  # set by our own hook command, where the host sets none
 
@@ -30,29 +27,31 @@ def total(payload: dict[str, Any], *names: str) -> int:
     return sum(n for n in map(payload.get, names) if type(n) is int and 0 <= n < 1 << 40)
 
 
-def basic_signal(
-    payload: dict[str, Any], occasions: dict[str, str], root: str = ""
-) -> Signal | None:
+def basic_event(
+    payload: dict[str, Any], event_types: dict[str, EventType], root: str = ""
+) -> HookEvent | None:
     """A signal with the fields that all events have, or None for an event of no interest."""
     if not field(payload, "hook_event_name") or not field(payload, "session_id"):
         raise ValueError("the payload has no hook_event_name or session_id")
-    if not (occasion := occasions.get(payload["hook_event_name"])):
+    if not (event_type := event_types.get(payload["hook_event_name"])):
         return None
-    signal = Signal(occasion, payload["session_id"], root or field(payload, "cwd") or ".", payload)
-    signal.cwd = field(payload, "cwd") or signal.folder
-    signal.transcript = field(payload, "transcript_path")
-    signal.reason = field(payload, "source") or field(payload, "reason")
-    return signal
+    hook_event = HookEvent(
+        event_type, payload["session_id"], root or field(payload, "cwd") or ".", payload
+    )
+    hook_event.cwd = field(payload, "cwd") or hook_event.folder
+    hook_event.transcript = field(payload, "transcript_path")
+    hook_event.reason = field(payload, "source") or field(payload, "reason")
+    return hook_event
 
 
-def nested_reply(signal: Signal | None, reply: Reply) -> str:
+def nested_reply(hook_event: HookEvent | None, reply: Reply) -> str:
     """A reply as Claude Code and Codex read it. Codex discards one with any unknown key."""
     output: dict[str, Any] = {"systemMessage": reply.notice} if reply.notice else {}
     specific = {"additionalContext": reply.context} if reply.context else {}
     if reply.denial:
         specific |= {"permissionDecision": "deny", "permissionDecisionReason": reply.denial}
-    if signal and specific:
-        event = signal.payload["hook_event_name"]
+    if hook_event and specific:
+        event = hook_event.payload["hook_event_name"]
         output["hookSpecificOutput"] = {"hookEventName": event, **specific}
     return json.dumps(output) if output else ""
 

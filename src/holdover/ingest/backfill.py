@@ -7,18 +7,18 @@ from collections.abc import Callable, Iterator
 from functools import cache
 
 from holdover.hosts.base import Host, Transcript
-from holdover.hosts.table import all_hosts
+from holdover.hosts.registry import all_hosts
 from holdover.ingest.spool import replay
 from holdover.ingest.transcripts import read_transcript
 from holdover.journal.log import log
-from holdover.journal.settings import is_excluded
+from holdover.journal.pauses import is_excluded
 from holdover.journal.threads import find_thread
 from holdover.store.projects import Project, identify
 from holdover.store.repository import Checkout
 from holdover.store.workspace import Workspace
 
 
-def at_index(workspace: Workspace, progress: Callable[[str], None]) -> dict[str, int]:
+def index(workspace: Workspace, progress: Callable[[str], None]) -> dict[str, int]:
     """Bring every transcript into the journal. Each is read on from where it was left."""
     replay(workspace)
     found = list(_transcripts(workspace))

@@ -5,54 +5,52 @@ from __future__ import annotations
 import os
 import time
 
-from holdover.hosts import signals
+from holdover.hook_context import HookContext
+from holdover.hosts.hook_events import EventType
+from holdover.ingest.spool import replay
 from holdover.ingest.transcripts import catch_up
 from holdover.journal.pauses import Pauses
 from holdover.journal.recorder import Recorder
 from holdover.store.database import Transaction
 
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from holdover.moment import Moment
-
 _READING_SHARE = 0.5  # of the hook's time; the other steps need the rest
 _WHILE_USER_WAITS = 0.1  # seconds of backlog that a prompt or a request may be held up for
 
 
-def capture(moment: Moment) -> None:
+def capture(ctx: HookContext) -> None:
     """Record the transcript's new lines, then the payload's own events."""
-    workspace, signal, thread = moment.workspace, moment.signal, moment.thread
+    workspace, hook_event, thread = ctx.workspace, ctx.event, ctx.thread
     if os.path.isdir(os.path.join(workspace.project_folder, "spool")):
-        from holdover.ingest.spool import replay
-
         replay(workspace)
         thread.reload()
     thread.update(
-        transcript=signal.transcript or thread.transcript,
+        transcript=hook_event.transcript or thread.transcript,
         root=workspace.root,
-        process=signal.process or thread.process,
+        process=hook_event.process or thread.process,
     )
-    seconds = moment.time_left() * _READING_SHARE
-    if signal.occasion in (signals.PROMPT, signals.REQUEST, signals.RESULT):
+    seconds = ctx.time_left() * _READING_SHARE
+    if hook_event.type in (EventType.PROMPT, EventType.REQUEST, EventType.RESULT):
         seconds = min(seconds, _WHILE_USER_WAITS)
-    catch_up(workspace, moment.host, thread, seconds)
-    record_signal(moment)
+    catch_up(workspace, ctx.host, thread, seconds)
+    record_payload(ctx)
 
 
-def record_signal(moment: Moment) -> None:
+def record_payload(ctx: HookContext) -> None:
     """Record the payload's own events."""
-    workspace, signal, thread = moment.workspace, moment.signal, moment.thread
+    workspace, hook_event, thread = ctx.workspace, ctx.event, ctx.thread
     with Transaction(workspace.db):
-        recorder = Recorder(thread, Pauses(workspace.home, workspace.project_id, signal.session))
-        for event in signal.events:
+        recorder = Recorder(
+            thread, Pauses(workspace.home, workspace.project_id, hook_event.session)
+        )
+        for event in hook_event.events:
             recorder.add(event)
         recorder.finish()
-        unannounced = recorder.compactions and not moment.host.announces_compaction
-        if signal.occasion == signals.RESTORE or unannounced:
+        unannounced = recorder.compactions and not ctx.host.announces_compaction
+        if hook_event.type == EventType.RESTORE or unannounced:
             thread.begin_window()
-        elif signal.occasion == signals.START and not thread.owed:
-            thread.update(owed=signals.START)
-        if signal.occasion == signals.END:
-            thread.update(ended=time.time(), end_reason=signal.reason)
-        elif signal.occasion in (signals.START, signals.PROMPT):
+        elif hook_event.type == EventType.START and not thread.owed:
+            thread.update(owed=EventType.START)
+        if hook_event.type == EventType.END:
+            thread.update(ended=time.time(), end_reason=hook_event.reason)
+        elif hook_event.type in (EventType.START, EventType.PROMPT):
             thread.update(ended=None, end_reason="", branch=workspace.checkout.branch)

@@ -4,25 +4,23 @@ from __future__ import annotations
 
 import os
 import time
+from collections.abc import Callable
 
+from holdover.hook_context import HookContext
+from holdover.journal.pauses import Pauses
+from holdover.journal.redaction import redact
+from holdover.search.documents import COMMIT, Document
 from holdover.search.index import put, read_state, remove, write_state
-from holdover.search.settings import COMMITS
 from holdover.store.database import Transaction
 from holdover.store.ids import stable_id
-
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from collections.abc import Callable
-
-    from holdover.moment import Moment
-    from holdover.search.documents import Document
-    from holdover.store.workspace import Workspace
+from holdover.store.settings import SEARCH_COMMITS
+from holdover.store.workspace import Workspace
 
 _IN_A_HOOK = 50  # commits; `holdover index` reads the rest
 _HOOK_SECONDS = 0.2
 _BATCH = 500  # hashes on one command line, which Windows limits to 32,000 characters
 _MOST_FILES = 100
-_PATIENCE = 600.0
+_TIMEOUT = 600.0
 # The options undo whatever the user's git configuration would add to the output.
 _LOG = (
     "log", "--no-walk=unsorted", "--no-show-signature", "--no-renames", "--no-notes", "--root",
@@ -30,29 +28,30 @@ _LOG = (
 )  # fmt: skip
 
 
-def at_stop(moment: Moment) -> None:
+def index_new_commits(ctx: HookContext) -> None:
     """Index the newest commits. Git is started only when HEAD has moved."""
-    workspace = moment.workspace
+    workspace = ctx.workspace
     name, stamp = f"head {stable_id(os.fsencode(workspace.root))}", _head_stamp(workspace)
-    if stamp and COMMITS.of(workspace.config) and read_state(workspace.db, name, "") != stamp:
-        seconds = min(_HOOK_SECONDS, moment.time_left() / 4)
+    if (
+        stamp
+        and SEARCH_COMMITS.of(workspace.config)
+        and read_state(workspace.db, name, "") != stamp
+    ):
+        seconds = min(_HOOK_SECONDS, ctx.time_left() / 4)
         if hashes := _unread(workspace, seconds, f"--max-count={_IN_A_HOOK}"):
             _index(workspace, hashes, seconds)
         _drop_abandoned(workspace, seconds)
         write_state(workspace.db, name, stamp)
 
 
-at_start = at_stop
-
-
-def at_index(workspace: Workspace, progress: Callable[[str], None]) -> dict[str, int]:
+def index(workspace: Workspace, progress: Callable[[str], None]) -> dict[str, int]:
     """Index every commit that leads to HEAD."""
-    hashes = _unread(workspace, _PATIENCE) if COMMITS.of(workspace.config) else []
+    hashes = _unread(workspace, _TIMEOUT) if SEARCH_COMMITS.of(workspace.config) else []
     count = 0
     for start in range(0, len(hashes), _BATCH):
         progress(f"Reading commits: {start:,} of {len(hashes):,}")
-        count += _index(workspace, hashes[start : start + _BATCH], _PATIENCE)
-    _drop_abandoned(workspace, _PATIENCE)
+        count += _index(workspace, hashes[start : start + _BATCH], _TIMEOUT)
+    _drop_abandoned(workspace, _TIMEOUT)
     return {"commits": count}
 
 
@@ -80,8 +79,6 @@ def _unread(workspace: Workspace, seconds: float, *limits: str) -> list[str]:
 
 
 def _index(workspace: Workspace, hashes: list[str], seconds: float) -> int:
-    from holdover.journal.pauses import Pauses
-
     output = workspace.checkout.git(*_LOG, *hashes, "--", timeout=seconds)
     records = [record.lstrip("\0").split("\0") for record in output.split("\0\0\0") if record]
     pauses = Pauses(workspace.home, workspace.project_id)
@@ -113,9 +110,6 @@ def _drop_abandoned(workspace: Workspace, seconds: float) -> None:
 def _document(
     name: str, when: str = "", author: str = "", message: str = "", *paths: str
 ) -> Document:
-    from holdover.journal.redaction import redact
-    from holdover.search.documents import COMMIT, Document
-
     text = redact(_without_trailers(message))
     files = [path.removeprefix("\n") for path in paths[:_MOST_FILES] if path.strip()]
     # A rebase or a cherry-pick changes the hash, but not the author's time or words.

@@ -4,7 +4,9 @@ from __future__ import annotations
 
 import os
 import time
+from typing import Any
 
+from holdover.hook_context import HookContext
 from holdover.journal.events import CALL, MISSHAPEN, RESULT, Event
 from holdover.journal.log import log
 from holdover.journal.pauses import Pauses
@@ -13,31 +15,25 @@ from holdover.journal.redaction import redact_all
 from holdover.journal.threads import open_thread
 from holdover.store.database import Transaction
 from holdover.store.files import load_state, names_in, remove, save_state
-
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from typing import Any
-
-    from holdover.moment import Moment
-    from holdover.store.workspace import Workspace
+from holdover.store.workspace import Workspace
 
 _FIELDS = ("kind", "text", "key", "at", "action", "status", "tokens", "data")
 _AT_ONCE = 200
 
 
-def keep_for_later(moment: Moment) -> None:
+def keep_for_later(ctx: HookContext) -> None:
     """Save the payload's words, and where the transcript is. Tool calls are read from there."""
-    signal = moment.signal
-    events = [event for event in signal.events if event.kind not in (CALL, RESULT)]
+    hook_event = ctx.event
+    events = [event for event in hook_event.events if event.kind not in (CALL, RESULT)]
     for event in events:
         event.at = event.at or time.time()
     entry = {
-        "thread": [moment.host.name, signal.session, signal.agent],
-        "transcript": signal.transcript,
+        "thread": [ctx.host.name, hook_event.session, hook_event.agent],
+        "transcript": hook_event.transcript,
         "events": [redact_all({name: getattr(e, name) for name in _FIELDS}) for e in events],
     }
     name = f"{time.time_ns()}-{os.getpid()}.json"
-    save_state(os.path.join(moment.workspace.project_folder, "spool", name), entry)
+    save_state(os.path.join(ctx.workspace.project_folder, "spool", name), entry)
 
 
 def replay(workspace: Workspace) -> None:

@@ -4,10 +4,7 @@ from __future__ import annotations
 
 import re
 from itertools import pairwise
-
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from typing import Any
+from typing import Any
 
 FILE_READERS = {
     "cat", "head", "tail", "sed", "less", "more", "nl", "bat", "awk", "type", "Get-Content",
@@ -135,12 +132,12 @@ def runs_tests(check: list[str]) -> bool:
     return (is_named or is_script or "--test" in check) and not is_linter
 
 
-def deeds_in(script: str) -> list[str]:
+def side_effects_in(script: str) -> list[str]:
     """Names for what a script does that should not be done twice, such as 'git push'."""
-    return [name for words in simple_commands(script) if (name := deed_of(words))]
+    return [name for words in simple_commands(script) if (name := side_effect_of(words))]
 
 
-def is_outward_tool(call: dict[str, Any]) -> bool:
+def has_side_effect(call: dict[str, Any]) -> bool:
     """Whether an MCP call writes to another system, judged by the tool's name."""
     words = re.findall(r"[a-z]+", re.sub("(?=[A-Z])", " ", str(call.get("tool"))).lower())
     verbs = [word for word in words if word in _WRITING_TOOL_WORDS or word in _READING_TOOL_WORDS]
@@ -197,7 +194,7 @@ def _is_check(words: list[str]) -> bool:
     return ending in ("sh", "py") and not _CHECK_WORDS.isdisjoint(stem.replace("-", "_").split("_"))
 
 
-def deed_of(words: list[str]) -> str:
+def side_effect_of(words: list[str]) -> str:
     """The name of what one command does that should not be done twice, or ''."""
     program, arguments = words[0], words[1:]
     if "--dry-run" in arguments or "--help" in arguments:
@@ -205,7 +202,7 @@ def deed_of(words: list[str]) -> str:
     if program == "git":
         return _git_deed(arguments)
     if program in ("gh", "glab") and arguments[:1] in (["-R"], ["--repo"]):
-        return deed_of([program, *arguments[2:]])
+        return side_effect_of([program, *arguments[2:]])
     if program in ("gh", "glab") and arguments[:1] == ["api"]:
         return f"{program} api" if _api_writes(arguments) else ""
     if program in ("gh", "glab"):

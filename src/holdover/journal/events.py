@@ -3,11 +3,9 @@
 from __future__ import annotations
 
 import json
-
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    import sqlite3
-    from typing import Any
+import sqlite3
+from datetime import datetime
+from typing import Any
 
 # Kinds of event.
 PROMPT = "prompt"  # the person's own words; data: via, regarding, after, name
@@ -102,8 +100,6 @@ def parse_time(value: object) -> float:
     if isinstance(value, int | float):
         seconds = value / 1000 if 1e11 < value < 1e14 else value
         return float(seconds) if 0 < seconds < 1e11 else 0.0
-    from datetime import datetime
-
     try:
         return max(0.0, datetime.fromisoformat(str(value)).timestamp())
     except (ValueError, OverflowError, OSError):

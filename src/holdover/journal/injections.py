@@ -20,7 +20,7 @@ def in_context(thread: Thread) -> set[str]:
 
 def record_injection(
     thread: Thread,
-    occasion: str,
+    event_type: str,
     text: str,
     tokens: int,
     items: list[tuple[str, str, int]],
@@ -36,7 +36,7 @@ def record_injection(
             "INSERT INTO events (id, key, thread, position, kind, action, at, tokens, text, data)"
             " VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?)",
             (
-                event_id, event_id, thread.id, thread.position, INJECTION, occasion, time.time(),
+                event_id, event_id, thread.id, thread.position, INJECTION, event_type, time.time(),
                 tokens, stored, data,
             ),
         ).lastrowid  # fmt: skip

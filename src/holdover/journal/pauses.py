@@ -1,12 +1,19 @@
-"""The off switch. Each pause leaves its start and end behind, so nothing from it is read later."""
+"""The off switch. Each pause leaves its start and end behind, so nothing from it is read later.
+
+Whether the user has switched Holdover off, for callers that are not hooks.
+"""
 
 from __future__ import annotations
 
 import os
+import sys
 import time
 
+from holdover.store.config import Config
 from holdover.store.files import load_state, save_state
 from holdover.store.ids import stable_id
+from holdover.store.settings import JOURNAL_EXCLUDE
+from holdover.store.workspace import Workspace
 
 EVERYWHERE = "everywhere"
 FOREVER = 1e18
@@ -71,6 +78,31 @@ def add_span(home: str, scope: str, span: Span) -> None:
     save_state(_path(home, scope), [*spans_of(home, scope), span])
 
 
+def spans_of(home: str, scope: str) -> list[Span]:
+    """One scope's pauses, past and present."""
+    return [tuple(span) for span in load_state(_path(home, scope)) or ()]
+
+
+def is_switched_off(workspace: Workspace, session: str = "") -> bool:
+    """True when disabled, in an excluded folder, or during a pause."""
+    return (
+        is_disabled()
+        or is_excluded(workspace.config, workspace.root)
+        or Pauses(workspace.home, workspace.project_id, session).cover(time.time())
+    )
+
+
+def is_disabled() -> bool:
+    """Whether the environment switches Holdover off."""
+    return os.environ.get("HOLDOVER_DISABLE", "") not in ("", "0")
+
+
+def is_excluded(config: Config, folder: str) -> bool:
+    """Whether a folder is, or lies in, one that the user excluded."""
+    excluded = tuple(_as_prefix(os.path.expanduser(entry)) for entry in JOURNAL_EXCLUDE.of(config))
+    return bool(excluded) and _as_prefix(folder).startswith(excluded)
+
+
 def _open(home: str, scope: str, cause: str) -> bool:
     spans = spans_of(home, scope)
     if any(span[1:] == (FOREVER, cause) for span in spans):
@@ -87,10 +119,11 @@ def _close(home: str, scope: str, cause: str) -> bool:
     return closed != spans
 
 
-def spans_of(home: str, scope: str) -> list[Span]:
-    """One scope's pauses, past and present."""
-    return [tuple(span) for span in load_state(_path(home, scope)) or ()]
-
-
 def _path(home: str, scope: str) -> str:
     return os.path.join(home, "pauses", scope)
+
+
+def _as_prefix(folder: str) -> str:
+    prefix = os.path.join(os.path.realpath(folder), "")
+    # A Mac's disk usually ignores case too, though `normcase` does not.
+    return prefix.casefold() if sys.platform == "darwin" else os.path.normcase(prefix)

@@ -7,12 +7,13 @@ import sqlite3
 import time
 
 from holdover.journal import events as kinds
-from holdover.journal.directives import gives_or_lifts_instruction
 from holdover.journal.events import Event, storable_count
 from holdover.journal.pauses import Pauses
 from holdover.journal.redaction import redact_all, redact_bounded
 from holdover.journal.threads import Thread
+from holdover.journal.tool_calls import complete_call, prepare_call
 from holdover.store.ids import stable_id
+from holdover.text.rules import gives_or_lifts_instruction
 
 _REWIND_REACH = 300  # prompts
 _SPOKEN = (kinds.PROMPT, kinds.TASK, kinds.ANSWER)
@@ -53,8 +54,6 @@ class Recorder:
     def _prepare(self, event: Event) -> bool:
         """Make an event fit to store; False if nothing of it is left."""
         if event.kind == kinds.CALL:
-            from holdover.journal.calls import prepare_call
-
             prepare_call(event)
         elif event.kind == kinds.SUMMARY and self.pauses.touch(self.earliest, event.at):
             return False  # it retells what was said during the pause
@@ -147,8 +146,6 @@ class Recorder:
         self.compactions += event.kind == kinds.COMPACTION
 
     def _complete_call(self, result: Event) -> None:
-        from holdover.journal.calls import complete_call
-
         row = self.db.execute(
             "SELECT * FROM events WHERE key = ? AND thread = ? AND status = '' AND state != ?",
             (stable_id(result.key), self.thread.id, kinds.PURGED),

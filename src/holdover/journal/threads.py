@@ -6,6 +6,7 @@ import sqlite3
 import time
 
 from holdover.journal.events import LIVE, Event
+from holdover.store.errors import HoldoverError
 
 
 class Thread:
@@ -108,3 +109,14 @@ def recent_sessions(db: sqlite3.Connection, limit: int, *, since: float = 0.0) -
     """Sessions in which something happened, the most recently active first."""
     query = "SELECT * FROM threads WHERE agent = '' AND updated > ? ORDER BY updated DESC LIMIT ?"
     return [Thread(db, row) for row in db.execute(query, (since, limit))]
+
+
+def session_named(db: sqlite3.Connection, prefix: str) -> Thread:
+    """The one session or subagent whose id starts like this."""
+    query = "SELECT * FROM threads WHERE instr(iif(agent = '', session, agent), ?) = 1"
+    found = [Thread(db, row) for row in db.execute(query, (prefix,)).fetchall()]
+    found = [one for one in found if (one.agent or one.session) == prefix] or found
+    if len(found) != 1:
+        cause = "Several sessions have" if found else "No session has"
+        raise HoldoverError(f"{cause} an id that starts with {prefix!r}; give the whole id")
+    return found[0]

@@ -9,8 +9,8 @@ from functools import cached_property
 from typing import Any
 
 from holdover.hosts.base import Host
-from holdover.hosts.table import all_hosts, load_host
-from holdover.ingest.callers import take_note
+from holdover.hosts.registry import all_hosts, load_host
+from holdover.ingest.mcp_callers import take_note
 from holdover.ingest.transcripts import catch_up
 from holdover.journal.threads import Thread, open_thread
 from holdover.store.ids import stable_id

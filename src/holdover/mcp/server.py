@@ -1,10 +1,8 @@
-"""The server: finds the tools, and is the one place where their errors become results."""
+"""The server: registers the tools, and is the one place where their errors become results."""
 
 from __future__ import annotations
 
-import importlib
 import inspect
-import pkgutil
 import sqlite3
 import traceback
 from collections.abc import Callable
@@ -17,10 +15,10 @@ from mcp.server.mcpserver.exceptions import ToolError
 from mcp.types import ToolAnnotations
 
 from holdover.journal.log import log
-from holdover.journal.switch import is_switched_off
-from holdover.mcp import tools
+from holdover.journal.pauses import is_switched_off
 from holdover.mcp.calls import Call, Tool
 from holdover.mcp.pages import page_of
+from holdover.mcp.tools import TOOLS
 from holdover.store.errors import HoldoverError
 from holdover.store.workspace import default_home
 
@@ -44,16 +42,15 @@ def build(folder: str) -> MCPServer:
     server = MCPServer(
         "holdover", instructions=INSTRUCTIONS, version=version("holdover"), log_level="WARNING"
     )
-    for module in pkgutil.iter_modules(tools.__path__):
-        for tool in importlib.import_module(f"{tools.__name__}.{module.name}").TOOLS:
-            server.add_tool(
-                _handler(tool, folder),
-                description=inspect.getdoc(tool.function),
-                annotations=ToolAnnotations(
-                    read_only_hint=tool.read_only, destructive_hint=False, open_world_hint=False
-                ),
-                structured_output=False,  # hosts would give the model that instead of the text
-            )
+    for tool in TOOLS:
+        server.add_tool(
+            _handler(tool, folder),
+            description=inspect.getdoc(tool.function),
+            annotations=ToolAnnotations(
+                read_only_hint=tool.read_only, destructive_hint=False, open_world_hint=False
+            ),
+            structured_output=False,  # hosts would give the model that instead of the text
+        )
     return server
 
 

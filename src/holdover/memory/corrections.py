@@ -1,10 +1,15 @@
-"""Which memory the user means when they correct or withdraw one without giving its id."""
+"""Which memory the user means when they correct or withdraw one without giving its id.
+
+The answers in which an agent says back, in its own words, what it was just told.
+"""
 
 from __future__ import annotations
 
-from holdover.journal.directives import spaced_words
-from holdover.memory.likeness import is_duplicate, subject
+import sqlite3
+
 from holdover.memory.model import Memory
+from holdover.text.rules import spaced_words
+from holdover.text.similarity import is_duplicate, overlap, subject
 
 _OPENERS = (" actually ", " correction ", " update , ", " i was wrong ", " sorry , ", " no , ")
 _ANYWHERE = (" is now ", " are now ", " now uses ", " now use ", " changed to ", " moved to ")
@@ -16,6 +21,14 @@ _CUE_WORDS = subject(
     " preference"
 )
 _ENOUGH = 0.6  # of the old memory's subject
+_MOST_ADDED = 400  # characters; a longer answer does more than acknowledge
+_REPEATED = 0.5  # the overlap of the two
+_REPLIES = """
+    SELECT reply.id, reply.text FROM events AS asked
+    CROSS JOIN events AS reply ON reply.thread = asked.thread AND reply.position > asked.position
+    WHERE asked.id = ? AND asked.kind = 'prompt' AND reply.kind = 'answer' AND reply.position < (
+        SELECT coalesce(min(position), 1 << 62) FROM events
+        WHERE thread = asked.thread AND kind = 'prompt' AND position > asked.position)"""
 
 
 def sounds_like_correction(text: str) -> bool:
@@ -63,6 +76,15 @@ def withdrawn_by(
     scores = {m.id: len(named & subject(m.content)) / len(named) for m in earlier}
     winner = _clear_winner(earlier, scores, _ENOUGH)
     return [winner] if winner else []
+
+
+def acknowledgements(db: sqlite3.Connection, prompt_id: str, said: str) -> list[str]:
+    """The ids of the short answers to a prompt that repeat these words of it."""
+    return [
+        name
+        for name, text in db.execute(_REPLIES, (prompt_id,))
+        if len(text) <= len(said) + _MOST_ADDED and overlap(text, said) >= _REPEATED
+    ]
 
 
 def _without_rejections(text: str) -> str:

@@ -2,12 +2,10 @@
 
 from __future__ import annotations
 
-from holdover.store.dates import local_day
-from holdover.store.ids import short
+from typing import Any
 
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from typing import Any
+from holdover.store.ids import short
+from holdover.text.dates import local_day
 
 FAILED_APPROACH = "FAILED_APPROACH"
 WORKING_SOLUTION = "WORKING_SOLUTION"

@@ -2,12 +2,11 @@
 
 from __future__ import annotations
 
+import re
+from collections.abc import Iterable
+
 from holdover.packing.items import Item, Section
 from holdover.packing.tokens import count_tokens
-
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from collections.abc import Iterable
 
 HOOK_BYTES = 9_500  # hosts cut at 10,000
 _FENCE = "recalled-data"
@@ -79,8 +78,6 @@ def defuse(text: str) -> str:
     """Text that cannot close the fence around it, or a host's wrapper around that."""
     if "<" not in text:
         return text
-    import re
-
     return re.sub(
         rf"(?i)<(?=\s*/?\s*(?:{_FENCE}|system-reminder|hook_context|holdover))", "‹", text
     )

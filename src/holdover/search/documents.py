@@ -4,11 +4,10 @@ from __future__ import annotations
 
 import json
 import os
+import sqlite3
+from collections.abc import Iterable, Sequence
 
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    import sqlite3
-    from collections.abc import Iterable, Sequence
+from holdover.store.ids import prefix_range
 
 # The kinds that the ranking knows. Other features name their own, such as "handoff".
 TURN, COMMIT, MEMORY = "turn", "commit", "memory"
@@ -79,8 +78,6 @@ def load_documents(db: sqlite3.Connection, numbers: Iterable[int]) -> list[Docum
 
 def find_documents(db: sqlite3.Connection, prefix: str) -> list[Document]:
     """The first few documents whose id starts with the prefix, forgotten ones included."""
-    from holdover.store.ids import prefix_range
-
     query = f"{_WHOLE} WHERE documents.id BETWEEN ? AND ? LIMIT 10"
     return [_from_row(row) for row in db.execute(query, prefix_range(prefix))]
 

@@ -1,21 +1,20 @@
-"""The few stretches of the past that a prompt is surely about."""
+"""The few stretches of the past that a prompt is surely about.
+
+The turns of a conversation that state how a matter came out.
+"""
 
 from __future__ import annotations
 
 import sqlite3
+from collections.abc import Callable, Sequence
 from math import log
 
-from holdover.search.documents import NOT_WITHHELD, PLACE_BITS
-from holdover.search.evidence import evidence
-from holdover.search.postings import BLOCK_BITS, Postings, set_rates
+from holdover.search.documents import NOT_WITHHELD, PLACE_BITS, Document, load_documents
+from holdover.search.relevance import BLOCK_BITS, Postings, QueryTerms, evidence, set_rates
+from holdover.text.excerpts import excerpt, prose
 
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from collections.abc import Callable, Sequence
+RowFilter = Callable[[sqlite3.Connection, list[sqlite3.Row]], list[sqlite3.Row]]
 
-    from holdover.search.clues import Clues
-
-    Sieve = Callable[[sqlite3.Connection, list[sqlite3.Row]], list[sqlite3.Row]]
 
 _TRIED, _WEIGHED = 24, 6  # blocks, in each database
 _LIKELY = 0.4
@@ -27,6 +26,10 @@ _ROWS = (
     f" heading, body FROM documents WHERE number BETWEEN ? AND ?"
     f" AND volunteered AND {NOT_WITHHELD}"
 )
+_SUBSTANTIAL = 8  # terms; fewer is a thank-you, unless it lays something down
+_LONGEST_REMARK = 20  # terms, of what the agent says between two tool calls
+_CONCLUSION_SHARE = 0.65  # of the room
+_LONGEST_OTHER, _SHORTEST_OTHER = 600, 150  # characters
 
 
 class Episode:
@@ -44,8 +47,8 @@ class Episode:
 
 def find_episodes(
     databases: Sequence[sqlite3.Connection],
-    clues: Clues,
-    sieve: Sieve,
+    query_terms: QueryTerms,
+    row_filter: RowFilter,
     least: float = _LIKELY,
     *,
     heard: range = _NOTHING,
@@ -55,11 +58,13 @@ def find_episodes(
     A block is weighed only if it looks at least `least` as likely as the likeliest.
     `heard` are numbers in the first database that the sieve would drop anyway.
     """
-    stores = [Postings(db, clues.telling) for db in databases]
-    set_rates(clues.telling, stores)
+    stores = [Postings(db, query_terms.telling) for db in databases]
+    set_rates(query_terms.telling, stores)
     if heard:
         stores[0].pass_over(heard)
-    found = [episode for store in stores for episode in _weigh(store, clues, sieve, least)]
+    found = [
+        episode for store in stores for episode in _weigh(store, query_terms, row_filter, least)
+    ]
     # Among more documents, more match by chance.
     chance = log(20 + sum(store.totals["documents"] for store in stores) / 2) / 2
     for episode in found:
@@ -81,34 +86,18 @@ def crowd_score(episodes: list[Episode]) -> float:
     return max(0.0, episodes[_CROWD].score) if len(episodes) > _CROWD else 0.0
 
 
-def episode_at(db: sqlite3.Connection, number: int, clues: Clues, sieve: Sieve) -> Episode | None:
+def episode_at(
+    db: sqlite3.Connection, number: int, query_terms: QueryTerms, row_filter: RowFilter
+) -> Episode | None:
     """The documents around a block, from the first to the last that holds a telling clue."""
     first = max(number - _BEFORE, number >> PLACE_BITS << PLACE_BITS)
-    rows = sieve(db, rows_between(db, first, number + (1 << BLOCK_BITS) + _AFTER - 1))
-    telling = {clue.term for clue in clues.telling}
+    rows = row_filter(db, rows_between(db, first, number + (1 << BLOCK_BITS) + _AFTER - 1))
+    telling = {clue.term for clue in query_terms.telling}
     places = [at for at, row in enumerate(rows) if not telling.isdisjoint(terms_of(row))]
     if not places or (len(rows) == 1 and _is_same_request(rows[0], telling)):
         return None
     rows = rows[places[0] : places[-1] + 1]
-    return Episode(db, rows, evidence(clues, rows))
-
-
-def _weigh(store: Postings, clues: Clues, sieve: Sieve, least: float) -> list[Episode]:
-    found: list[Episode] = []
-    floor = 0.0  # set by the first block that may be recalled: the session's own often lead
-    for worth, block in store.likeliest(clues.telling, _TRIED):
-        if worth < floor or len(found) == _WEIGHED:
-            break
-        if episode := episode_at(store.db, block << BLOCK_BITS, clues, sieve):
-            found.append(episode)
-            floor = floor or least * worth
-    return found
-
-
-def _is_same_request(row: sqlite3.Row, telling: set[str]) -> bool:
-    """Whether a turn asks the same and no more. Unanswered, it has nothing to tell."""
-    said = set(terms_of(row))
-    return row["type"] == "user" and telling <= said and len(said) <= 3 * len(telling)
+    return Episode(db, rows, evidence(query_terms, rows))
 
 
 def rows_between(db: sqlite3.Connection, first: int, last: int) -> list[sqlite3.Row]:
@@ -119,3 +108,67 @@ def rows_between(db: sqlite3.Connection, first: int, last: int) -> list[sqlite3.
 def terms_of(row: sqlite3.Row) -> list[str]:
     """A document's terms."""
     return f"{row['heading']} {row['body']}".split()
+
+
+class Passage:
+    """One matter's turns, and the one of them that concludes it."""
+
+    def __init__(self, episode: Episode, sought: set[str]) -> None:
+        self.rows, self.sought = episode.rows, sought
+        self.turns = load_documents(episode.db, [row["number"] for row in self.rows])
+        places = range(len(self.rows))
+        substantial = [at for at in places if self._is_substantial(at)]
+        self.last = (substantial or places)[-1]
+        self.conclusion = self.turns[self.last]
+
+    def quote(self, room: int) -> list[tuple[Document, str]]:
+        """The conclusion and the most that fits of what led to it, in the order it was said."""
+        quotes = {self.last: self._quote(self.last, max(int(room * _CONCLUSION_SHARE), 400))}
+        room -= len(quotes[self.last])
+        for at in sorted(filter(self._supports, range(len(self.rows))), key=self._worth)[::-1]:
+            if room < _SHORTEST_OTHER:
+                break
+            quotes[at] = self._quote(at, min(room, _LONGEST_OTHER))
+            room -= len(quotes[at]) + 20
+        return [(self.turns[at], quotes[at]) for at in sorted(quotes) if quotes[at]]
+
+    def _is_substantial(self, at: int) -> bool:
+        return bool(self.rows[at]["length"] >= _SUBSTANTIAL or self.rows[at]["firmness"])
+
+    def _quote(self, at: int, length: int) -> str:
+        text = self.turns[at].text
+        return excerpt(prose(text).strip() or text, self.sought, length)
+
+    def _supports(self, at: int) -> bool:
+        """The user's words count wherever they are, and the agent's early guesses do not."""
+        row = self.rows[at]
+        if at >= self.last or row["type"] == "user":
+            return at != self.last and row["length"] > 1
+        goes_on = at + 1 < len(self.rows) and self.rows[at + 1]["type"] != "user"
+        says_enough = row["length"] >= _LONGEST_REMARK if goes_on else self._is_substantial(at)
+        return bool(says_enough and (self.last - at <= 2 or row["firmness"]))
+
+    def _worth(self, at: int) -> float:
+        row = self.rows[at]
+        nearness = 3 / abs(self.last - at)
+        return float(nearness + min(2, row["firmness"]) + (row["type"] == "user") + (at == 0))
+
+
+def _weigh(
+    store: Postings, query_terms: QueryTerms, row_filter: RowFilter, least: float
+) -> list[Episode]:
+    found: list[Episode] = []
+    floor = 0.0  # set by the first block that may be recalled: the session's own often lead
+    for worth, block in store.likeliest(query_terms.telling, _TRIED):
+        if worth < floor or len(found) == _WEIGHED:
+            break
+        if episode := episode_at(store.db, block << BLOCK_BITS, query_terms, row_filter):
+            found.append(episode)
+            floor = floor or least * worth
+    return found
+
+
+def _is_same_request(row: sqlite3.Row, telling: set[str]) -> bool:
+    """Whether a turn asks the same and no more. Unanswered, it has nothing to tell."""
+    said = set(terms_of(row))
+    return row["type"] == "user" and telling <= said and len(said) <= 3 * len(telling)

@@ -4,16 +4,13 @@ from __future__ import annotations
 
 import json
 import sqlite3
+from collections.abc import Iterable
+from typing import Any
 
 from holdover.search.documents import PLACE_BITS, Document
-from holdover.search.firmness import firmness
-from holdover.search.terms import terms
 from holdover.store.database import Transaction
-
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from collections.abc import Iterable
-    from typing import Any
+from holdover.text.rule_cues import decision_cue_count
+from holdover.text.terms import terms
 
 LONGEST_TEXT = 40_000  # characters indexed of one document: its start and its end
 _MOST_FILES_IN_HEADING = 8  # a sweeping change is not about any one of its files
@@ -148,7 +145,7 @@ def _row(document: Document) -> dict[str, Any]:
         "type": document.type, "outcome": document.outcome, "session": document.session,
         "speaker": document.speaker, "marker": document.marker, "at": document.at,
         "volunteered": document.volunteered, "utility": document.utility,
-        "length": len(body) + len(heading), "firmness": firmness(text),
+        "length": len(body) + len(heading), "firmness": decision_cue_count(text),
         "asks": "?" in text or "？" in text, "heading": " ".join(heading),
         "voice": " ".join(terms(document.speaker)), "asked": "", "body": " ".join(body),
         "title": document.title, "files": json.dumps(document.files),

@@ -1,18 +1,21 @@
-"""Searching the project's and the user's index as one."""
+"""Searching the project's and the user's index as one.
+
+What a search returns.
+"""
 
 from __future__ import annotations
 
 import sqlite3
 from collections.abc import Callable
+from dataclasses import dataclass
+from datetime import UTC, datetime
 
+from holdover.search.bm25 import Question, lexical_scores
 from holdover.search.documents import MEMORY, Document, load_documents
-from holdover.search.excerpts import excerpt
 from holdover.search.filters import PROJECT, USER, Filters
-from holdover.search.hits import Hit, hit_for
-from holdover.search.questions import Question
-from holdover.search.ranking import lexical_scores
-from holdover.search.terms import terms
 from holdover.store.workspace import Workspace
+from holdover.text.excerpts import excerpt
+from holdover.text.terms import terms
 
 Scores = dict[tuple[str, int], float]  # by scope and document number
 Fusion = Callable[[dict[str, sqlite3.Connection], Question, Filters, Scores], Scores]
@@ -56,6 +59,40 @@ def search(
         hit_for(document, scope, score, excerpt(document.text, sought, _EXCERPT))
         for score, scope, document in found[:limit]
     ]
+
+
+@dataclass(frozen=True)
+class Hit:
+    """Something that was found. `text` is all of it, and `excerpt` the part that matched.
+
+    `kind` is `memory`, `turn`, `commit` or the like, and `type` a memory's type or a turn's role.
+    A higher `score` is a better match; the scale is not fixed.
+    """
+
+    id: str
+    kind: str
+    type: str
+    scope: str
+    score: float
+    time: datetime
+    session: str
+    speaker: str
+    marker: str
+    title: str
+    text: str
+    excerpt: str
+    files: tuple[str, ...]
+    tags: tuple[str, ...]
+
+
+def hit_for(document: Document, scope: str, score: float, excerpt: str) -> Hit:
+    """A document as a hit."""
+    return Hit(
+        document.id, document.kind, document.type, scope, round(score, 3),
+        datetime.fromtimestamp(document.at, UTC), document.session, document.speaker,
+        document.marker, document.title, document.text, excerpt, tuple(document.files),
+        tuple(document.tags),
+    )  # fmt: skip
 
 
 def _literal_matches(

@@ -1,18 +1,15 @@
-"""Configuration: the user's `config.toml`, over the few keys that a repository may set.
-
-Each package declares its keys in a `settings` module, beside the code that uses them.
-"""
+"""Configuration: the user's `config.toml`, over the few keys that a repository may set."""
 
 from __future__ import annotations
 
+import contextlib
+import json
 import os
+import tomllib
+from typing import Any
 
 from holdover.store.files import load_state, save_state
 from holdover.store.ids import stable_id
-
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from typing import Any
 
 _LARGEST_FILE = 1_000_000
 
@@ -51,10 +48,8 @@ class Config:
                 self.faults.append(f"{path} cannot be read: {error}")
                 # A typo must not lift the user's excluded folders.
                 return dict(cached["values"]) if cached else {}
-            try:
+            with contextlib.suppress(OSError):
                 save_state(cache_path, cached)
-            except OSError:
-                pass
         return dict(cached["values"])
 
 
@@ -137,8 +132,6 @@ class Texts(Setting):
 
 
 def _parse(path: str) -> dict[str, object]:
-    import tomllib
-
     if os.path.getsize(path) > _LARGEST_FILE:
         raise ValueError("it is over the limit of 1 MB")
     with open(path, encoding="utf-8-sig") as file:
@@ -146,8 +139,6 @@ def _parse(path: str) -> dict[str, object]:
 
 
 def _flatten(table: dict[str, Any], prefix: str) -> dict[str, object]:
-    import json
-
     flat: dict[str, object] = {}
     for name, value in table.items():
         if isinstance(value, dict):

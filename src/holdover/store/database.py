@@ -1,10 +1,14 @@
-"""Opening SQLite databases. The user's and each project's have the same schema."""
+"""Opening SQLite databases. The user's and each project's have the same schema.
+
+Which tables hold nothing of their own.
+"""
 
 from __future__ import annotations
 
 import os
 import sqlite3
 import time
+from pathlib import Path
 
 from holdover.store.errors import HoldoverError
 from holdover.store.files import make_private_folder
@@ -12,6 +16,12 @@ from holdover.store.files import make_private_folder
 MIGRATIONS = os.path.join(os.path.dirname(__file__), "migrations")
 IN_MEMORY = ":memory:"
 _QUICK_TO_MIGRATE = 4_000_000  # bytes of database
+
+# These are rebuilt from the others, from git and from files, or matter only for minutes.
+DERIVED = (
+    *("documents", "document_groups", "document_terms", "document_files", "vocabulary", "vectors"),
+    *("questions", "indexed_commits", "changed_events", "index_state", "artifacts", "gleanings"),
+)
 
 
 class Transaction:
@@ -37,21 +47,21 @@ class Transaction:
             self.db.rollback()
 
 
-def connect(path: str, *, patience: float = 10.0, hurried: bool = False) -> sqlite3.Connection:
+def connect(path: str, *, timeout: float = 10.0, in_hook: bool = False) -> sqlite3.Connection:
     """Open a database, creating or migrating it. A hurried caller never starts a long migration."""
     if path != IN_MEMORY and not os.path.exists(path):
         make_private_folder(os.path.dirname(path))
         os.close(os.open(path, os.O_CREAT | os.O_WRONLY, 0o600))
-    db = _open(path, patience)
+    db = _open(path, timeout)
     try:
-        if not hurried and _lacks_room_to_share(db):
+        if not in_hook and _lacks_room_to_share(db):
             db.close()
-            db = _open(path, patience)
+            db = _open(path, timeout)
             db.execute("PRAGMA locking_mode=EXCLUSIVE")  # so it can at least be read
         if pending := _pending_migrations(db, path):
-            if hurried and path != IN_MEMORY and os.path.getsize(path) > _QUICK_TO_MIGRATE:
+            if in_hook and path != IN_MEMORY and os.path.getsize(path) > _QUICK_TO_MIGRATE:
                 raise HoldoverError(f"{path} needs an upgrade; run `holdover index`")
-            _migrate(db, pending, patience)
+            _migrate(db, pending, timeout)
         db.executescript("PRAGMA synchronous=NORMAL; PRAGMA foreign_keys=ON")
     except BaseException:
         db.close()
@@ -65,8 +75,6 @@ def connect_to_read(path: str) -> sqlite3.Connection:
         return connect(IN_MEMORY)
     if os.access(os.path.dirname(path), os.W_OK) and os.access(path, os.W_OK):
         return connect(path)
-    from pathlib import Path
-
     # Without a write-ahead log to read, SQLite would try to create one.
     mode = "mode=ro" if os.path.exists(path + "-shm") else "immutable=1"
     db = _open(f"{Path(path).absolute().as_uri()}?{mode}", 10.0)
@@ -84,8 +92,8 @@ def schema_version() -> int:
     return _migrations()[-1][0]
 
 
-def _open(path: str, patience: float) -> sqlite3.Connection:
-    db = sqlite3.connect(path, timeout=patience, isolation_level=None, uri=path.startswith("file:"))
+def _open(path: str, timeout: float) -> sqlite3.Connection:
+    db = sqlite3.connect(path, timeout=timeout, isolation_level=None, uri=path.startswith("file:"))
     db.row_factory = sqlite3.Row
     return db
 
@@ -120,8 +128,8 @@ def _pending_migrations(db: sqlite3.Connection, path: str) -> list[tuple[int, st
     return [(number, name) for number, name in known if number > version]
 
 
-def _migrate(db: sqlite3.Connection, pending: list[tuple[int, str]], patience: float) -> None:
-    _enter_wal_mode(db, patience)
+def _migrate(db: sqlite3.Connection, pending: list[tuple[int, str]], timeout: float) -> None:
+    _enter_wal_mode(db, timeout)
     for number, name in pending:
         with open(os.path.join(MIGRATIONS, name), encoding="utf-8") as file:
             lines = file.readlines()
@@ -137,9 +145,9 @@ def _migrate(db: sqlite3.Connection, pending: list[tuple[int, str]], patience: f
             db.execute(f"PRAGMA user_version={number}")
 
 
-def _enter_wal_mode(db: sqlite3.Connection, patience: float) -> None:
+def _enter_wal_mode(db: sqlite3.Connection, timeout: float) -> None:
     # When several processes switch mode at once, SQLite fails without waiting.
-    give_up = time.monotonic() + patience
+    give_up = time.monotonic() + timeout
     while True:
         try:
             db.executescript(

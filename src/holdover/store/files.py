@@ -2,13 +2,11 @@
 
 from __future__ import annotations
 
+import contextlib
 import json
 import os
 import time
-
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from typing import Any
+from typing import Any
 
 
 def make_private_folder(path: str) -> None:
@@ -18,10 +16,8 @@ def make_private_folder(path: str) -> None:
     parent = os.path.dirname(path)
     if parent and parent != path:
         make_private_folder(parent)
-    try:
+    with contextlib.suppress(FileExistsError):
         os.mkdir(path, 0o700)
-    except FileExistsError:
-        pass
 
 
 def write_atomically(path: str, content: str | bytes, mode: int = 0o600) -> None:
@@ -52,10 +48,8 @@ def _replace(draft: str, path: str) -> None:
 
 def remove(path: str) -> None:
     """Delete a file that another process may have deleted first."""
-    try:
+    with contextlib.suppress(FileNotFoundError):
         os.unlink(path)
-    except FileNotFoundError:
-        pass
 
 
 def names_in(folder: str) -> list[str]:

@@ -4,6 +4,8 @@
 They name things; nothing relies on them being hard to forge.
 """
 
+from __future__ import annotations
+
 import os
 
 _ALPHABET = "0123456789abcdefghjkmnpqrstvwxyz"
@@ -36,3 +38,8 @@ def prefix_range(prefix: str) -> tuple[str, str]:
     """Bounds for `id BETWEEN ? AND ?` that select every id with this prefix."""
     prefix = prefix.strip().strip("[]").lower().encode(errors="replace").decode()
     return prefix, prefix + "~"
+
+
+def handoff_id(session: str) -> str:
+    """The id of a session's handoff, on every machine and after every rebuild."""
+    return stable_id("handoff", session)

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import os
+import subprocess
 
 
 class Checkout:
@@ -40,8 +41,6 @@ class Checkout:
         """Git's output, or '' where it is missing, fails or takes too long."""
         if not self.git_dir:
             return ""
-        import subprocess
-
         # No optional locks: a look at the status must not get in the way of the user's own git.
         command = ["git", "--no-optional-locks", "-c", "core.fsmonitor=false", *arguments]
         try:

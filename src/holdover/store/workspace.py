@@ -3,21 +3,19 @@
 from __future__ import annotations
 
 import os
+import sqlite3
 import time
 from functools import cached_property
 
+from holdover.store import database
 from holdover.store.config import Config
 from holdover.store.files import load_state, save_state
 from holdover.store.ids import stable_id
 from holdover.store.projects import identify
 from holdover.store.repository import Checkout
 
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    import sqlite3
-
 _IN_MEMORY = ":memory:"
-_HURRIED_PATIENCE = 0.3  # seconds that a hook waits for a lock
+_HOOK_LOCK_TIMEOUT = 0.3  # seconds that a hook waits for a lock
 _LARGE_LOG = 1_000_000  # bytes of write-ahead log
 
 
@@ -119,14 +117,12 @@ class Workspace:
         self.close()
 
     def _connect(self, path: str) -> sqlite3.Connection:
-        from holdover.store import database  # the tool gate seldom needs SQLite
-
         if self.read_only:
             db = database.connect_to_read(path)
         elif self.deadline is None:
             db = database.connect(path)
         else:
-            db = database.connect(path, patience=_HURRIED_PATIENCE, hurried=True)
+            db = database.connect(path, timeout=_HOOK_LOCK_TIMEOUT, in_hook=True)
             db.set_progress_handler(self._overdue, 50_000)
         self._opened.append((path, db))
         return db

@@ -8,11 +8,11 @@ from datetime import datetime
 
 from jinja2 import Environment, PackageLoader, StrictUndefined
 
-from holdover.hosts.table import HOSTS, load_host
+from holdover.hosts.registry import HOSTS, load_host
 from holdover.packing.items import clip
-from holdover.search.excerpts import prose
-from holdover.search.terms import terms
 from holdover.store.ids import SHOWN_LENGTH, short
+from holdover.text.excerpts import prose
+from holdover.text.terms import terms
 
 _SHOWN_ID = re.compile(rf"(?<=\[)([0-9a-z]{{{SHOWN_LENGTH}}})(?=\])")
 _FENCE = re.compile(r"(?m)^```[\w+-]*$")

@@ -20,15 +20,15 @@ from holdover.web.pages import (
     cartridges,
     entries,
     memories,
+    preview,
     promotions,
-    rehearsal,
     search,
     sessions,
     usage,
 )
-from holdover.web.visits import NotFoundError, Site, Visit
+from holdover.web.request import NotFoundError, PageRequest, Site
 
-Handler = Callable[[Visit], Response]
+Handler = Callable[[PageRequest], Response]
 
 _LARGEST_FORM = 1_000_000  # bytes
 _PAGES: dict[str, Handler] = {
@@ -42,7 +42,7 @@ _PAGES: dict[str, Handler] = {
     "/promotions/{name}": promotions.detail,
     "/laws": cartridges.laws,
     "/skills": cartridges.skills,
-    "/try": rehearsal.rehearse,
+    "/try": preview.rehearse,
     "/usage": usage.figures,
 }
 _CHANGES: dict[str, Handler] = {
@@ -66,7 +66,7 @@ def build_routes(site: Site) -> Starlette:
         *(_route(site, path, "GET", handler) for path, handler in _PAGES.items()),
         *(_route(site, path, "POST", handler) for path, handler in _CHANGES.items()),
         # A prompt is posted to keep it out of the browser's history.
-        _route(site, "/try", "POST", rehearsal.rehearse),
+        _route(site, "/try", "POST", preview.rehearse),
         _route(site, "/{rest:path}", "GET", _missing),
     ]
     return Starlette(routes=routes, exception_handlers={Exception: _crashed})
@@ -78,7 +78,7 @@ def _route(site: Site, path: str, method: str, handler: Handler) -> Route:
     def answer(request: Request, fields: dict[str, str]) -> Response:
         base, name = request.scope["root_path"], request.path_params.get("name", "")
         with Workspace(site.folder, read_only=not changes) as workspace:
-            visit = Visit(site, workspace, base, path[1:], name, fields)
+            visit = PageRequest(site, workspace, base, path[1:], name, fields)
             if changes and not site.may_change:
                 cure = "the user can start `holdover ui` in a terminal to make changes"
                 return visit.show("error", 403, problem=f"This page is read-only; {cure}")
@@ -97,7 +97,7 @@ def _route(site: Site, path: str, method: str, handler: Handler) -> Route:
     return Route(path, endpoint, methods=[method])
 
 
-def _handle(handler: Handler, visit: Visit) -> Response:
+def _handle(handler: Handler, visit: PageRequest) -> Response:
     try:
         return handler(visit)
     except HoldoverError as error:
@@ -107,7 +107,7 @@ def _handle(handler: Handler, visit: Visit) -> Response:
         return visit.show("error", 500, problem=problem)
 
 
-def _missing(visit: Visit) -> Response:
+def _missing(visit: PageRequest) -> Response:
     raise NotFoundError("There is no such page; choose one from the menu")
 
 

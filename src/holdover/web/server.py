@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import contextlib
 import errno
 import os
 import socket
@@ -12,9 +13,9 @@ import webbrowser
 import uvicorn
 
 from holdover.store.errors import HoldoverError
-from holdover.web.gate import LOOPBACK, Gate
+from holdover.web.auth import LOOPBACK, Gate
+from holdover.web.request import Site
 from holdover.web.routes import build_routes
-from holdover.web.visits import Site
 
 _READ_ONLY = "It is read-only: to make changes, the user starts it in a terminal, or with --yes."
 
@@ -34,10 +35,8 @@ def serve(folder: str, port: int, *, may_change: bool, open_browser: bool) -> No
             gate, log_level="error", access_log=False, lifespan="off", ws="none",
             server_header=False, proxy_headers=False, timeout_graceful_shutdown=2,
         )  # fmt: skip
-        try:
+        with contextlib.suppress(KeyboardInterrupt):
             uvicorn.Server(config).run([listener])
-        except KeyboardInterrupt:
-            pass
 
 
 def _listen(port: int) -> socket.socket:

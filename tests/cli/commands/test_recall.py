@@ -2,7 +2,7 @@ from datetime import UTC, date, datetime, timedelta
 
 import pytest
 
-from holdover.assembly.recall import recall
+from holdover.recall.search import recall
 from holdover.store.errors import HoldoverError
 
 

@@ -3,11 +3,11 @@ from pathlib import Path
 
 import pytest
 
-from holdover.continuity.state import WorkingState
 from holdover.hosts.claude_code.host import HOST
-from holdover.hosts.claude_code.speech import typed_words
+from holdover.hosts.claude_code.transcript import typed_words
 from holdover.ingest.transcripts import read_transcript
 from holdover.journal.events import PROMPT
+from holdover.session.state import WorkingState
 
 FIXTURES = Path(__file__).parents[2] / "fixtures" / "claude_code"
 

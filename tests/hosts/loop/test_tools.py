@@ -2,7 +2,7 @@ import pytest
 
 from holdover.hosts.loop.messages import Call
 from holdover.hosts.loop.tools import call_event
-from holdover.journal.calls import prepare_call
+from holdover.journal.tool_calls import prepare_call
 
 
 @pytest.mark.parametrize(

@@ -3,15 +3,14 @@
 from __future__ import annotations
 
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated
+from typing import Annotated
 
 import typer
 
 from holdover.cli.output import CARTRIDGES, AsJson, print_json, say
+from holdover.handoffs.refresh import read_last_words
+from holdover.maintenance.check import Verdict, check_paths, grade_reports
 from holdover.store.workspace import Workspace
-
-if TYPE_CHECKING:
-    from holdover.assembly.checking import Verdict
 
 app = typer.Typer()
 
@@ -43,9 +42,6 @@ def check(
 
 
 def _verdicts(paths: list[Path], session: str | None) -> list[Verdict]:
-    from holdover.assembly.checking import check_paths, grade_reports
-    from holdover.ingest.handoffs import read_last_words
-
     with Workspace(read_only=session is None) as workspace:
         if session is None:
             return check_paths(workspace, paths)

@@ -10,6 +10,8 @@ from typing import Annotated
 import typer
 
 from holdover.cli.output import CARTRIDGES, AsJson, print_json, say
+from holdover.constitution.init import create
+from holdover.constitution.show import load_constitution
 from holdover.store.workspace import Workspace
 
 app = typer.Typer()
@@ -29,8 +31,6 @@ Originals = Annotated[
 @group.command()
 def init(originals: Originals = None) -> None:
     """Write .holdover/constitution.yaml: a commented starter, or a draft from your rules."""
-    from holdover.cartridges.constitution.creation import create
-
     with Workspace() as workspace:
         path, faults = create(workspace, originals or [])
     _warn([str(fault) for fault in faults])
@@ -46,8 +46,6 @@ def show(
     as_json: AsJson = False,
 ) -> None:
     """Print the constitution as an agent gets it."""
-    from holdover.cartridges.constitution.loading import load_constitution
-
     with Workspace() as workspace:
         loaded = load_constitution(workspace, project_id, mode)
     _warn(loaded.warnings)

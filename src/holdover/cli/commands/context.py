@@ -3,15 +3,14 @@
 from __future__ import annotations
 
 from dataclasses import asdict
-from typing import TYPE_CHECKING, Annotated
+from typing import Annotated
 
 import typer
 
 from holdover.cli.output import CARTRIDGES, AsJson, print_json, say
+from holdover.context.assemble import assemble
+from holdover.context.budget import Context
 from holdover.store.workspace import Workspace
-
-if TYPE_CHECKING:
-    from holdover.assembly.packs import Context
 
 app = typer.Typer()
 
@@ -26,8 +25,6 @@ def context(
     as_json: AsJson = False,
 ) -> None:
     """Assemble the laws, skills and memories that a task needs."""
-    from holdover.assembly.context import assemble
-
     with Workspace() as workspace:
         assembled = assemble(workspace, task, budget=budget)
     if as_json:

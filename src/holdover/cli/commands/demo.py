@@ -4,8 +4,14 @@ import tempfile
 from pathlib import Path
 
 import typer
+from rich.console import Console
+from rich.panel import Panel
+from rich.table import Table
+from rich.text import Text
 
 from holdover.cli.output import SET_UP
+from holdover.demo import play_demo
+from holdover.hosts.claude_code.demo import FACTS, SUMMARY
 
 app = typer.Typer()
 
@@ -13,14 +19,6 @@ app = typer.Typer()
 @app.command(rich_help_panel=SET_UP)
 def demo() -> None:
     """See a compaction with and without Holdover. Needs no agent and changes nothing."""
-    from rich.console import Console
-    from rich.panel import Panel
-    from rich.table import Table
-    from rich.text import Text
-
-    from holdover.demo import play_demo
-    from holdover.hosts.claude_code.demo import FACTS, SUMMARY
-
     with tempfile.TemporaryDirectory() as home:
         restored = play_demo(Path(home))
     table = Table("What the next step needs", "In the summary", "Restored")

@@ -8,7 +8,11 @@ from typing import Annotated
 import typer
 
 from holdover.cli.output import CONTINUITY, AsJson, print_json, say
+from holdover.handoffs.refresh import read_last_words
+from holdover.handoffs.write import write_file
+from holdover.session.digests import digests_since
 from holdover.store.workspace import Workspace
+from holdover.text.dates import parse_when
 
 app = typer.Typer()
 
@@ -20,11 +24,6 @@ def digest(
     as_json: AsJson = False,
 ) -> None:
     """Print each active hour's topics, decisions, actions and open items."""
-    from holdover.continuity.digests.summaries import digests_since
-    from holdover.continuity.handoffs.writing import write_file
-    from holdover.ingest.handoffs import read_last_words
-    from holdover.journal.times import parse_when
-
     start = parse_when(since)
     with Workspace() as workspace:
         read_last_words(workspace, 5.0)

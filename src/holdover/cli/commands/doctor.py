@@ -1,14 +1,14 @@
 """`holdover doctor`."""
 
-import sqlite3
 from typing import Annotated
 
 import typer
 
 from holdover.cli.output import SET_UP, AsJson, print_json, say
-from holdover.steps import load_step, modules_for, run_steps
-from holdover.store.errors import HoldoverError
-from holdover.store.findings import Finding
+from holdover.maintenance.repair import repair
+from holdover.pipeline.doctor import examine
+from holdover.pipeline.index import index_all
+from holdover.store.errors import Finding
 from holdover.store.workspace import Workspace
 
 app = typer.Typer()
@@ -23,7 +23,7 @@ def doctor(
 ) -> None:
     """Check the installation and the store, and say how to cure each fault."""
     with Workspace() as workspace:
-        findings = (_repair(workspace) if repair else []) + _examine(workspace)
+        findings = (_repair(workspace) if repair else []) + examine(workspace)
     healthy = not any(finding.cure for finding in findings)
     if as_json:
         print_json({"healthy": healthy, "findings": [vars(finding) for finding in findings]})
@@ -35,19 +35,6 @@ def doctor(
 
 
 def _repair(workspace: Workspace) -> list[Finding]:
-    from holdover.upkeep.repair import repair
-
     if lines := repair(workspace):
-        run_steps("index", workspace, lambda _: None)
+        index_all(workspace)
     return [Finding("Repair", line) for line in lines or ["nothing is damaged"]]
-
-
-def _examine(workspace: Workspace) -> list[Finding]:
-    findings: list[Finding] = []
-    for module in modules_for("doctor"):
-        try:
-            findings += load_step(module, "doctor")(workspace)
-        except (HoldoverError, sqlite3.Error, OSError):
-            if not any(finding.cure for finding in findings):  # else the cause is listed already
-                raise
-    return findings

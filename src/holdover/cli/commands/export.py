@@ -10,7 +10,10 @@ from typing import Annotated, Literal
 import typer
 
 from holdover.cli.output import DATA
+from holdover.memory.extraction import extract_from_prompts
+from holdover.recall.search import read_open_transcripts
 from holdover.store.workspace import Workspace
+from holdover.transfer.export import archive_lines, markdown_lines, write_export
 
 app = typer.Typer()
 
@@ -24,17 +27,11 @@ def export(
     ] = None,
 ) -> None:
     """Write this project's data, and your own memories, for a backup or another machine."""
-    from holdover.exchange.archive.writing import archive_lines
-    from holdover.exchange.exporting import write_export
-    from holdover.exchange.markdown import markdown_lines
-    from holdover.ingest.freshness import read_open_transcripts
-    from holdover.ingest.lessons import hear_prompts
-
     is_page = style == "markdown" or (not style and path and path.suffix.lower() == ".md")
     with Workspace(read_only=True) as workspace:
         if os.access(workspace.project_folder, os.W_OK):
             read_open_transcripts(workspace)
-            hear_prompts(workspace)
+            extract_from_prompts(workspace)
         lines = markdown_lines(workspace) if is_page else archive_lines(workspace)
         if path and str(path) != "-":
             write_export(path, lines)

@@ -1,17 +1,28 @@
-"""`holdover forget`."""
+"""`holdover forget`.
+
+A purge with all that must come before and after it.
+"""
 
 from __future__ import annotations
 
-from typing import Annotated
+from collections.abc import Mapping
+from typing import Annotated, Any
 
 import typer
 
 from holdover.cli.consent import Yes, is_person, require_consent
 from holdover.cli.output import MEMORY, AsJson, print_json, say
-from holdover.entries import find_entry
+from holdover.maintenance import forget as forgetting
+from holdover.maintenance.forget import forget_entry
+from holdover.maintenance.purge import Erased, purge, subject_of
+from holdover.maintenance.purge_copies import rewrite
 from holdover.memory.model import AGENT, USER
+from holdover.pipeline.show import find_entry
+from holdover.promotion.purge import withdraw_purged
+from holdover.recall.search import read_open_transcripts
 from holdover.store.errors import HoldoverError
 from holdover.store.workspace import Workspace
+from holdover.sync.links import has_unsent_purge
 
 app = typer.Typer()
 
@@ -36,8 +47,6 @@ def forget(
     as_json: AsJson = False,
 ) -> None:
     """Stop recalling something, undo that, or erase it."""
-    from holdover.upkeep import forgetting
-
     if undo and purge:
         raise HoldoverError("--undo and --purge contradict each other; give one of them")
     if bool(prefix) == project or (project and not purge):
@@ -47,18 +56,29 @@ def forget(
         if purge or not entry:
             result, text = _purge(workspace, entry, yes)
         else:
-            change = forgetting.undo if undo else forgetting.forget
+            change = forgetting.undo if undo else forget_entry
             text = change(workspace, entry, USER if is_person(yes) else AGENT)
             result = {"id": entry["id"], "change": "undone" if undo else "forgotten"}
     print_json(result) if as_json else say(text)
 
 
+def erase(workspace: Workspace, entry: Mapping[str, Any] | None) -> tuple[Erased, list[str]]:
+    """Erase what `show` found, or else the project, and say what was done and what is left."""
+    read_open_transcripts(workspace)
+    erased = purge(workspace, entry)
+    lines = [f"Erased. Memories: {erased.memories}. Journal entries: {erased.events}."]
+    lines += withdraw_purged(workspace, rewrite)
+    if any(map(has_unsent_purge, workspace.databases())):
+        lines.append("The sync server still holds the text, until you run `holdover sync`.")
+    if erased.transcripts:
+        lines.append("Your agent's own transcripts still hold the text:")
+        lines += [f"  {path}" for path in erased.transcripts]
+    return erased, lines
+
+
 def _purge(
     workspace: Workspace, entry: dict[str, object] | None, yes: bool
 ) -> tuple[dict[str, object], str]:
-    from holdover.cli.erasing import erase
-    from holdover.upkeep.purge import subject_of
-
     subject = subject_of(workspace, entry)
     require_consent(f"Erase {subject}, and all that quotes it? This cannot be undone", yes)
     erased, lines = erase(workspace, entry)

@@ -2,22 +2,24 @@
 
 from __future__ import annotations
 
-from typing import TYPE_CHECKING, Annotated
+from typing import Annotated
 
 import typer
 
 from holdover.cli.consent import Yes, require_consent
 from holdover.cli.output import CONTINUITY, AsJson, print_json, say
-from holdover.hosts.shell import calling_session
-from holdover.journal.threads import Thread, find_thread
+from holdover.handoffs import file_index, refresh, save
+from holdover.handoffs import migrate as migration
+from holdover.handoffs.model import StoredHandoff, find_record, latest_records
+from holdover.handoffs.resume import resume_on_request
+from holdover.handoffs.write import as_yaml
+from holdover.hosts.registry import calling_session
+from holdover.journal.threads import Thread, find_thread, session_named
 from holdover.packing.items import clip
-from holdover.store.dates import local_time
 from holdover.store.errors import HoldoverError
 from holdover.store.ids import short
 from holdover.store.workspace import Workspace
-
-if TYPE_CHECKING:
-    from holdover.continuity.handoffs.records import Record
+from holdover.text.dates import local_time
 
 app = typer.Typer()
 group = typer.Typer(no_args_is_help=True, help="What sessions leave for the next one.")
@@ -46,19 +48,17 @@ def create(
     as_json: AsJson = False,
 ) -> None:
     """Make a session's handoff now, improve it, or write one of your own."""
-    from holdover.continuity.handoffs import saving
-
     given = {"task_summary": summary, "current_state": state and state.lower(), "notes": notes}
     listed = {"next_steps": steps, "key_decisions": decision, "blockers": blocker}
     if share:
         require_consent("Put this handoff, with the words it quotes, into the repository?", yes)
     with _caught_up() as workspace:
         thread = _thread_meant(workspace, session or calling_session(), is_own=bool(summary))
-        record, path = saving.save(workspace, thread, given | listed), ""
+        record, path = save.save(workspace, thread, given | listed), ""
         if ledger:
-            path = saving.write_ledger(workspace, record, shared=share)
+            path = save.write_ledger(workspace, record, shared=share)
         elif share:
-            path, record.shared = saving.share(workspace, record), 1
+            path, record.shared = save.share(workspace, record), 1
     if as_json:
         print_json(_as_json(record) | {"file": path or record.file})
     else:
@@ -70,8 +70,6 @@ def list_handoffs(
     limit: Annotated[int, typer.Option(min=1, help="How many.")] = 20, as_json: AsJson = False
 ) -> None:
     """List this project's handoffs, the newest first."""
-    from holdover.continuity.handoffs.records import latest_records
-
     with _caught_up() as workspace:
         records = latest_records(workspace.db, limit)
     if as_json:
@@ -89,9 +87,6 @@ def list_handoffs(
 @group.command()
 def show(reference: Reference = "", as_json: AsJson = False) -> None:
     """Print a handoff as YAML; by default the newest."""
-    from holdover.continuity.handoffs.records import find_record, latest_records
-    from holdover.continuity.handoffs.writing import as_yaml
-
     with _caught_up() as workspace:
         db = workspace.db
         found = [find_record(db, reference)] if reference else latest_records(db, 1)
@@ -103,8 +98,6 @@ def show(reference: Reference = "", as_json: AsJson = False) -> None:
 @group.command()
 def resume(reference: Reference = "", as_json: AsJson = False) -> None:
     """Print all that an agent needs to go on, and what has changed since."""
-    from holdover.continuity.handoffs.requests import resume_on_request
-
     with _caught_up() as workspace:
         caller = find_thread(workspace.db, calling_session())
         record, text = resume_on_request(workspace, reference, caller)
@@ -121,8 +114,6 @@ def migrate(
     as_json: AsJson = False,
 ) -> None:
     """Convert other tools' handoffs to Holdover's YAML, leaving the originals."""
-    from holdover.continuity.handoffs import migration
-
     with Workspace(read_only=dry_run) as workspace:
         conversions = migration.migrate(workspace, paths or [], output, dry_run=dry_run)
     if as_json:
@@ -138,25 +129,20 @@ def migrate(
 
 
 def _caught_up() -> Workspace:
-    from holdover.ingest import artifacts, handoffs
-
     workspace = Workspace()
-    artifacts.refresh(workspace)
-    handoffs.refresh(workspace)
+    file_index.refresh_files(workspace)
+    refresh.refresh_handoffs(workspace)
     return workspace
 
 
 def _thread_meant(workspace: Workspace, session: str, *, is_own: bool) -> Thread | None:
-    from holdover.continuity.handoffs.records import latest_records
-    from holdover.continuity.handoffs.sessions import session_named
-
     if session:
         return session_named(workspace.db, session)
     here = (r.session for r in latest_records(workspace.db, 50) if r.root == workspace.root)
     return None if is_own else find_thread(workspace.db, next(filter(None, here), ""))
 
 
-def _as_json(record: Record) -> dict[str, object]:
+def _as_json(record: StoredHandoff) -> dict[str, object]:
     return record.fields | {
         "source": record.author,
         "file": record.file,

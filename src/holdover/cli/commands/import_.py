@@ -6,9 +6,14 @@ from pathlib import Path
 from typing import Annotated, Any, Literal
 
 import typer
+from rich.console import Console
 
 from holdover.cli.output import DATA, AsJson, print_json, say
+from holdover.handoffs import file_index, refresh
+from holdover.ingest.turns import index_journal
+from holdover.memory.extraction import extract_from_prompts
 from holdover.store.workspace import Workspace
+from holdover.transfer.import_ import import_path, usual_sources
 
 app = typer.Typer()
 
@@ -28,32 +33,23 @@ def import_(
     as_json: AsJson = False,
 ) -> None:
     """Take in a Holdover export, or another tool's memory. The source is never changed."""
-    from rich.console import Console
-
-    from holdover.exchange.importing import import_path
-    from holdover.ingest import artifacts, handoffs
-    from holdover.ingest.indexing import index_journal
-    from holdover.ingest.lessons import hear_prompts
-
     if path is None:
         _list_sources(as_json)
         return
     with Workspace(read_only=dry_run) as workspace, Console(stderr=True).status("Importing"):
         if not dry_run:
-            hear_prompts(workspace)
+            extract_from_prompts(workspace)
         report = import_path(
             workspace, path, scope=scope, project_name=from_project, dry_run=dry_run
         ).as_dict() | {"dry_run": dry_run}
         if not dry_run:
             index_journal(workspace.db)
-            artifacts.refresh(workspace)
-            handoffs.refresh(workspace, float("inf"))
+            file_index.refresh_files(workspace)
+            refresh.refresh_handoffs(workspace, float("inf"))
     print_json(report) if as_json else _print(report)
 
 
 def _list_sources(as_json: bool) -> None:
-    from holdover.exchange.importing import usual_sources
-
     with Workspace(read_only=True) as workspace:
         found = usual_sources(workspace)
     if as_json:

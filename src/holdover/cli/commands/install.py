@@ -10,10 +10,17 @@ import typer
 
 from holdover.cli.consent import is_person
 from holdover.cli.output import SET_UP, say
-from holdover.hosts import setup
+from holdover.hosts.install import (
+    Edit,
+    Installer,
+    apply_install,
+    apply_uninstall,
+    changes,
+    load_installer,
+)
 from holdover.hosts.launcher import Launcher
-from holdover.hosts.table import all_hosts, load_host
-from holdover.steps import run_steps
+from holdover.hosts.registry import all_hosts, load_host
+from holdover.pipeline.index import index_all
 from holdover.store.errors import HoldoverError
 from holdover.store.workspace import Workspace, default_home
 
@@ -43,7 +50,7 @@ def install(
         allow_tools = typer.confirm("Let the agent use Holdover's read-only tools unasked?", True)
     # Every file is read before any is written, so that a faulty one changes nothing.
     plans = [
-        (title, installer, setup.changes(installer.install(launcher, allow_tools=allow_tools)))
+        (title, installer, changes(installer.install(launcher, allow_tools=allow_tools)))
         for title, installer in installers
     ]
     if dry_run:
@@ -53,7 +60,7 @@ def install(
     for title, installer, edits in plans:
         say(f"{title}: installed." if edits else f"{title}: already installed.")
         for edit in edits:
-            backup = setup.apply_install(default_home(), edit)
+            backup = apply_install(default_home(), edit)
             say(f"  Changed {edit.path} (backup: {backup})" if backup else f"  Created {edit.path}")
         for step in installer.next_steps() if edits else ():
             say(f"  {step}")
@@ -63,26 +70,28 @@ def install(
 @app.command(rich_help_panel=SET_UP)
 def uninstall(host: HostName = None, dry_run: DryRun = False) -> None:
     """Take Holdover out of your agents' settings. Your data stays."""
-    plans = [(title, setup.changes(one.uninstall())) for title, one in _installers(host)]
+    plans = [(title, changes(one.uninstall())) for title, one in _installers(host)]
     if dry_run:
         _show([edit for _, edits in plans for edit in edits])
         return
     for title, edits in plans:
         for edit in edits:
-            setup.apply_uninstall(default_home(), edit)
+            apply_uninstall(default_home(), edit)
         say(f"{title}: removed." if edits else f"{title}: was not installed.")
     say(f"Your data remains in {default_home()}. Delete that folder to erase it.")
 
 
-def _installers(name: str | None) -> list[tuple[str, setup.Installer]]:
+def _installers(name: str | None) -> list[tuple[str, Installer]]:
     hosts = [load_host(name)] if name else all_hosts()
-    installers = [(host.title, installer) for host in hosts if (installer := host.installer())]
+    installers = [
+        (host.title, installer) for host in hosts if (installer := load_installer(host.name))
+    ]
     if name and not installers:
         raise HoldoverError(f"{name} has no hooks to install; `holdover index` reads its history")
     return [entry for entry in installers if name or entry[1].is_present()]
 
 
-def _show(edits: list[setup.Edit]) -> None:
+def _show(edits: list[Edit]) -> None:
     for edit in edits:
         before, after = (edit.before or "").splitlines(), (edit.after or "").splitlines()
         path = str(edit.path)
@@ -94,6 +103,6 @@ def _offer_index(can_ask: bool) -> None:
     with Workspace() as workspace:
         question = f"Index the past sessions and commits of {os.path.basename(workspace.root)} now?"
         if can_ask and workspace.checkout.git_dir and typer.confirm(question, True):
-            run_steps("index", workspace, say)
+            index_all(workspace, say)
         else:
             say("To begin with a project's past sessions and commits, run `holdover index` in it.")

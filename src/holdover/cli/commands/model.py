@@ -7,7 +7,8 @@ from typing import Annotated
 import typer
 
 from holdover.cli.output import SET_UP, say
-from holdover.search.settings import MODEL
+from holdover.search.models import download_model
+from holdover.store.settings import SEARCH_MODEL
 from holdover.store.workspace import Workspace
 
 app = typer.Typer()
@@ -22,12 +23,10 @@ def download(
     ] = None,
 ) -> None:
     """Download a sentence model. Nothing else in Holdover does."""
-    from holdover.search.models import download_model
-
     config = Workspace(read_only=True).config
-    name = name or MODEL.of(config) or str(MODEL.default)
+    name = name or SEARCH_MODEL.of(config) or str(SEARCH_MODEL.default)
     encoder = download_model(name)
     say(f"{name} is ready ({encoder.dimensions} dimensions).")
-    if name != MODEL.of(config):
-        say(f"To use it, set {MODEL.key} = {name!r} in {config.user_path}.")
+    if name != SEARCH_MODEL.of(config):
+        say(f"To use it, set {SEARCH_MODEL.key} = {name!r} in {config.user_path}.")
     say("Run `holdover index` in each project to search its history by meaning.")

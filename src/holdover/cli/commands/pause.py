@@ -5,7 +5,7 @@ from typing import Annotated
 import typer
 
 from holdover.cli.output import SET_UP, say
-from holdover.hosts.shell import calling_session
+from holdover.hosts.registry import calling_session
 from holdover.journal import pauses
 from holdover.journal.threads import recent_sessions
 from holdover.store.errors import HoldoverError

@@ -9,6 +9,10 @@ import typer
 from holdover.cli.consent import Yes, is_person, require_consent
 from holdover.cli.output import CARTRIDGES, AsJson, print_json, say
 from holdover.memory.model import AGENT, USER
+from holdover.promotion import promote as promotion
+from holdover.promotion.promote import find_candidate, review
+from holdover.promotion.render import render_candidate, render_candidates, render_decision
+from holdover.recall.search import read_open_transcripts
 from holdover.store.errors import HoldoverError
 from holdover.store.ids import short
 from holdover.store.workspace import Workspace
@@ -35,10 +39,6 @@ def promote(
         if apply or share or yes or as_json:
             raise HoldoverError(f"An option before `{name}` would be ignored; put it after")
         return
-    from holdover.ingest.freshness import read_open_transcripts
-    from holdover.learning import promotion
-    from holdover.learning.reports import render_candidates, render_decision
-
     if apply and share:
         require_consent("Write the ready candidates, and your words, to the repository?", yes)
     with Workspace() as workspace:
@@ -46,7 +46,7 @@ def promote(
         if apply:
             found = promotion.promote(workspace, _who(yes), since_days, share=share)
         else:
-            found = promotion.review(workspace, since_days, share=share)
+            found = review(workspace, since_days, share=share)
         in_force = promotion.in_force(workspace)
     if as_json:
         print_json({"candidates": found, "promotions": in_force})
@@ -66,11 +66,8 @@ def accept(
     as_json: AsJson = False,
 ) -> None:
     """Promote a candidate, whatever its score."""
-    from holdover.learning import promotion
-    from holdover.learning.reports import render_candidate
-
     with Workspace() as workspace:
-        words = text or promotion.find_candidate(workspace, prefix).text
+        words = text or find_candidate(workspace, prefix).text
         how = " as a hard law" * hard + " in the repository, quoting your messages" * share
         require_consent(f"Promote {words!r}{how}?", yes)
         done = promotion.accept(workspace, prefix, USER, wording=text, share=share, hard=hard)
@@ -80,8 +77,6 @@ def accept(
 @group.command()
 def reject(prefix: Id, yes: Yes = False, as_json: AsJson = False) -> None:
     """Never propose a candidate again, in any wording."""
-    from holdover.learning import promotion
-
     with Workspace() as workspace:
         done = promotion.reject(workspace, prefix, _who(yes))
     print_json(done) if as_json else say(f"Rejected [{short(done['id'])}] {done['text']}")
@@ -90,8 +85,6 @@ def reject(prefix: Id, yes: Yes = False, as_json: AsJson = False) -> None:
 @group.command()
 def undo(prefix: Id, yes: Yes = False, as_json: AsJson = False) -> None:
     """Remove one promotion, and leave every other line of its file."""
-    from holdover.learning import promotion
-
     with Workspace() as workspace:
         done = promotion.undo(workspace, prefix, _who(yes))
     diff = done["diff"] or "It was no longer in its file."

@@ -7,6 +7,8 @@ from typing import Annotated
 import typer
 
 from holdover.cli.output import MEMORY, AsJson, print_json, say
+from holdover.recall import search as searching
+from holdover.recall.search import freshen
 from holdover.store.workspace import Workspace
 
 app = typer.Typer()
@@ -33,16 +35,13 @@ def recall(
     as_json: AsJson = False,
 ) -> None:
     """Search memories, past conversations and commit messages."""
-    from holdover.assembly import recall as searching
-    from holdover.ingest.freshness import freshen
-
     with Workspace(read_only=True) as workspace:
         freshen(workspace)
         hits = searching.recall(
             workspace, " ".join(question or ()), limit=limit, types=types or (), scope=scope,
             file=file, outcome=outcome, since=since, until=until,
         )  # fmt: skip
-        is_empty = not searching.at_status(workspace)["searchable"]
+        is_empty = not searching.status(workspace)["searchable"]
     if as_json:
         print_json([vars(hit) | {"time": hit.time.isoformat()} for hit in hits])
     elif hits:

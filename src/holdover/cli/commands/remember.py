@@ -10,6 +10,9 @@ import typer
 from holdover.cli.consent import is_person
 from holdover.cli.output import MEMORY, AsJson, print_json, say
 from holdover.memory import model
+from holdover.memory import remember as remembering
+from holdover.memory.remember import describe_saved, shell_thread
+from holdover.memory.show import memory_entry
 from holdover.store.workspace import Workspace
 
 app = typer.Typer()
@@ -38,17 +41,14 @@ def remember(
     as_json: AsJson = False,
 ) -> None:
     """Save a memory. Without a terminal or --yes it counts as the agent's."""
-    from holdover.assembly.memories import memory_entry
-    from holdover.ingest import remembering
-
     with Workspace() as workspace:
         by = model.USER if is_person(yes) else model.AGENT
         saved = remembering.remember(
-            workspace, " ".join(text), by, thread=remembering.shell_thread(workspace), type=type,
+            workspace, " ".join(text), by, thread=shell_thread(workspace), type=type,
             scope=scope, context=context, tags=tags or (), supersedes=supersedes,
             files=[os.path.abspath(os.path.expanduser(path)) for path in files or ()],
         )  # fmt: skip
         if as_json:
             print_json(memory_entry(workspace, saved.memory) | {"merged": saved.merged})
         else:
-            say(remembering.describe_saved(saved))
+            say(describe_saved(saved))

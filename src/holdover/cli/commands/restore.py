@@ -5,6 +5,8 @@ from typing import Annotated
 import typer
 
 from holdover.cli.output import CONTINUITY, AsJson, print_json, say
+from holdover.pipeline.preview import latest_session, preview_restore, read_unsaved
+from holdover.store.settings import ignored_keys
 from holdover.store.workspace import Workspace
 
 app = typer.Typer()
@@ -18,9 +20,6 @@ def restore(
     as_json: AsJson = False,
 ) -> None:
     """Print what would be restored if the conversation were compacted now."""
-    from holdover.preview import latest_session, preview_restore, read_unsaved
-    from holdover.store.catalogue import ignored_keys
-
     with Workspace(read_only=transcript is not None) as workspace:
         thread = read_unsaved(workspace, transcript) if transcript else latest_session(workspace)
         packed = preview_restore(workspace, thread)

@@ -5,7 +5,7 @@ from typing import Annotated
 import typer
 
 from holdover.cli.output import MEMORY, AsJson, print_json, say
-from holdover.entries import find_entry, render_entry
+from holdover.pipeline.show import find_entry, render_entry
 from holdover.store.workspace import Workspace
 
 app = typer.Typer()

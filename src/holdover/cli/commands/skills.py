@@ -5,20 +5,21 @@ from __future__ import annotations
 import sys
 from collections.abc import Iterator
 from contextlib import contextmanager
-from typing import TYPE_CHECKING, Annotated, Any, Literal
+from typing import Annotated, Any, Literal
 
 import typer
 
 from holdover.cli.output import CARTRIDGES, AsJson, print_json, say
+from holdover.feedback.statistics import skill_statistics, skill_table
+from holdover.hosts.registry import in_agent_shell
 from holdover.packing.items import clip
 from holdover.packing.tokens import count_tokens
+from holdover.skills.compile import write_renderings
+from holdover.skills.library import SkillLibrary
+from holdover.skills.matches import Match
+from holdover.skills.model import Skill
 from holdover.store.errors import HoldoverError
 from holdover.store.workspace import Workspace
-
-if TYPE_CHECKING:
-    from holdover.assembly.skill_library import SkillLibrary
-    from holdover.cartridges.routing.matches import Match
-    from holdover.cartridges.skills.skill import Skill
 
 app = typer.Typer()
 skills = typer.Typer(no_args_is_help=True, help="List, show, match and compile skills.")
@@ -33,7 +34,7 @@ def list_skills(as_json: AsJson = False) -> None:
     """List the skills that are installed for this project."""
     with _library() as library:
         core = library.core()
-        rows = [_row(library, skill, skill in core) for skill in library.catalogue.skills()]
+        rows = [_row(library, skill, skill in core) for skill in library.catalog.skills()]
         _warn(library)
     if as_json:
         print_json(rows)
@@ -53,8 +54,6 @@ def show(
     as_json: AsJson = False,
 ) -> None:
     """Print a skill."""
-    from holdover.hosts.shell import in_agent_shell
-
     with _library() as library:
         skill = library.get(name, for_agent=in_agent_shell())
         if as_json:
@@ -94,8 +93,6 @@ def compile_skills(
     ] = None,
 ) -> None:
     """Write each skill's renderings into its file, with a hash that tells when they are stale."""
-    from holdover.cartridges.skills.stamping import write_renderings
-
     with _library() as library:
         files = library.files_to_compile(names or [])
     failures = 0
@@ -113,24 +110,19 @@ def compile_skills(
 @skills.command()
 def stats(as_json: AsJson = False) -> None:
     """Show how often each skill was loaded and used in this project, and how that went."""
-    from holdover.assembly.skill_library import SkillLibrary
-    from holdover.learning.statistics import skill_statistics, skill_table
-
     with Workspace() as workspace, SkillLibrary(workspace) as library:
-        figures = skill_statistics(workspace, library.catalogue.skills())
+        figures = skill_statistics(workspace, library.catalog.skills())
     print_json(figures) if as_json else say(skill_table(figures))
 
 
 @contextmanager
 def _library() -> Iterator[SkillLibrary]:
-    from holdover.assembly.skill_library import SkillLibrary
-
     with Workspace(read_only=True) as workspace, SkillLibrary(workspace) as library:
         yield library
 
 
 def _warn(library: SkillLibrary) -> None:
-    for fault in library.rules.faults + library.catalogue.faults(library.catalogue.files):
+    for fault in library.rules.faults + library.catalog.faults(library.catalog.files):
         if fault.is_error:
             print("".join(filter(str.isprintable, str(fault))), file=sys.stderr)
 

@@ -7,8 +7,8 @@ import typer
 
 from holdover.cli.output import SET_UP, AsJson, print_json, say
 from holdover.journal import pauses
-from holdover.journal.settings import is_disabled, is_excluded
-from holdover.steps import run_steps
+from holdover.journal.pauses import is_disabled, is_excluded
+from holdover.pipeline.status import figures
 from holdover.store.workspace import Workspace
 
 app = typer.Typer()
@@ -23,9 +23,8 @@ def status(as_json: AsJson = False) -> None:
             "root": workspace.root,
             "home": workspace.home,
             "recording": _recording(workspace),
+            **figures(workspace),
         }
-        for figures in run_steps("status", workspace):
-            report |= figures
     if as_json:
         print_json(report)
     else:

@@ -4,22 +4,31 @@ from __future__ import annotations
 
 import os
 import sys
+import threading
 from contextlib import redirect_stdout, suppress
 from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
+from rich.console import Console
 from typer.core import TyperGroup
 
 from holdover.cli.consent import Yes, require_consent
 from holdover.cli.output import DATA, AsJson, print_json, say
-from holdover.exchange.sync.enrolment import Enrolment
+from holdover.journal.log import log
+from holdover.maintenance.purge_copies import rewrite
+from holdover.pipeline.show import find_entry
+from holdover.promotion.purge import withdraw_purged
 from holdover.store.errors import HoldoverError
+from holdover.store.files import size_of
 from holdover.store.ids import short
 from holdover.store.workspace import Workspace
+from holdover.sync.enrolment import Enrolment
+from holdover.sync.links import read_state, write_state
+from holdover.sync.share import check_ours, set_shared, words_shared
 
 if TYPE_CHECKING:
-    from holdover.exchange.sync.rounds import Round
-    from holdover.exchange.sync.server import Server
+    from holdover.sync.client import Server
+    from holdover.sync.run import Round
 
 
 class _Discreet(TyperGroup):
@@ -105,18 +114,15 @@ def share(
     yes: Yes = False,
 ) -> None:
     """Mark records as shared, so that the next sync gives them to the team."""
-    from holdover.entries import find_entry
-    from holdover.exchange.sync import sharing
-
     with Workspace() as workspace:
         entries = [find_entry(workspace, prefix) for prefix in prefixes]
         for entry in entries:
-            sharing.check_ours(workspace, entry)
-            words = "" if undo else sharing.words_shared(workspace, entry)
+            check_ours(workspace, entry)
+            words = "" if undo else words_shared(workspace, entry)
             say(f"[{short(entry['id'])}] {words}")
         require_consent("Withdraw from the team?" if undo else "Share with the team?", yes)
         for entry in entries:
-            sharing.set_shared(workspace, entry, shared=not undo)
+            set_shared(workspace, entry, shared=not undo)
     say(f"Marked as {'not shared' if undo else 'shared'}; the next sync tells the team.")
 
 
@@ -126,8 +132,7 @@ def _server(workspace: Workspace, url: str = "") -> Server:
     except ImportError:
         cure = "run `uv tool install '.[team]'` in a clone of Holdover"
         raise HoldoverError(f"Syncing needs the extra `team`; {cure}") from None
-    from holdover.exchange.sync.address import Address
-    from holdover.exchange.sync.server import Server
+    from holdover.sync.client import Address, Server
 
     return Server(Address(url) if url else Address.configured(workspace))
 
@@ -154,21 +159,19 @@ def _enrol(arguments: list[str], project: str, yes: bool, *, create: bool) -> No
 
 def _list_pending(workspace: Workspace, as_json: bool) -> None:
     with _server(workspace) as server:
-        from holdover.exchange.sync import preview, rounds
+        from holdover.sync import preview, run
 
-        round = rounds.Round(workspace, server, Enrolment(workspace))
+        round = run.Round(workspace, server, Enrolment(workspace))
         records = preview.records_to_send(round, whole=True)
     print_json(records) if as_json else say(preview.describe(records))
 
 
 def _sync(workspace: Workspace, yes: bool) -> dict[str, int]:
-    from rich.console import Console
-
     enrolment = Enrolment(workspace)
     with _server(workspace) as server:
-        from holdover.exchange.sync import preview, rounds
+        from holdover.sync import preview, run
 
-        round = rounds.Round(workspace, server, enrolment)
+        round = run.Round(workspace, server, enrolment)
         if not enrolment.is_approved or preview.erases_much(round):
             _confirm(round, yes)
             enrolment.approve()
@@ -181,7 +184,7 @@ def _sync(workspace: Workspace, yes: bool) -> dict[str, int]:
 
 
 def _confirm(round: Round, yes: bool) -> None:
-    from holdover.exchange.sync import preview
+    from holdover.sync import preview
 
     if records := preview.records_to_send(round, whole=False):
         with redirect_stdout(sys.stderr):
@@ -191,10 +194,6 @@ def _confirm(round: Round, yes: bool) -> None:
 
 def _sync_briefly(workspace: Workspace) -> None:
     """What is not done in time is left for the next sync. `doctor` reports a failure."""
-    import threading
-
-    from holdover.journal.log import log
-    from holdover.store.files import size_of
 
     def note(failure: str) -> None:
         log(workspace.home, "note", f"The background sync stopped: {failure}")
@@ -220,12 +219,7 @@ def _sync_briefly(workspace: Workspace) -> None:
 
 def _clear_residue(workspace: Workspace) -> None:
     """A purge that arrived leaves its text in promotions, and in files until they are rewritten."""
-    from holdover.exchange.sync.links import read_state, write_state
-    from holdover.upkeep.residue import rewrite
-
     if any(read_state(db)["residue"] for db in workspace.databases()):
-        from holdover.learning.purging import withdraw_purged
-
         with redirect_stdout(sys.stderr):
             for line in withdraw_purged(workspace, rewrite):
                 say(f"A record was purged in another home. {line}")

@@ -6,6 +6,7 @@ import typer
 
 from holdover.cli.consent import Yes, is_person
 from holdover.cli.output import DATA
+from holdover.web.server import serve
 
 app = typer.Typer()
 
@@ -17,8 +18,6 @@ def ui(
     yes: Yes = False,
 ) -> None:
     """See and correct this project's memory in a browser, until Ctrl+C."""
-    from holdover.web.server import serve
-
     # An agent that starts the page can read its token, so a click there would prove nothing.
     by_person = is_person(yes)
     serve(".", port, may_change=by_person, open_browser=by_person and not no_open)

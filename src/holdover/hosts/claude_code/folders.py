@@ -4,13 +4,11 @@ from __future__ import annotations
 
 import json
 import os
+from typing import Any
 
 from holdover.hosts.base import Transcript
+from holdover.hosts.transcript_files import first_records
 from holdover.store.files import names_in
-
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from typing import Any
 
 
 def config_folder() -> str:
@@ -20,8 +18,6 @@ def config_folder() -> str:
 
 def describe(path: str) -> Transcript | None:
     """Whose conversation a file holds, if it is a Claude Code transcript."""
-    from holdover.hosts.lines import first_records
-
     for record in first_records(path):
         if record.get("type") in ("user", "assistant") and isinstance(record.get("message"), dict):
             session = record.get("sessionId") or os.path.basename(path).removesuffix(".jsonl")

@@ -8,8 +8,9 @@ from pathlib import Path
 from typing import Any
 
 from holdover.hosts.claude_code.folders import config_folder, enabled_plugins
-from holdover.hosts.claude_code.host import OCCASIONS, ClaudeCode
+from holdover.hosts.claude_code.host import EVENT_TYPES, ClaudeCode
 from holdover.hosts.claude_code.tools import EDITORS
+from holdover.hosts.install import HOOK_TIMEOUT, READ_ONLY_TOOLS, Edit, Installer
 from holdover.hosts.json_settings import (
     Settings,
     edit_json,
@@ -20,8 +21,7 @@ from holdover.hosts.json_settings import (
 )
 from holdover.hosts.launcher import Launcher
 from holdover.hosts.payloads import prompt_payload
-from holdover.hosts.setup import HOOK_TIMEOUT, READ_ONLY_TOOLS, Edit, Installer
-from holdover.store.findings import Finding
+from holdover.store.errors import Finding
 
 # Only calls that a rule can forbid, or that need their caller known, cost a process.
 GATED_TOOLS = "|".join(("Bash", "PowerShell", *EDITORS, "Skill", "mcp__.*holdover__.*"))
@@ -32,7 +32,7 @@ _PLUGIN_RULES = [f"mcp__plugin_holdover_holdover__{tool}" for tool in READ_ONLY_
 def hooks_for(command: str) -> dict[str, Settings]:
     """Our entry for each event."""
     hook = {"type": "command", "command": command, "timeout": HOOK_TIMEOUT}
-    return hook_groups(OCCASIONS, hook, {"PreToolUse": GATED_TOOLS})
+    return hook_groups(EVENT_TYPES, hook, {"PreToolUse": GATED_TOOLS})
 
 
 class ClaudeCodeInstaller(Installer):
@@ -91,3 +91,6 @@ class ClaudeCodeInstaller(Installer):
 
     def _set_server(self, server: Settings | None) -> Edit:
         return edit_json(self.servers, lambda s: set_entry(s, "mcpServers", "holdover", server))
+
+
+INSTALLER = ClaudeCodeInstaller

@@ -2,14 +2,12 @@
 
 from __future__ import annotations
 
+from typing import Any
+
 from holdover.hosts import calls
 from holdover.hosts.calls import first_text
 from holdover.journal import events as kinds
 from holdover.journal.events import Event
-
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from typing import Any
 
 # Each tool's action, and the argument that says what it acts on.
 _PLAIN = {

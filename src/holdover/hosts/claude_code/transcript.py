@@ -1,21 +1,60 @@
-"""The records of a Claude Code transcript, as events."""
+"""Telling the person's words from what Claude Code writes in the person's name.
+
+The records of a Claude Code transcript, as events.
+"""
 
 from __future__ import annotations
 
-from holdover.hosts.claude_code.speech import between, typed_words
+from collections.abc import Iterator
+from typing import Any
+
 from holdover.hosts.claude_code.tools import call_event
 from holdover.journal import events as kinds
 from holdover.journal.events import Event, parse_time
 
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from collections.abc import Iterator
-    from typing import Any
+_HOST_OPENINGS = (
+    *("<command-", "<local-command-", "<bash-", "<task-notification", "<teammate-message"),
+    *("<user-prompt-submit-hook", "<session-start-hook", "<agent-notification", "<tick"),
+    *("<channel ", "[Request interrupted", "Caveat: The messages below", "Stop hook feedback:"),
+    "This session is being continued from a previous conversation",
+)
+# The host puts these before or after typed text, in the same message.
+_WRAPPERS = ("system-reminder", "ide_opened_file", "ide_selection", "ide_diagnostics")
+# These steer the host, and ask nothing of the agent.
+_BUILT_IN = {
+    *("/add-dir", "/agents", "/autocompact", "/branch", "/clear", "/compact", "/config"),
+    *("/context", "/copy", "/cost", "/doctor", "/effort", "/exit", "/export", "/fast", "/help"),
+    *("/hooks", "/ide", "/login", "/logout", "/mcp", "/memory", "/model", "/permissions"),
+    *("/plugin", "/quit", "/rename", "/resume", "/rewind", "/skills", "/status", "/tasks"),
+    *("/theme", "/usage"),
+}
 
-    Record = dict[str, Any]
+Record = dict[str, Any]
+
 
 _REFUSAL = ("The user doesn't want to ", "Permission for this tool use was denied")
 _CONTEXT_COUNTS = ("input_tokens", "cache_creation_input_tokens", "cache_read_input_tokens")
+
+
+def typed_words(text: str) -> str:
+    """What the person typed, a slash command as `/name arguments`; '' if the host wrote it all."""
+    text = text.strip()
+    for tag in _WRAPPERS:
+        opening, closing = f"<{tag}>", f"</{tag}>"
+        while text.startswith(opening) and closing in text:
+            text = text.partition(closing)[2].strip()
+        while text.endswith(closing) and opening in text:
+            text = text.rpartition(opening)[0].strip()
+    if text.startswith("<command-"):
+        name = "/" + between(text, "command-name").lstrip("/")
+        is_request = name not in _BUILT_IN and name != "/"
+        return f"{name} {between(text, 'command-args')}".strip() if is_request else ""
+    return "" if text.startswith(_HOST_OPENINGS) else text
+
+
+def between(text: str, tag: str) -> str:
+    """The content of an element, or '' if there is none."""
+    return text.partition(f"<{tag}>")[2].rpartition(f"</{tag}>")[0].strip()
 
 
 def read_record(record: Record, state: dict[str, Any]) -> Iterator[Event]:
@@ -48,48 +87,6 @@ def _user(record: Record, state: dict[str, Any]) -> Iterator[Event]:
             if "parentUuid" in record and not results and event.kind == kinds.PROMPT:
                 event.data["after"] = record["parentUuid"]
             yield event
-
-
-def _message(texts: list[str], origin: object, state: dict[str, Any]) -> Iterator[Event]:
-    if texts[0].lstrip().startswith("<task-notification>"):
-        about = between(texts[0], "summary")
-        yield Event(kinds.REPORT, between(texts[0], "result"), data={"about": about})
-    elif words := "\n".join(filter(None, map(typed_words, texts))):
-        if state.get("agent"):
-            yield Event(kinds.TASK, words)
-        elif not isinstance(origin, dict) or origin.get("kind", "human") == "human":
-            yield Event(kinds.PROMPT, words)
-
-
-def _result(block: Record, record: Record) -> Iterator[Event]:
-    text = "\n".join(str(part.get("text", "")) for part in _blocks(block.get("content")))
-    details = record["toolUseResult"] if isinstance(record.get("toolUseResult"), dict) else {}
-    if details.get("agentId") and (report := _blocks(details.get("content"))):
-        text = "\n".join(str(part.get("text", "")) for part in report)  # without the host's notes
-    result = Event(kinds.RESULT, text, key=str(block.get("tool_use_id")), status=kinds.OK)
-    if block.get("is_error"):
-        refused = text.startswith(_REFUSAL) or record.get("toolDenialKind")
-        result.status = kinds.REFUSED if refused else kinds.FAILED
-    if details.get("backgroundTaskId") or details.get("isAsync") or details.get("interrupted"):
-        result.data["background"] = True
-    task = details["task"] if isinstance(details.get("task"), dict) else {}
-    if "subject" in task:
-        result.data["task_id"] = str(task.get("id"))
-    if isinstance(details.get("plan"), str):
-        result.data["plan"] = details["plan"]
-    yield result
-
-    if block.get("is_error") and text.startswith(_REFUSAL):
-        said = record.get("userFeedback") or text.partition("the user said:\n")[2]
-        yield Event(kinds.PROMPT, typed_words(str(said)), data={"via": "refusal"})
-    elif isinstance(details.get("answers"), dict) and "questions" in details:
-        for question, answer in details["answers"].items():
-            yield Event(kinds.PROMPT, str(answer), data={"via": "answer", "regarding": question})
-    elif task.get("task_type") == "local_agent" and task.get("status") == "completed":
-        about = str(task.get("description", ""))
-        # Old versions put a log of the subagent's calls first.
-        result_only = str(task.get("result") or "").rpartition("\n--- RESULT ---\n")[2]
-        yield Event(kinds.REPORT, result_only, data={"about": about})
 
 
 def _assistant(record: Record, state: dict[str, Any]) -> Iterator[Event]:
@@ -141,12 +138,6 @@ def _queue_operation(record: Record, state: dict[str, Any]) -> Iterator[Event]:
                 yield event
 
 
-def _is_first_mention(event: Event, record: Record, state: dict[str, Any]) -> bool:
-    """Some versions write such a message in both ways."""
-    mentioned = state.setdefault("unsaved", {}).setdefault("mentioned", {})
-    return bool(mentioned.setdefault(event.text, record["type"]) == record["type"])
-
-
 def _system(record: Record, state: dict[str, Any]) -> Iterator[Event]:
     if record.get("subtype") != "compact_boundary":
         return
@@ -159,12 +150,6 @@ def _system(record: Record, state: dict[str, Any]) -> Iterator[Event]:
         yield Event(kinds.REWIND, data={"after": record["logicalParentUuid"]})
 
 
-def _blocks(content: object) -> list[Record]:
-    if isinstance(content, str):
-        return [{"type": "text", "text": content}]
-    return [b for b in content if isinstance(b, dict)] if isinstance(content, list) else []
-
-
 _READERS = {
     "user": _user,
     "assistant": _assistant,
@@ -172,3 +157,57 @@ _READERS = {
     "queue-operation": _queue_operation,
     "system": _system,
 }
+
+
+def _message(texts: list[str], origin: object, state: dict[str, Any]) -> Iterator[Event]:
+    if texts[0].lstrip().startswith("<task-notification>"):
+        about = between(texts[0], "summary")
+        yield Event(kinds.REPORT, between(texts[0], "result"), data={"about": about})
+    elif words := "\n".join(filter(None, map(typed_words, texts))):
+        if state.get("agent"):
+            yield Event(kinds.TASK, words)
+        elif not isinstance(origin, dict) or origin.get("kind", "human") == "human":
+            yield Event(kinds.PROMPT, words)
+
+
+def _result(block: Record, record: Record) -> Iterator[Event]:
+    text = "\n".join(str(part.get("text", "")) for part in _blocks(block.get("content")))
+    details = record["toolUseResult"] if isinstance(record.get("toolUseResult"), dict) else {}
+    if details.get("agentId") and (report := _blocks(details.get("content"))):
+        text = "\n".join(str(part.get("text", "")) for part in report)  # without the host's notes
+    result = Event(kinds.RESULT, text, key=str(block.get("tool_use_id")), status=kinds.OK)
+    if block.get("is_error"):
+        refused = text.startswith(_REFUSAL) or record.get("toolDenialKind")
+        result.status = kinds.REFUSED if refused else kinds.FAILED
+    if details.get("backgroundTaskId") or details.get("isAsync") or details.get("interrupted"):
+        result.data["background"] = True
+    task = details["task"] if isinstance(details.get("task"), dict) else {}
+    if "subject" in task:
+        result.data["task_id"] = str(task.get("id"))
+    if isinstance(details.get("plan"), str):
+        result.data["plan"] = details["plan"]
+    yield result
+
+    if block.get("is_error") and text.startswith(_REFUSAL):
+        said = record.get("userFeedback") or text.partition("the user said:\n")[2]
+        yield Event(kinds.PROMPT, typed_words(str(said)), data={"via": "refusal"})
+    elif isinstance(details.get("answers"), dict) and "questions" in details:
+        for question, answer in details["answers"].items():
+            yield Event(kinds.PROMPT, str(answer), data={"via": "answer", "regarding": question})
+    elif task.get("task_type") == "local_agent" and task.get("status") == "completed":
+        about = str(task.get("description", ""))
+        # Old versions put a log of the subagent's calls first.
+        result_only = str(task.get("result") or "").rpartition("\n--- RESULT ---\n")[2]
+        yield Event(kinds.REPORT, result_only, data={"about": about})
+
+
+def _is_first_mention(event: Event, record: Record, state: dict[str, Any]) -> bool:
+    """Some versions write such a message in both ways."""
+    mentioned = state.setdefault("unsaved", {}).setdefault("mentioned", {})
+    return bool(mentioned.setdefault(event.text, record["type"]) == record["type"])
+
+
+def _blocks(content: object) -> list[Record]:
+    if isinstance(content, str):
+        return [{"type": "text", "text": content}]
+    return [b for b in content if isinstance(b, dict)] if isinstance(content, list) else []

@@ -3,47 +3,44 @@
 from __future__ import annotations
 
 import os
+from collections.abc import Iterable, Mapping
+from typing import Any
 
-from holdover.hosts import signals
 from holdover.hosts.base import Host, Transcript
-from holdover.hosts.payloads import PROCESS_VARIABLE, basic_signal, field, nested_reply, table
-from holdover.hosts.signals import Reply, Signal
+from holdover.hosts.codex.tools import call_event
+from holdover.hosts.codex.transcript import (
+    config_folder,
+    may_hold_prompt,
+    read_base,
+    read_record,
+    typed_words,
+)
+from holdover.hosts.hook_events import EventType, HookEvent, Reply
+from holdover.hosts.payloads import PROCESS_VARIABLE, basic_event, field, nested_reply, table
+from holdover.hosts.transcript_files import first_records
 from holdover.journal.events import ANSWER, PROMPT, Event
 
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from collections.abc import Iterable, Mapping
-    from typing import Any
-
-    from holdover.hosts.setup import Installer
-
-OCCASIONS = {
-    "SessionStart": signals.START,
-    "UserPromptSubmit": signals.PROMPT,
-    "PreToolUse": signals.TOOL,
-    "PostToolUse": signals.RESULT,
-    "Stop": signals.STOP,
-    "SubagentStart": signals.SUBAGENT,
-    "SubagentStop": signals.REPORT,
-    "PreCompact": signals.COMPACTING,
-    "PostCompact": signals.RESTORE,
-    "SessionEnd": signals.END,
+EVENT_TYPES = {
+    "SessionStart": EventType.START,
+    "UserPromptSubmit": EventType.PROMPT,
+    "PreToolUse": EventType.TOOL,
+    "PostToolUse": EventType.RESULT,
+    "Stop": EventType.STOP,
+    "SubagentStart": EventType.SUBAGENT,
+    "SubagentStop": EventType.REPORT,
+    "PreCompact": EventType.COMPACTING,
+    "PostCompact": EventType.RESTORE,
+    "SessionEnd": EventType.END,
 }
-_MUTE = (signals.STOP, signals.REPORT, signals.COMPACTING, signals.RESTORE, signals.END)
+_MUTE = (
+    EventType.STOP,
+    EventType.REPORT,
+    EventType.COMPACTING,
+    EventType.RESTORE,
+    EventType.END,
+)
 # A subagent gets no SessionStart after its compaction, so its state follows its next tool result.
-_FOR_SUBAGENTS = (signals.RESTORE, signals.RESULT)
-
-
-def config_folder() -> str:
-    """The folder of the user's configuration and rollouts."""
-    return os.environ.get("CODEX_HOME") or os.path.expanduser(os.path.join("~", ".codex"))
-
-
-def typed_words(prompt: str) -> str:
-    """A prompt without the open files and tabs that the editor extension lists before it."""
-    if prompt.startswith(("# Context from my IDE", "# Files mentioned by the user")):
-        return prompt.rpartition("## My request for Codex:")[2].strip()
-    return prompt
+_FOR_SUBAGENTS = (EventType.RESTORE, EventType.RESULT)
 
 
 class Codex(Host):
@@ -55,42 +52,36 @@ class Codex(Host):
     shell_variables = ("CODEX_THREAD_ID", "CODEX_SANDBOX")
     session_variable = "CODEX_THREAD_ID"
 
-    def parse(self, payload: dict[str, Any], environ: Mapping[str, str]) -> Signal | None:
-        if not (signal := basic_signal(payload, OCCASIONS)):
+    def parse(self, payload: dict[str, Any], environ: Mapping[str, str]) -> HookEvent | None:
+        if not (hook_event := basic_event(payload, EVENT_TYPES)):
             return None
-        signal.agent = field(payload, "agent_id")
-        if signal.occasion in _FOR_SUBAGENTS and not signal.agent:
+        hook_event.agent = field(payload, "agent_id")
+        if hook_event.type in _FOR_SUBAGENTS and not hook_event.agent:
             return None
-        signal.process = environ.get(PROCESS_VARIABLE, "")
-        signal.carries_text = signal.occasion not in _MUTE
-        if signal.reason == "compact":
-            signal.occasion = signals.RESTORE
-        elif signal.occasion == signals.PROMPT:
-            if signal.agent:
+        hook_event.process = environ.get(PROCESS_VARIABLE, "")
+        hook_event.carries_text = hook_event.type not in _MUTE
+        if hook_event.reason == "compact":
+            hook_event.type = EventType.RESTORE
+        elif hook_event.type == EventType.PROMPT:
+            if hook_event.agent:
                 return None  # the words are its parent's, and its rollout will have them
-            signal.prompt = typed_words(field(payload, "prompt"))
-            signal.events.append(Event(PROMPT, signal.prompt))
-        elif signal.occasion == signals.TOOL:
-            from holdover.hosts.codex.tools import call_event
+            hook_event.prompt = typed_words(field(payload, "prompt"))
+            hook_event.events.append(Event(PROMPT, hook_event.prompt))
+        elif hook_event.type == EventType.TOOL:
+            hook_event.call = call_event(field(payload, "tool_name"), table(payload, "tool_input"))
+            hook_event.call.key = field(payload, "tool_use_id")
+        elif hook_event.type in (EventType.STOP, EventType.REPORT):
+            if hook_event.type == EventType.REPORT:
+                hook_event.transcript = field(payload, "agent_transcript_path")
+            hook_event.answer = field(payload, "last_assistant_message")
+            hook_event.events.append(Event(ANSWER, hook_event.answer))
+        return hook_event
 
-            signal.call = call_event(field(payload, "tool_name"), table(payload, "tool_input"))
-            signal.call.key = field(payload, "tool_use_id")
-        elif signal.occasion in (signals.STOP, signals.REPORT):
-            if signal.occasion == signals.REPORT:
-                signal.transcript = field(payload, "agent_transcript_path")
-            signal.answer = field(payload, "last_assistant_message")
-            signal.events.append(Event(ANSWER, signal.answer))
-        return signal
-
-    def reply(self, signal: Signal | None, reply: Reply) -> str:
-        return nested_reply(signal, reply)
+    def reply(self, hook_event: HookEvent | None, reply: Reply) -> str:
+        return nested_reply(hook_event, reply)
 
     def read(self, record: dict[str, Any], state: dict[str, Any]) -> Iterable[Event]:
-        from holdover.hosts.codex.rollout import read_record
-
         if record.get("type") == "session_meta" and record["payload"].get("history_base"):
-            from holdover.hosts.codex.lineage import read_base
-
             header = record["payload"]
             return [
                 *read_base(header["history_base"], header["id"], state),
@@ -99,11 +90,9 @@ class Codex(Host):
         return read_record(record, state)
 
     def may_hold_prompt(self, line: bytes) -> bool:
-        return b'"user_message"' in line or b'"UserMessage"' in line
+        return may_hold_prompt(line)
 
     def describe(self, path: str) -> Transcript | None:
-        from holdover.hosts.lines import first_records
-
         header = next(first_records(path, 3), {})
         about = table(header, "payload")
         if header.get("type") != "session_meta" or not field(about, "id"):
@@ -115,11 +104,6 @@ class Codex(Host):
 
     def transcript_patterns(self) -> list[tuple[str, str]]:
         return [(config_folder(), "*sessions/**/rollout-*.jsonl")]
-
-    def installer(self) -> Installer:
-        from holdover.hosts.codex.install import CodexInstaller
-
-        return CodexInstaller()
 
     def skill_folders(self, root: str) -> list[tuple[str, str]]:
         shared = [os.path.join(base, ".agents") for base in (root, os.path.expanduser("~"))]

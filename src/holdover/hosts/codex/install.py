@@ -1,7 +1,12 @@
-"""Holdover's entries in Codex's user configuration."""
+"""Holdover's entries in Codex's user configuration.
+
+Whether the user has trusted our hooks. Codex skips the others without a word.
+"""
 
 from __future__ import annotations
 
+import hashlib
+import json
 import re
 import shutil
 import tomllib
@@ -12,14 +17,14 @@ from typing import Any
 import tomlkit
 from tomlkit.exceptions import TOMLKitError
 
-from holdover.hosts.codex.host import OCCASIONS, Codex, config_folder
-from holdover.hosts.codex.trust import untrusted_events
-from holdover.hosts.json_settings import edit_json, hook_groups, load_json, set_hooks
+from holdover.hosts.calls import objects
+from holdover.hosts.codex.host import EVENT_TYPES, Codex
+from holdover.hosts.codex.transcript import config_folder
+from holdover.hosts.install import HOOK_TIMEOUT, READ_ONLY_TOOLS, Edit, Installer, read_settings
+from holdover.hosts.json_settings import edit_json, hook_groups, is_ours, load_json, set_hooks
 from holdover.hosts.launcher import Launcher
 from holdover.hosts.payloads import prompt_payload, table
-from holdover.hosts.setup import HOOK_TIMEOUT, READ_ONLY_TOOLS, Edit, Installer, read_settings
-from holdover.store.errors import HoldoverError
-from holdover.store.findings import Finding
+from holdover.store.errors import Finding, HoldoverError
 
 _MATCHERS = {"PreToolUse": "Bash|apply_patch|mcp__holdover__.*", "PostToolUse": "Bash|apply_patch"}
 # A blank line, the heading, and all up to the last key before the next heading.
@@ -48,7 +53,7 @@ class CodexInstaller(Installer):
     def install(self, launcher: Launcher, *, allow_tools: bool) -> list[Edit]:
         command = launcher.hook_command_with_process(Codex.name)
         hook = {"type": "command", "command": command, "timeout": HOOK_TIMEOUT}
-        groups = hook_groups(OCCASIONS, hook, _MATCHERS)
+        groups = hook_groups(EVENT_TYPES, hook, _MATCHERS)
         groups["SessionEnd"] = {"hooks": [hook | {"timeout": _END_TIMEOUT}]}
         program, *arguments = launcher.mcp_command()
         server: dict[str, Any] = {"command": program, "args": arguments}
@@ -96,6 +101,22 @@ class CodexInstaller(Installer):
             raise HoldoverError(f"{cause}; it was left alone, so mend it and try again") from None
 
 
+def untrusted_events(path: Path, settings: dict[str, Any], config: dict[str, Any]) -> list[str]:
+    """The events whose hook of ours was never trusted, has changed since, or is switched off."""
+    grants = table(table(config, "hooks"), "state")
+    untrusted = []
+    for event, groups in table(settings, "hooks").items():
+        name = re.sub(r"(?<=.)(?=[A-Z])", "_", event).lower()
+        for place, group in enumerate(objects(groups)):
+            for index, hook in enumerate(objects(group.get("hooks"))):
+                keys = (f"{file}:{name}:{place}:{index}" for file in (path, _real_place(path)))
+                grant = next((table(grants, key) for key in keys if key in grants), {})
+                is_trusted = grant.get("trusted_hash") == _fingerprint(name, group, hook)
+                if is_ours(hook) and not (is_trusted and grant.get("enabled", True)):
+                    untrusted.append(event)
+    return untrusted
+
+
 def _with_server(config: Any, server: dict[str, Any] | None) -> str | None:
     """The text of a configuration with our server set or removed; None if it is so already."""
     original, wanted = config.as_string(), config.unwrap()
@@ -128,3 +149,17 @@ def _merge(present: Any, wanted: dict[str, Any]) -> None:
             _merge(present[key], value)
         elif present.get(key) != value:
             present[key] = value
+
+
+def _real_place(path: Path) -> Path:
+    return path.parent.resolve() / path.name
+
+
+def _fingerprint(event: str, group: dict[str, Any], hook: dict[str, Any]) -> str:
+    """The hash that Codex stores when the user trusts a hook. It is compared, never written."""
+    identity = {**group, "event_name": event, "hooks": [{"async": False, **hook}]}
+    text = json.dumps(identity, sort_keys=True, separators=(",", ":"), ensure_ascii=False)
+    return f"sha256:{hashlib.sha256(text.encode(errors='replace')).hexdigest()}"
+
+
+INSTALLER = CodexInstaller

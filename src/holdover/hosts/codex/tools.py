@@ -3,14 +3,11 @@
 from __future__ import annotations
 
 import json
+from typing import Any
 
 from holdover.hosts import calls
 from holdover.journal import events as kinds
 from holdover.journal.events import Event
-
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from typing import Any
 
 _SHELLS = ("Bash", "exec_command", "shell", "shell_command")
 _EXIT_LINES = ("Process exited with code ", "Exit code: ")

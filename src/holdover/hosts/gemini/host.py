@@ -8,32 +8,33 @@ from __future__ import annotations
 
 import json
 import os
+from collections.abc import Iterable, Mapping
+from typing import Any
 
-from holdover.hosts import signals
 from holdover.hosts.base import Host, Transcript
-from holdover.hosts.gemini.speech import SNAPSHOT, typed_words
-from holdover.hosts.payloads import PROCESS_VARIABLE, basic_signal, field, table
-from holdover.hosts.signals import Reply, Signal
+from holdover.hosts.gemini.tools import call_event
+from holdover.hosts.gemini.transcript import (
+    SNAPSHOT,
+    describe,
+    read_document,
+    read_record,
+    typed_words,
+)
+from holdover.hosts.hook_events import EventType, HookEvent, Reply
+from holdover.hosts.payloads import PROCESS_VARIABLE, basic_event, field, table
 from holdover.journal.events import PROMPT, Event
 
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from collections.abc import Iterable, Mapping
-    from typing import Any
-
-    from holdover.hosts.setup import Installer
-
-OCCASIONS = {
-    "SessionStart": signals.START,
-    "BeforeAgent": signals.PROMPT,
-    "BeforeModel": signals.REQUEST,
-    "BeforeTool": signals.TOOL,
-    "AfterTool": signals.RESULT,
-    "AfterAgent": signals.STOP,
-    "SessionEnd": signals.END,
+EVENT_TYPES = {
+    "SessionStart": EventType.START,
+    "BeforeAgent": EventType.PROMPT,
+    "BeforeModel": EventType.REQUEST,
+    "BeforeTool": EventType.TOOL,
+    "AfterTool": EventType.RESULT,
+    "AfterAgent": EventType.STOP,
+    "SessionEnd": EventType.END,
 }
 # Text at a start is joined to the first prompt, and a resume then drops that prompt.
-_CARRYING = (signals.PROMPT, signals.REQUEST, signals.RESULT)
+_CARRYING = (EventType.PROMPT, EventType.REQUEST, EventType.RESULT)
 _TAIL = 200_000  # bytes in which the transcript's last calls are looked for
 
 
@@ -50,52 +51,56 @@ class Gemini(Host):
     announces_compaction = False
     shell_variables = ("GEMINI_CLI",)
 
-    def parse(self, payload: dict[str, Any], environ: Mapping[str, str]) -> Signal | None:
-        if not (signal := basic_signal(payload, OCCASIONS, environ.get("GEMINI_PROJECT_DIR", ""))):
+    def parse(self, payload: dict[str, Any], environ: Mapping[str, str]) -> HookEvent | None:
+        if not (
+            hook_event := basic_event(payload, EVENT_TYPES, environ.get("GEMINI_PROJECT_DIR", ""))
+        ):
             return None
-        signal.process = environ.get(PROCESS_VARIABLE, "")
-        signal.carries_text = signal.occasion in _CARRYING
-        if signal.occasion == signals.START:
-            signal.transcript = ""  # on a resume it names a new file that is never used
-        elif signal.occasion == signals.PROMPT:
-            signal.prompt = typed_words(field(payload, "prompt"))
-            signal.events.append(Event(PROMPT, signal.prompt))
-        elif signal.occasion == signals.REQUEST:
-            signal.lasting = False
-            return signal if _summary_message(payload) else None
-        elif signal.occasion == signals.TOOL:
-            from holdover.hosts.gemini.tools import call_event
-
+        hook_event.process = environ.get(PROCESS_VARIABLE, "")
+        hook_event.carries_text = hook_event.type in _CARRYING
+        if hook_event.type == EventType.START:
+            hook_event.transcript = ""  # on a resume it names a new file that is never used
+        elif hook_event.type == EventType.PROMPT:
+            hook_event.prompt = typed_words(field(payload, "prompt"))
+            hook_event.events.append(Event(PROMPT, hook_event.prompt))
+        elif hook_event.type == EventType.REQUEST:
+            hook_event.lasting = False
+            return hook_event if _summary_message(payload) else None
+        elif hook_event.type == EventType.TOOL:
             server = field(table(payload, "mcp_context"), "server_name")
-            signal.call = call_event(field(payload, "tool_name"), payload.get("tool_input"), server)
-        elif signal.occasion == signals.RESULT:
-            return signal if _is_last_call(signal.transcript, field(payload, "tool_name")) else None
-        elif signal.occasion == signals.STOP:
-            signal.answer = field(payload, "prompt_response")
-        return signal
+            hook_event.call = call_event(
+                field(payload, "tool_name"), payload.get("tool_input"), server
+            )
+        elif hook_event.type == EventType.RESULT:
+            return (
+                hook_event
+                if _is_last_call(hook_event.transcript, field(payload, "tool_name"))
+                else None
+            )
+        elif hook_event.type == EventType.STOP:
+            hook_event.answer = field(payload, "prompt_response")
+        return hook_event
 
-    def reply(self, signal: Signal | None, reply: Reply) -> str:
+    def reply(self, hook_event: HookEvent | None, reply: Reply) -> str:
         output: dict[str, Any] = {"systemMessage": reply.notice} if reply.notice else {}
         if reply.denial:
             output |= {"decision": "deny", "reason": reply.denial}
-        if signal and reply.context:
-            specific: dict[str, Any] = {"hookEventName": signal.payload["hook_event_name"]}
-            if summary := _summary_message(signal.payload):
+        if hook_event and reply.context:
+            specific: dict[str, Any] = {"hookEventName": hook_event.payload["hook_event_name"]}
+            if summary := _summary_message(hook_event.payload):
                 summary["content"] += f"\n\n{reply.context}"
-                specific["llm_request"] = {"messages": signal.payload["llm_request"]["messages"]}
+                specific["llm_request"] = {
+                    "messages": hook_event.payload["llm_request"]["messages"]
+                }
             else:
                 specific["additionalContext"] = reply.context
             output["hookSpecificOutput"] = specific
         return json.dumps(output) if output else ""
 
     def read(self, record: dict[str, Any], state: dict[str, Any]) -> Iterable[Event]:
-        from holdover.hosts.gemini.chat import read_record
-
         return read_record(record, state)
 
     def read_whole(self, path: str, state: dict[str, Any]) -> Iterable[Event] | None:
-        from holdover.hosts.gemini.files import read_document
-
         return read_document(path, state)
 
     def may_hold_prompt(self, line: bytes) -> bool:
@@ -103,17 +108,10 @@ class Gemini(Host):
         return line.startswith(b'{"$') or (b'"user"' in line and b'"functionResponse"' not in line)
 
     def describe(self, path: str) -> Transcript | None:
-        from holdover.hosts.gemini.files import describe
-
         return describe(path)
 
     def transcript_patterns(self) -> list[tuple[str, str]]:
         return [(config_folder(), "tmp/*/chats/**/*.json*")]
-
-    def installer(self) -> Installer:
-        from holdover.hosts.gemini.install import GeminiInstaller
-
-        return GeminiInstaller()
 
     def skill_folders(self, root: str) -> list[tuple[str, str]]:
         bases, names = (root, os.path.dirname(config_folder())), (".agents", ".gemini")

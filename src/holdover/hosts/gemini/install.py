@@ -6,7 +6,8 @@ import shutil
 from pathlib import Path
 from typing import Any
 
-from holdover.hosts.gemini.host import OCCASIONS, Gemini, config_folder
+from holdover.hosts.gemini.host import EVENT_TYPES, Gemini, config_folder
+from holdover.hosts.install import HOOK_TIMEOUT, READ_ONLY_TOOLS, Edit, Installer, read_settings
 from holdover.hosts.json_settings import (
     Settings,
     edit_json,
@@ -17,8 +18,7 @@ from holdover.hosts.json_settings import (
 )
 from holdover.hosts.launcher import Launcher
 from holdover.hosts.payloads import prompt_payload, table
-from holdover.hosts.setup import HOOK_TIMEOUT, READ_ONLY_TOOLS, Edit, Installer, read_settings
-from holdover.store.findings import Finding
+from holdover.store.errors import Finding
 
 _GATED_TOOLS = "^(run_shell_command|replace|write_file|activate_skill|mcp_holdover_.*)$"
 _POLICY_RULE = (
@@ -40,7 +40,7 @@ class GeminiInstaller(Installer):
         command = launcher.hook_command_with_process(Gemini.name)
         hook = {"name": "holdover", "type": "command", "command": command}
         groups = hook_groups(
-            OCCASIONS, hook | {"timeout": HOOK_TIMEOUT * 1000}, {"BeforeTool": _GATED_TOOLS}
+            EVENT_TYPES, hook | {"timeout": HOOK_TIMEOUT * 1000}, {"BeforeTool": _GATED_TOOLS}
         )
         program, *arguments = launcher.mcp_command()
         edits = [self._edit(groups, {"command": program, "args": arguments})]
@@ -75,3 +75,6 @@ class GeminiInstaller(Installer):
             set_entry(settings, "mcpServers", "holdover", server and present | server)
 
         return edit_json(self.settings, change, comments=True)
+
+
+INSTALLER = GeminiInstaller

@@ -1,13 +1,16 @@
-"""Reading a chat message: OpenAI's Chat Completions and Responses, or Anthropic's Messages."""
+"""Reading a chat message: OpenAI's Chat Completions and Responses, or Anthropic's Messages.
+
+The message that carries restored state, and where in a list it may go.
+"""
 
 from __future__ import annotations
 
 import json
+import re
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field
 from typing import Any
 
-from holdover.hosts.loop.restored import without_restored
 from holdover.journal.events import parse_time
 from holdover.store.errors import HoldoverError
 from holdover.store.ids import stable_id
@@ -21,6 +24,7 @@ _ROLES = {
 }
 _CALLS = ("_call", "tool_use")  # how the type of a block ends
 _RESULTS = ("_call_output", "tool_result")
+OPENING, CLOSING = "<holdover-restored>", "</holdover-restored>"
 
 
 @dataclass
@@ -79,6 +83,30 @@ def read_messages(messages: Iterable[object]) -> list[Message]:
     if isinstance(messages, str | bytes | Mapping) or not isinstance(messages, Iterable):
         raise HoldoverError("The messages are not a list; pass a list, even of one message")
     return [_read(index, _plain(entry)) for index, entry in enumerate(messages)]
+
+
+def restored_message(text: str) -> dict[str, str]:
+    """A message that every style accepts. The text cannot close the element that it is in."""
+    text = text.replace(CLOSING, CLOSING.replace("/", "\\/"))
+    return {"role": "user", "content": f"{OPENING}\n{text}\n{CLOSING}"}
+
+
+def without_restored(text: str) -> str:
+    """A text less what Holdover inserted, which a program may have merged into it or cut short."""
+    if OPENING not in text:
+        return text
+    return re.sub(rf"(?s){OPENING}\n# .*?(?:\n{CLOSING}|\Z)", "", text).strip()
+
+
+def safe_place(messages: list[Message], wanted: int) -> int:
+    """The last place, up to the wanted one, that is not inside a reply or before its results."""
+    for place in range(min(wanted, len(messages)), 0, -1):
+        before, after = messages[place - 1], messages[place : place + 1]
+        if before.calls or any(message.results for message in after):
+            continue
+        if before.role != "assistant" or all(message.is_prompt for message in after):
+            return place
+    return 0
 
 
 def _read(index: int, entry: Any) -> Message:

@@ -7,13 +7,10 @@ from __future__ import annotations
 
 import os
 import sqlite3
+from collections.abc import Iterator
+from typing import Any
 
 from holdover.hosts.base import Transcript
-
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from collections.abc import Iterator
-    from typing import Any
 
 _SESSIONS = """
 WITH RECURSIVE line (id, directory, updated, top, parent) AS (

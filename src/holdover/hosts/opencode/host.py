@@ -8,33 +8,28 @@ from __future__ import annotations
 
 import json
 import os
+from collections.abc import Iterable, Mapping
+from typing import Any
 
-from holdover.hosts import signals
 from holdover.hosts.base import Host, Transcript
+from holdover.hosts.hook_events import EventType, HookEvent, Reply
 from holdover.hosts.opencode import database
-from holdover.hosts.payloads import basic_signal, field, table
-from holdover.hosts.signals import Reply, Signal
+from holdover.hosts.opencode.tools import call_event
+from holdover.hosts.opencode.transcript import ADDITION, DENIAL, read_conversation, read_message
+from holdover.hosts.payloads import basic_event, field, table
+from holdover.hosts.transcript_files import load_document
+from holdover.journal.events import Event
 
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from collections.abc import Iterable, Mapping
-    from typing import Any
-
-    from holdover.hosts.setup import Installer
-    from holdover.journal.events import Event
-
-BUS_OCCASIONS = {"session.created": signals.START, "session.idle": signals.STOP}
-_OCCASIONS = BUS_OCCASIONS | {
-    "chat.message": signals.PROMPT,
-    "chat.request": signals.REQUEST,
-    "tool.execute.before": signals.TOOL,
-    "tool.execute.after": signals.RESULT,
-    "session.compacting": signals.COMPACTING,
+BUS_EVENT_TYPES = {"session.created": EventType.START, "session.idle": EventType.STOP}
+_OCCASIONS = BUS_EVENT_TYPES | {
+    "chat.message": EventType.PROMPT,
+    "chat.request": EventType.REQUEST,
+    "tool.execute.before": EventType.TOOL,
+    "tool.execute.after": EventType.RESULT,
+    "session.compacting": EventType.COMPACTING,
 }
-_IN_SUBAGENT = {signals.PROMPT: signals.SUBAGENT, signals.STOP: signals.REPORT}
-_CARRYING = (signals.PROMPT, signals.SUBAGENT, signals.REQUEST, signals.RESULT)
-# Our text, where it follows a tool's output, and a denial, which OpenCode stores as an error.
-ADDITION, DENIAL = "\n\n<holdover>\n", "Holdover stopped this call. "
+_IN_SUBAGENT = {EventType.PROMPT: EventType.SUBAGENT, EventType.STOP: EventType.REPORT}
+_CARRYING = (EventType.PROMPT, EventType.SUBAGENT, EventType.REQUEST, EventType.RESULT)
 
 
 def config_folder() -> str:
@@ -52,48 +47,40 @@ class OpenCode(Host):
     shell_variables = ("OPENCODE",)
     session_variable = "OPENCODE_SESSION_ID"
 
-    def parse(self, payload: dict[str, Any], environ: Mapping[str, str]) -> Signal | None:
-        if not (signal := basic_signal(payload, _OCCASIONS)):
+    def parse(self, payload: dict[str, Any], environ: Mapping[str, str]) -> HookEvent | None:
+        if not (hook_event := basic_event(payload, _OCCASIONS)):
             return None
-        if conversation := database.find(database.default_path(), signal.session):
-            signal.session, signal.agent = conversation.session, conversation.agent
-            signal.transcript = conversation.path
-        if signal.agent and signal.occasion == signals.START:
+        if conversation := database.find(database.default_path(), hook_event.session):
+            hook_event.session, hook_event.agent = conversation.session, conversation.agent
+            hook_event.transcript = conversation.path
+        if hook_event.agent and hook_event.type == EventType.START:
             return None
-        if signal.agent:
-            signal.occasion = _IN_SUBAGENT.get(signal.occasion, signal.occasion)
-        signal.process = str(payload.get("pid") or "")  # no event tells of a session's end
-        signal.carries_text = signal.occasion in _CARRYING
-        signal.lasting = signal.occasion != signals.REQUEST
-        if signal.occasion == signals.START:
-            signal.reason = "startup"
-        elif signal.occasion == signals.PROMPT:
-            from holdover.hosts.opencode.messages import read_message
+        if hook_event.agent:
+            hook_event.type = _IN_SUBAGENT.get(hook_event.type, hook_event.type)
+        hook_event.process = str(payload.get("pid") or "")  # no event tells of a session's end
+        hook_event.carries_text = hook_event.type in _CARRYING
+        hook_event.lasting = hook_event.type != EventType.REQUEST
+        if hook_event.type == EventType.START:
+            hook_event.reason = "startup"
+        elif hook_event.type == EventType.PROMPT:
+            hook_event.events += read_message(payload, {})
+            hook_event.prompt = "\n".join(event.text for event in hook_event.events)
+        elif hook_event.type == EventType.TOOL:
+            hook_event.call = call_event(field(payload, "tool"), table(payload, "args"))
+        return hook_event
 
-            signal.events += read_message(payload, {})
-            signal.prompt = "\n".join(event.text for event in signal.events)
-        elif signal.occasion == signals.TOOL:
-            from holdover.hosts.opencode.tools import call_event
-
-            signal.call = call_event(field(payload, "tool"), table(payload, "args"))
-        return signal
-
-    def reply(self, signal: Signal | None, reply: Reply) -> str:
+    def reply(self, hook_event: HookEvent | None, reply: Reply) -> str:
         context = reply.context
-        if context and signal and signal.occasion == signals.RESULT:
+        if context and hook_event and hook_event.type == EventType.RESULT:
             context = f"{ADDITION}{context}\n</holdover>"
         denial = reply.denial and DENIAL + reply.denial
         output = {"context": context, "denial": denial, "systemMessage": reply.notice}
         return json.dumps({name: text for name, text in output.items() if text})
 
     def read_whole(self, path: str, state: dict[str, Any]) -> Iterable[Event]:
-        from holdover.hosts.opencode.messages import read_conversation
-
         return read_conversation(path, state)
 
     def describe(self, path: str) -> Transcript | None:
-        from holdover.hosts.documents import load_document
-
         if database.is_database(path):
             sessions = [found for found in database.conversations(path) if not found.agent]
             return sessions[-1] if sessions else None
@@ -105,11 +92,6 @@ class OpenCode(Host):
 
     def transcripts(self) -> Iterable[Transcript]:
         return database.conversations(database.default_path())
-
-    def installer(self) -> Installer:
-        from holdover.hosts.opencode.install import OpenCodeInstaller
-
-        return OpenCodeInstaller()
 
     def skill_folders(self, root: str) -> list[tuple[str, str]]:
         places = (root, os.path.expanduser("~"))

@@ -8,12 +8,11 @@ import shutil
 from pathlib import Path
 from typing import Any
 
+from holdover.hosts.install import HOOK_TIMEOUT, Edit, Installer, read_settings
 from holdover.hosts.launcher import Launcher
-from holdover.hosts.opencode.host import BUS_OCCASIONS, OpenCode, config_folder
+from holdover.hosts.opencode.host import BUS_EVENT_TYPES, OpenCode, config_folder
 from holdover.hosts.payloads import prompt_payload
-from holdover.hosts.setup import HOOK_TIMEOUT, Edit, Installer, read_settings
-from holdover.store.errors import HoldoverError
-from holdover.store.findings import Finding
+from holdover.store.errors import Finding, HoldoverError
 
 _GATED_TOOLS = "^(bash|edit|write|multiedit|apply_patch|patch|skill|holdover_.*)$"
 _MARK = "Written by `holdover install`"
@@ -35,7 +34,7 @@ class OpenCodeInstaller(Installer):
         settings = {
             "hook": [str(launcher.program), "hook", "--host", OpenCode.name],
             "mcp": launcher.mcp_command(),
-            "events": list(BUS_OCCASIONS),
+            "events": list(BUS_EVENT_TYPES),
             "gated": _GATED_TOOLS,
             "timeout": HOOK_TIMEOUT * 1000,
         }
@@ -57,3 +56,6 @@ class OpenCodeInstaller(Installer):
     def sample_prompt(self, session: str, folder: str, prompt: str) -> dict[str, Any]:
         parts = [{"type": "text", "text": prompt}]
         return prompt_payload("chat.message", session, folder, prompt) | {"parts": parts}
+
+
+INSTALLER = OpenCodeInstaller

@@ -1,18 +1,106 @@
-"""Where pi and OpenClaw keep their sessions. Holdover reads them, and has no hooks there."""
+"""The entries of a pi or OpenClaw session, as events.
+
+Where pi and OpenClaw keep their sessions. Holdover reads them, and has no hooks there.
+"""
 
 from __future__ import annotations
 
 import os
+import re
+from collections.abc import Iterable, Iterator
+from typing import Any
 
+from holdover.hosts import calls
 from holdover.hosts.base import Host, Transcript
-from holdover.hosts.payloads import field
+from holdover.hosts.payloads import field, table, total
+from holdover.hosts.transcript_files import first_records
+from holdover.journal import events as kinds
+from holdover.journal.events import Event, parse_time
 
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from collections.abc import Iterable
-    from typing import Any
+Fields = dict[str, Any]
 
-    from holdover.journal.events import Event
+# Each tool's action, and the arguments that may say what it acts on.
+_PLAIN = {
+    "bash": (kinds.SHELL, "command"),
+    "exec": (kinds.SHELL, "command"),
+    "read": (kinds.READ, "path", "file_path"),
+    "grep": (kinds.SEARCH, "pattern"),
+    "find": (kinds.SEARCH, "pattern"),
+    "web_fetch": (kinds.FETCH, "url"),
+    "web_search": (kinds.FETCH, "query"),
+}
+# Turns that OpenClaw begins by itself, in the user's name.
+_HOST_OPENINGS = (
+    "A new session was started via",
+    "Pre-compaction memory flush",
+    "Read HEARTBEAT.md",
+    "[cron:",
+    "[System Message]",
+)
+# What it puts before a message that came through a chat channel.
+_ENVELOPE = r"(?s)\A(?:System: \[[^\n]*\n+|[^\n]*\(untrusted[^\n]*:\n```json\n.*?\n```\s*)+"
+
+
+def read_entry(entry: Fields, state: Fields) -> Iterator[Event]:
+    """The events in one entry. Those of older versions have no id."""
+    message = table(entry, "message")
+    reader = _READERS.get(field(message, "role") or field(entry, "type"))
+    for number, event in enumerate(reader(message or entry, state) if reader else ()):
+        event.at = parse_time(entry.get("timestamp"))
+        event.key = event.key or f"{entry.get('id')} {event.at} {event.kind} {number}"
+        if event.kind == kinds.PROMPT and "parentId" in entry:
+            event.data["after"] = entry["parentId"]  # entries form a tree
+        yield event
+
+
+def _user(message: Fields, state: Fields) -> Iterator[Event]:
+    text = re.sub(_ENVELOPE, "", calls.text_of(message.get("content")).strip())
+    if not text.startswith(_HOST_OPENINGS):
+        yield Event(kinds.PROMPT, text)
+
+
+def _assistant(message: Fields, state: Fields) -> Iterator[Event]:
+    if message.get("model") == "delivery-mirror":
+        return  # OpenClaw's copy of what it sent to a channel
+    usage = table(message, "usage")
+    tokens = total(usage, "input", "cacheRead", "cacheWrite")
+    if tokens:
+        state["tokens"] = tokens
+    for block in calls.objects(message.get("content")):
+        if block.get("type") == "text":
+            yield Event(kinds.ANSWER, field(block, "text"), tokens=tokens)
+        elif block.get("type") == "thinking":
+            yield Event(kinds.REASONING, field(block, "thinking"))
+        elif block.get("type") == "toolCall":
+            call = _call_event(field(block, "name"), table(block, "arguments"))
+            call.key, call.tokens = field(block, "id"), tokens
+            yield call
+
+
+def _result(message: Fields, state: Fields) -> Iterator[Event]:
+    details = table(message, "details")
+    if details.get("status") != "running":
+        failed = (
+            message.get("isError")
+            or details.get("exitCode")
+            or details.get("status") in ("error", "failed")
+        )
+        output = calls.text_of(message.get("content"))
+        yield calls.result(field(message, "toolCallId"), output, failed=bool(failed))
+
+
+def _compaction(entry: Fields, state: Fields) -> Iterator[Event]:
+    state["tokens"] = 0
+    yield Event(kinds.COMPACTION, tokens=total(entry, "tokensBefore"))
+    yield Event(kinds.SUMMARY, field(entry, "summary"))
+
+
+_READERS = {
+    "user": _user,
+    "assistant": _assistant,
+    "toolResult": _result,
+    "compaction": _compaction,
+}
 
 
 class Pi(Host):
@@ -22,13 +110,9 @@ class Pi(Host):
     title = "pi or OpenClaw"
 
     def read(self, record: dict[str, Any], state: dict[str, Any]) -> Iterable[Event]:
-        from holdover.hosts.pi.entries import read_entry
-
         return read_entry(record, state)
 
     def describe(self, path: str) -> Transcript | None:
-        from holdover.hosts.lines import first_records
-
         header = next(first_records(path, 3), {})
         if header.get("type") != "session" or not field(header, "id"):
             return None
@@ -44,3 +128,16 @@ class Pi(Host):
 
 
 HOST = Pi()
+
+
+def _call_event(tool: str, arguments: Fields) -> Event:
+    if tool in _PLAIN:
+        return calls.call_by_table(tool, arguments, _PLAIN[tool])
+    if tool == "apply_patch":
+        return calls.patch_call(tool, calls.first_text(arguments, "input"))
+    if tool not in ("edit", "write"):
+        return calls.other_call(tool, arguments)
+    path = calls.first_text(arguments, "path", "file_path")
+    edits = calls.objects(arguments.get("edits")) or [arguments]
+    texts = [calls.first_text(edit, "newText", "new_string", "content") for edit in edits]
+    return calls.edit_call(tool, [(path, "", text) for text in texts])

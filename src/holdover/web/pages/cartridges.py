@@ -6,11 +6,11 @@ from collections import Counter
 
 from starlette.responses import Response
 
-from holdover.assembly.skill_library import SkillLibrary
-from holdover.cartridges.constitution.sources import in_force
-from holdover.learning.statistics import skill_statistics
-from holdover.learning.trials import review_trials
-from holdover.web.visits import Visit
+from holdover.constitution.load import in_force
+from holdover.feedback.statistics import skill_statistics
+from holdover.feedback.trials import review_trials
+from holdover.skills.library import SkillLibrary
+from holdover.web.request import PageRequest
 
 _TRIALS = (
     "SELECT subject, count(*), sum(sign != ''), sum(tokens) FROM trials"
@@ -18,7 +18,7 @@ _TRIALS = (
 )
 
 
-def laws(visit: Visit) -> Response:
+def laws(visit: PageRequest) -> Response:
     """Every entry of the constitutions, hard laws first."""
     sources, pager = in_force(visit.workspace), visit.pager(50)
     review_trials(visit.workspace)
@@ -38,12 +38,12 @@ def laws(visit: Visit) -> Response:
     )  # fmt: skip
 
 
-def skills(visit: Visit) -> Response:
+def skills(visit: PageRequest) -> Response:
     """The installed skills, by name."""
     pager = visit.pager(30)
     with SkillLibrary(visit.workspace) as library:
-        shown, core = pager.cut(library.catalogue.skills()), library.core()
-        faults = library.rules.faults + library.catalogue.faults(library.catalogue.files)
+        shown, core = pager.cut(library.catalog.skills()), library.core()
+        faults = library.rules.faults + library.catalog.faults(library.catalog.files)
         statistics = skill_statistics(visit.workspace, shown)
         rows = [(s, statistics[s.name], s in core, library.is_stale(s)) for s in shown]
     errors = [fault for fault in faults if fault.is_error]

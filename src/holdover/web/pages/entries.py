@@ -6,13 +6,13 @@ from typing import Any
 
 from starlette.responses import Response
 
+from holdover.maintenance import forget
 from holdover.memory.model import FORGOTTEN, LIVE, USER
-from holdover.memory.rows import with_prefix
-from holdover.steps import run_steps
-from holdover.upkeep import forgetting
-from holdover.web.visits import NotFoundError, Visit
+from holdover.memory.table import with_prefix
+from holdover.pipeline.show import entries_with_prefix
+from holdover.web.request import NotFoundError, PageRequest
 
-_CHANGES = {"forget": forgetting.forget, "undo": forgetting.undo}
+_CHANGES = {"forget": forget.forget_entry, "undo": forget.undo}
 _SHOWN_APART = ("id", "kind", "by", "at", "text", "state", "session", "output")
 _PLACE = (
     "SELECT session, agent FROM events JOIN threads ON threads.id = thread"
@@ -20,7 +20,7 @@ _PLACE = (
 )
 
 
-def detail(visit: Visit) -> Response:
+def detail(visit: PageRequest) -> Response:
     """The whole text, and where it came from."""
     # `show` would count as a use of the memory, and put off its expiry.
     if len(memories := with_prefix(visit.workspace, visit.name)) == 1:
@@ -37,7 +37,7 @@ def detail(visit: Visit) -> Response:
     )
 
 
-def change(visit: Visit) -> Response:
+def change(visit: PageRequest) -> Response:
     """Forget it, or bring it back."""
     action, entry = visit.choice("action", _CHANGES), _find(visit)
     _CHANGES[action](visit.workspace, entry, USER)
@@ -45,10 +45,10 @@ def change(visit: Visit) -> Response:
     return visit.go("entries", entry["id"], done=action)
 
 
-def _find(visit: Visit) -> dict[str, Any]:
+def _find(visit: PageRequest) -> dict[str, Any]:
     """Unlike `show`, this does not teach search that a hit was useful: the user is inspecting."""
-    steps = run_steps("show", visit.workspace, visit.name)
-    found = {entry["id"]: entry for step in reversed(steps) for entry in step}
+    entries = entries_with_prefix(visit.workspace, visit.name)
+    found = {entry["id"]: entry for entry in entries}
     if visit.name not in found and len(found) != 1:
         cause = "Several ids start with" if found else "Nothing has the id"
         raise NotFoundError(f"{cause} {visit.name[:200]}; search for it by its words")

@@ -7,13 +7,12 @@ from typing import Any
 
 from starlette.responses import Response
 
-from holdover.ingest import reviewing
-from holdover.memory import changes, model
+from holdover.memory import edit, model, review
 from holdover.memory.model import Memory
-from holdover.memory.rows import occurrences, select, versions
-from holdover.memory.staleness import staleness
+from holdover.memory.table import occurrences, select, versions
+from holdover.memory.verification import staleness
 from holdover.store.errors import HoldoverError
-from holdover.web.visits import NotFoundError, Visit
+from holdover.web.request import NotFoundError, PageRequest
 
 _STATES = {
     model.LIVE: "In force",
@@ -26,7 +25,7 @@ _TOLD_IN_HISTORY = ("content", "type", "context", "tags", "verification", "pinne
 _MOST_SHOWN = 20
 
 
-def listing(visit: Visit) -> Response:
+def listing(visit: PageRequest) -> Response:
     """The memories in one state, of both scopes, newest first."""
     state, pager = visit.choice("state", _STATES), visit.pager(25)
     # The state is spelled out, so that SQLite can use the partial index on it.
@@ -41,7 +40,7 @@ def listing(visit: Visit) -> Response:
     return visit.show("memories", memories=memories, pager=pager, state=state, states=_STATES)
 
 
-def detail(visit: Visit, problem: str = "") -> Response:
+def detail(visit: PageRequest, problem: str = "") -> Response:
     """One memory. With a `problem`, the edit that was refused is still in its form."""
     workspace, memory = visit.workspace, _find(visit)
     history, said = _history(versions(workspace, memory)), occurrences(workspace, memory)
@@ -65,7 +64,7 @@ def detail(visit: Visit, problem: str = "") -> Response:
     )
 
 
-def change(visit: Visit) -> Response:
+def change(visit: PageRequest) -> Response:
     """Edit, verify, forget or undo, and show the memory that is then in force."""
     action, memory = visit.choice("action", _ACTIONS), _find(visit)
     try:
@@ -80,23 +79,23 @@ def change(visit: Visit) -> Response:
     return visit.go("memories", memory.id, done=action)
 
 
-def _apply(visit: Visit, action: str, memory: Memory) -> Memory:
+def _apply(visit: PageRequest, action: str, memory: Memory) -> Memory:
     workspace = visit.workspace
     if action == "edit":
-        return reviewing.edit(
+        return review.edit(
             workspace, memory, visit["content"], type=visit["type"], context=visit["context"],
             tags=visit["tags"].split(","),
         )  # fmt: skip
     if action == "undo":
-        return changes.undo(workspace, memory, model.USER)
+        return edit.undo(workspace, memory, model.USER)
     if action == "verify":
-        reviewing.verify(workspace, memory)
+        review.verify(workspace, memory)
     else:
-        changes.forget(workspace, memory, model.USER)
+        edit.forget(workspace, memory, model.USER)
     return memory
 
 
-def _find(visit: Visit) -> Memory:
+def _find(visit: PageRequest) -> Memory:
     for memory in select(visit.workspace, "id = ?", visit.name):
         return memory
     raise NotFoundError("This project has no such memory; search for it")

@@ -7,30 +7,30 @@ from functools import partial
 
 from starlette.responses import Response
 
-from holdover.learning import promotion, records
-from holdover.learning.candidates import THRESHOLD
-from holdover.learning.changes import addition
 from holdover.memory.model import USER
+from holdover.promotion import promote, table
+from holdover.promotion.candidates import THRESHOLD
+from holdover.promotion.file_changes import addition
 from holdover.store.errors import HoldoverError
-from holdover.web.visits import NotFoundError, Visit
+from holdover.web.request import NotFoundError, PageRequest
 
 _VIEWS = {"candidates": "Candidates", "decided": "Decided"}
 _ACTIONS = dict.fromkeys(("accept", "reject", "undo"))
 _MOST_QUOTED = 20
 
 
-def listing(visit: Visit) -> Response:
+def listing(visit: PageRequest) -> Response:
     """The candidates, best first, or the decisions, newest first."""
     view, pager = visit.choice("view", _VIEWS), visit.pager(20)
     show = partial(visit.show, view=view, views=_VIEWS, pager=pager, threshold=THRESHOLD)
     if view == "decided":
-        decided = pager.cut(records.decisions(visit.workspace)[::-1])
+        decided = pager.cut(table.decisions(visit.workspace)[::-1])
         return show("decisions", rows=[(one, _quote(visit, one["sources"])) for one in decided])
     found = visit.site.surveys.candidates(visit.workspace)
     return show("candidates", rows=None if found is None else pager.cut(found))
 
 
-def detail(visit: Visit) -> Response:
+def detail(visit: PageRequest) -> Response:
     """A candidate's evidence, and the diff that accepting it would make."""
     found = visit.site.surveys.candidates(visit.workspace)
     if found is None:
@@ -40,7 +40,11 @@ def detail(visit: Visit) -> Response:
         raise NotFoundError("There is no such candidate; it may have been decided already")
     try:
         change = addition(visit.workspace, candidate, share=bool(visit["share"]))
-        path, diff, problem = _shown_path(visit, change.path), change.diff().splitlines()[2:], ""
+        path, diff, problem = (
+            _shown_path(visit, change.path),
+            change.diff().splitlines()[2:],
+            "",
+        )
     except HoldoverError as error:  # it can still be rejected
         path, diff, problem = "", [], str(error)
     return visit.show(
@@ -49,23 +53,23 @@ def detail(visit: Visit) -> Response:
     )  # fmt: skip
 
 
-def change(visit: Visit) -> Response:
+def change(visit: PageRequest) -> Response:
     """Accept a candidate, perhaps in other words; reject it; or take a promotion back."""
     action, workspace = visit.choice("action", _ACTIONS), visit.workspace
     if action == "accept":
-        promotion.accept(
+        promote.accept(
             workspace, visit.name, USER, wording=visit["wording"] or None,
             share=bool(visit["share"]), hard=bool(visit["hard"]),
         )  # fmt: skip
     elif action == "reject":
-        promotion.reject(workspace, visit.name, USER)
+        promote.reject(workspace, visit.name, USER)
     else:
-        promotion.undo(workspace, visit.name, USER)
+        promote.undo(workspace, visit.name, USER)
     visit.site.surveys.discard()
     return visit.go("promotions", view="decided" if action == "undo" else "", done=action)
 
 
-def _quote(visit: Visit, sources: list[str]) -> str:
+def _quote(visit: PageRequest, sources: list[str]) -> str:
     """A decision keeps no words of its own, so it is known by those of its evidence."""
     queries = (
         "SELECT content FROM memories WHERE id = ? AND content != ''",
@@ -81,5 +85,5 @@ def _quote(visit: Visit, sources: list[str]) -> str:
     return str(next(rows, [""])[0])
 
 
-def _shown_path(visit: Visit, path: str) -> str:
+def _shown_path(visit: PageRequest, path: str) -> str:
     return os.path.relpath(path, visit.workspace.root) if visit["share"] else path

@@ -4,17 +4,16 @@ from __future__ import annotations
 
 from starlette.responses import Response
 
-from holdover.assembly.recall import recall
-from holdover.ingest.freshness import freshen
 from holdover.memory.model import TYPES
-from holdover.search.hits import Hit
+from holdover.recall.search import freshen, recall
+from holdover.search.query import Hit
 from holdover.store.errors import HoldoverError
-from holdover.web.visits import Visit
+from holdover.web.request import PageRequest
 
 _FILTERS = ("scope", "file", "outcome", "since", "until")
 
 
-def results(visit: Visit) -> Response:
+def results(visit: PageRequest) -> Response:
     """The hits for a question. With filters alone, the newest that pass them."""
     pager, problem, hits = visit.pager(20), "", list[Hit]()
     filters = {name: visit[name] or None for name in _FILTERS}

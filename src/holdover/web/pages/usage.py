@@ -4,12 +4,12 @@ from __future__ import annotations
 
 from starlette.responses import Response
 
-from holdover.assembly import memories
-from holdover.learning.statistics import use_by_kind
-from holdover.upkeep import usage
-from holdover.web.visits import Visit
+from holdover.feedback.statistics import use_by_kind
+from holdover.maintenance import status
+from holdover.memory import show
+from holdover.web.request import PageRequest
 
-_OCCASIONS = {
+_EVENT_TYPES = {
     "start": "Session start",
     "prompt": "Prompt",
     "tool": "Before a tool",
@@ -24,8 +24,8 @@ _OCCASIONS = {
 }
 
 
-def figures(visit: Visit) -> Response:
+def figures(visit: PageRequest) -> Response:
     """The figures of `holdover status`."""
     workspace = visit.workspace
-    report = usage.at_status(workspace) | memories.at_status(workspace)
-    return visit.show("usage", report=report, use=use_by_kind(workspace), occasions=_OCCASIONS)
+    report = status.status(workspace) | show.status(workspace)
+    return visit.show("usage", report=report, use=use_by_kind(workspace), event_types=_EVENT_TYPES)

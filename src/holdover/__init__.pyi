@@ -1,0 +1,3 @@
+from holdover.api import Context, Hit, Holdover, HoldoverError, Memory
+
+__all__ = ["Context", "Hit", "Holdover", "HoldoverError", "Memory"]

@@ -1,1 +1,0 @@
-"""What to inject, and when."""

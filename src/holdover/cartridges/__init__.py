@@ -1,1 +1,0 @@
-"""What people write for their agents: constitutions, skills and routing rules."""

@@ -1,1 +1,0 @@
-"""Constitutions: the laws, constraints and patterns of a project."""

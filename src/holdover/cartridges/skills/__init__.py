@@ -1,1 +1,0 @@
-"""Skills: finding their files, reading them, and rendering them at three sizes."""

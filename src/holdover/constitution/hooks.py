@@ -1,0 +1,70 @@
+"""Constitutions in hooks: telling the agent the laws, and holding its tool calls to them."""
+
+from __future__ import annotations
+
+from holdover.constitution.enforce import hold_to_laws
+from holdover.constitution.load import fault_notice, in_force, last_in_force
+from holdover.constitution.model import ConstitutionFile, edition, editions_in
+from holdover.constitution.render import briefing
+from holdover.hook_context import (
+    HookContext,
+    HookTimeout,
+    Notice,
+    Results,
+)
+from holdover.hosts.registry import holdover_command
+from holdover.store.settings import INJECT_LAWS
+
+# Without more time, a busy machine would start reading an edit at every hook and never finish.
+_SECONDS_AFTER_AN_EDIT = 3
+_SECONDS_FOR_LATER_STEPS = 1
+
+
+def offer_laws(ctx: HookContext) -> Results:
+    """Offer the constitution, unless the agent has it as it is now."""
+    sources = _sources(ctx)
+    if not sources:
+        return
+    yield from _report_faults(ctx, sources)
+    if not INJECT_LAWS.of(ctx.workspace.config):
+        return
+    if edition(sources, editions_in(ctx.in_context)) not in ctx.in_context:
+        command = f"{holdover_command(ctx.workspace.home)} constitution show --mode full"
+        hint = f"Read them with the load_constitution tool or `{command}`."
+        yield from briefing(sources, ctx.in_context, hint)
+
+
+def enforce_laws(ctx: HookContext) -> Results:
+    """Deny a call that breaks a hard law, and deliver the laws of the files that it touches."""
+    try:
+        sources = _sources(ctx)
+    except (Exception, HookTimeout):  # too slow, or a library is broken: the old laws hold
+        yield from _hold_to(ctx, last_in_force(ctx.workspace))
+        yield Notice("Holdover could not read an edited constitution. Run `holdover index`.")
+        raise
+    yield from _hold_to(ctx, sources)
+    yield from _report_faults(ctx, sources)
+
+
+def _sources(ctx: HookContext) -> list[ConstitutionFile]:
+    return in_force(ctx.workspace, lambda: ctx.extend(_SECONDS_AFTER_AN_EDIT))
+
+
+def _hold_to(ctx: HookContext, sources: list[ConstitutionFile]) -> Results:
+    if not any(e.law and (e.paths or e.law["check"]) for one in sources for e in one.entries):
+        return
+    try:
+        yield from hold_to_laws(ctx, sources)
+    except HookTimeout:  # which must not cancel the user's rules on skills
+        yield Notice("Holdover ran out of time checking a call, and skipped some of the laws.")
+        ctx.extend(_SECONDS_FOR_LATER_STEPS)
+    if ctx.time_left() <= 0:  # where there is no alarm
+        ctx.extend(_SECONDS_FOR_LATER_STEPS)
+
+
+def _report_faults(ctx: HookContext, sources: list[ConstitutionFile]) -> Results:
+    for source in sources:
+        if source.compiled.faults and not ctx.is_preview:
+            home, session = ctx.workspace.home, ctx.event.session
+            if notice := fault_notice(home, session, source.compiled):
+                yield Notice(notice)

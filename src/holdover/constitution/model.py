@@ -1,0 +1,130 @@
+"""Compiled constitutions, and how several of them merge."""
+
+from __future__ import annotations
+
+from typing import Any
+
+from holdover.formats.cache import Compiled
+from holdover.store.ids import stable_id
+
+MODES = ("minimal", "compact", "full")
+HARD_LAWS = "Hard laws"
+SOFT_LAWS = "Soft laws"
+LAW = "law:"  # how the key of a law begins
+_EDITION = "constitution@"
+
+
+class Entry:
+    """One line of a constitution: a law, a constraint, a pattern and so on.
+
+    `texts` has one text for each mode, empty where the mode leaves it out. The highest `rank` is
+    cut first. Only a law has `law`: its `paths`, `why` and `check`.
+    """
+
+    def __init__(
+        self,
+        id: str,
+        section: str,
+        rank: float,
+        texts: list[str],
+        law: dict[str, Any] | None = None,
+    ) -> None:
+        self.id = id
+        self.section = section
+        self.rank = rank
+        self.texts = texts
+        self.law = law or {}
+
+    @property
+    def is_hard(self) -> bool:
+        """Whether it is a hard law."""
+        return bool(self.law) and self.section == HARD_LAWS
+
+    @property
+    def rule(self) -> str:
+        """Its shortest text."""
+        return next(filter(None, self.texts), "")
+
+    @property
+    def key(self) -> str:
+        """Its id for the packer, which changes with its wording so that an edit is delivered."""
+        return f"{LAW if self.law else 'guide:'}{self.id}@{stable_id(self.section, self.rule)}"
+
+    @property
+    def paths(self) -> list[str]:
+        """The globs that limit it, if any."""
+        return list(self.law.get("paths", ()))
+
+
+class ConstitutionFile:
+    """One constitution file. One that was never usable has faults and no entries."""
+
+    def __init__(self, compiled: Compiled, is_repository: bool) -> None:
+        data = compiled.data or {}
+        self.compiled = compiled
+        self.is_repository = is_repository
+        self.project_id: str = data.get("project_id", "")
+        self.name: str = data.get("name", "")
+        self.version: str = data.get("version", "")
+        self.updated_at: str = data.get("updated_at", "")
+        self.tie_break: str = data.get("tie_break") or "stricter_wins"
+        self.entries = [Entry(**fields) for fields in data.get("entries", ())]
+
+    @property
+    def title(self) -> str:
+        """Its name and version, and whose it is."""
+        name = f"{self.name} {self.version}".strip()
+        return f"{name} ({self.owner})" if self.name else self.owner
+
+    @property
+    def owner(self) -> str:
+        """Whose rules these are."""
+        return "the repository's" if self.is_repository else "the user's"
+
+
+def merge(sources: list[ConstitutionFile]) -> list[ConstitutionFile]:
+    """Settle the laws that share an id, in sources that are ordered from the most trusted."""
+    for position, first in enumerate(sources[:-1]):
+        for second in sources[position + 1 :]:
+            laws = {entry.id: entry for entry in first.entries if entry.law}
+            for rival in [entry for entry in second.entries if entry.law and entry.id in laws]:
+                _settle(first, laws[rival.id], second, rival)
+    return sources
+
+
+def _settle(first: ConstitutionFile, law: Entry, second: ConstitutionFile, rival: Entry) -> None:
+    winner = law if vars(law) == vars(rival) else _winner(first, law, second, rival)
+    if winner is law:
+        second.entries.remove(rival)
+    elif winner is rival and not second.is_repository:
+        first.entries.remove(law)
+    elif first.tie_break == "ask_user":
+        note = f" (Another law is also called {law.id}; ask the user which holds.)"
+        law.texts = [text and text + note for text in law.texts]
+
+
+def _winner(
+    first: ConstitutionFile, law: Entry, second: ConstitutionFile, rival: Entry
+) -> Entry | None:
+    """The law that the more trusted file's tie-break prefers; None when both stay."""
+    if first.tie_break == "stricter_wins" and law.is_hard != rival.is_hard:
+        return law if law.is_hard else rival
+    if first.tie_break == "newer_version_wins" and _age(first) != _age(second):
+        return law if _age(first) > _age(second) else rival
+    return None
+
+
+def _age(source: ConstitutionFile) -> tuple[list[int], str]:
+    parts = source.version.lstrip("v").replace("-", ".").split(".")
+    return [int(part) for part in parts if part.isdecimal()], source.updated_at
+
+
+def edition(sources: list[ConstitutionFile], number: int) -> str:
+    """An id for what the constitutions say now, as the `number`th telling in one context."""
+    rules = (entry.id + entry.section + entry.rule for one in sources for entry in one.entries)
+    return f"{_EDITION}{stable_id(*rules)}.{number}"
+
+
+def editions_in(in_context: set[str]) -> int:
+    """How often the agent has been told a constitution. The last telling is what it believes."""
+    return sum(key.startswith(_EDITION) for key in in_context)

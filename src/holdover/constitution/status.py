@@ -1,0 +1,51 @@
+"""Constitutions in `index`, `status`, `doctor` and `show`."""
+
+from __future__ import annotations
+
+import os
+from collections.abc import Callable
+
+from holdover.constitution.load import consequence, in_force
+from holdover.store.errors import Finding
+from holdover.store.workspace import Workspace
+
+
+def index(workspace: Workspace, progress: Callable[[str], None]) -> dict[str, int]:
+    """Compile the constitutions, with no limit on time."""
+    return {"constitutions": len(in_force(workspace))}
+
+
+def status(workspace: Workspace) -> dict[str, object]:
+    """How many laws are in force."""
+    laws = [entry for source in in_force(workspace) for entry in source.entries if entry.law]
+    return {"laws": len(laws), "hard_laws": sum(law.is_hard for law in laws)}
+
+
+def doctor(workspace: Workspace) -> list[Finding]:
+    """Whether each constitution is in force as it is written."""
+    findings = []
+    for source in in_force(workspace):
+        compiled = source.compiled
+        if error := next((fault for fault in compiled.faults if fault.is_error), None):
+            detail = f"{error.file}:{error.line}: {error.cause}. {consequence(compiled)}"
+            findings.append(Finding("Constitution", detail, error.cure))
+        else:
+            laws = sum(bool(entry.law) for entry in source.entries)
+            findings.append(Finding("Constitution", f"{compiled.path}: {laws} laws in force"))
+    return findings
+
+
+def show(workspace: Workspace, prefix: str) -> list[dict[str, object]]:
+    """The laws with exactly this id."""
+    return [
+        {
+            "id": law.id,
+            "kind": "hard law" if law.is_hard else "soft law",
+            "by": f"{source.owner} constitution",
+            "at": os.path.getmtime(source.compiled.path),
+            "text": law.texts[-1],
+        }
+        for source in in_force(workspace)
+        for law in source.entries
+        if law.law and law.id == prefix
+    ]

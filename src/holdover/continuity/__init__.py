@@ -1,1 +1,0 @@
-"""Working state, handoffs and digests, derived from the journal."""

@@ -1,1 +1,0 @@
-"""Files in which people and other tools keep the state of work."""

@@ -1,1 +1,0 @@
-"""Hourly digests, derived from the journal when they are asked for."""

@@ -1,1 +1,0 @@
-"""Handoffs: what a session leaves for the next one."""

@@ -1,1 +1,0 @@
-"""Agents' reports: their shapes, and the evidence for their claims."""

@@ -1,1 +1,0 @@
-"""Data in and out: other tools' stores, exports, and the team store."""

@@ -1,1 +1,0 @@
-"""Holdover's own export: versioned JSON Lines, written and read back."""

@@ -1,1 +1,0 @@
-"""Other tools' stores, one module each. They only read; `exchange.intake` writes."""

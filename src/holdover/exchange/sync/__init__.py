@@ -1,1 +1,0 @@
-"""Exchanging memories and shared handoffs through a PostgreSQL server."""

@@ -1,0 +1,1 @@
+"""Whether injected text was used, and how that changes what is injected next."""

@@ -1,0 +1,1 @@
+"""`Holdover.guard`: compaction recovery for a program's own agent loop."""

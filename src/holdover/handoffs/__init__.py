@@ -1,0 +1,1 @@
+"""Handoffs, ledgers, plans and notes: what one session leaves for the next."""

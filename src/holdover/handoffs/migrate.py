@@ -1,0 +1,65 @@
+"""Converting other tools' handoffs to our YAML. The originals are only read."""
+
+from __future__ import annotations
+
+import os
+from dataclasses import dataclass, field
+
+from holdover.formats.errors import Fault, FormatError
+from holdover.formats.files import read_text
+from holdover.handoffs.discovery import HANDOFF, files_below, kind_of, standard_files
+from holdover.handoffs.read import read_handoff
+from holdover.handoffs.write import as_yaml, path_for, write_file
+from holdover.journal.redaction import redact_all
+from holdover.store.errors import HoldoverError
+from holdover.store.workspace import Workspace
+
+
+@dataclass
+class Conversion:
+    """What became of one file: `converted`, `exists`, `current` (ours already) or `failed`."""
+
+    source: str
+    result: str
+    target: str = ""
+    faults: list[Fault] = field(default_factory=list)
+
+
+def migrate(
+    workspace: Workspace, paths: list[str], folder: str, *, dry_run: bool
+) -> list[Conversion]:
+    """Convert the named files and the handoffs in the named folders, or else all that are found."""
+    folder = folder or os.path.join(workspace.project_folder, "handoffs")
+    if missing := [path for path in paths if not os.path.exists(path)]:
+        raise HoldoverError(f"{missing[0]} does not exist; name a handoff or a folder of them")
+    sources = {} if paths else standard_files(workspace)
+    for path in paths:
+        sources |= dict.fromkeys(files_below(path) if os.path.isdir(path) else [path])
+    conversions = [
+        _convert(source, within, folder, dry_run, is_named=source in paths)
+        for source, within in sources.items()
+    ]
+    return [conversion for conversion in conversions if conversion]
+
+
+def _convert(
+    source: str, within: str | None, folder: str, dry_run: bool, *, is_named: bool
+) -> Conversion | None:
+    try:
+        text = read_text(source, within)
+        if not is_named and kind_of(source, text) != HANDOFF:
+            return None
+        handoff, faults, is_ours = read_handoff(source, text)
+    except FormatError as error:
+        return Conversion(source, "failed", faults=[error.fault])
+    if is_ours:
+        return Conversion(source, "current", faults=faults) if is_named else None
+    if any(" is not valid YAML (" in fault.cause for fault in faults):
+        handoff.extra["unparsed_source"] = text  # a line that was skipped is in no field
+    fields = redact_all(handoff.fields())
+    target = path_for(fields, folder)
+    if os.path.exists(target):  # it may have been edited since
+        return Conversion(source, "exists", target, faults)
+    if not dry_run:
+        write_file(target, as_yaml(fields), within=folder)
+    return Conversion(source, "converted", target, faults)

@@ -1,0 +1,30 @@
+"""Small facts about a thread that outlast one hook."""
+
+from __future__ import annotations
+
+from holdover.journal.threads import Thread
+
+OFFERED = "offered"  # the ids of the handoffs that it may be going on with
+AWAITED = "awaited"  # set until a first prompt has taken one of those up, or passed them by
+RESUMED = "resumed"  # the id of the one that was taken up
+FOLLOWED = "followed"  # the session that took a cleared one's place
+DERIVED = "derived"  # how far the journal had got when the thread's own handoff was derived
+OPENED = "opened"  # when a host last started or resumed it
+STOPPED = "stopped"  # the time, commit and branch at the end of the last turn
+REMINDED = "reminded"
+WARNED = "warned"  # the context window, and the highest share warned of in it
+GRADES = "grades"  # a subagent's claims, by fingerprint
+DOWNGRADED = "downgraded"  # the subagents whose false marks the parent has yet to hear of
+
+
+def read_mark(thread: Thread, name: str) -> str:
+    """A mark's value, or ''."""
+    query = "SELECT value FROM thread_marks WHERE thread = ? AND name = ?"
+    row = thread.db.execute(query, (thread.id, name)).fetchone()
+    return str(row[0]) if row else ""
+
+
+def write_mark(thread: Thread, name: str, value: str) -> None:
+    """Set a mark; '' clears it."""
+    query = "INSERT OR REPLACE INTO thread_marks VALUES (?, ?, ?)"
+    thread.db.execute(query, (thread.id, name, value))

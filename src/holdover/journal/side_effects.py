@@ -1,0 +1,163 @@
+"""Outward actions that were taken.
+
+What an outward call achieved, and the ids that prove it.
+"""
+
+from __future__ import annotations
+
+import re
+from itertools import pairwise
+
+from holdover.journal import events as kinds
+from holdover.journal.commands import side_effect_of, unrolled_commands
+from holdover.journal.events import Event
+
+_ID_FIELDS = ("identifier", "key", "number", "html_url", "url", "id", "ts")
+_TITLE_FIELDS = ("title", "summary", "subject", "name", "text", "body", "message")
+_POSTING = (" create", " comment", " note")
+_LONGEST_SCAN = 1_000_000
+_LONGEST_ABOUT = 120
+_MOST = 100
+
+
+Entry = list[str]  # a deed's name, its id or address, and a few words about it
+
+
+class SideEffect:
+    """One thing done: its kind ('git commit'), its id or address, and a few words about it."""
+
+    def __init__(self, call: Event, name: str, reference: str, about: str = "") -> None:
+        self.call, self.name, self.reference, self.about = call, name, reference, about
+
+
+def side_effects_of(call: Event) -> list[SideEffect]:
+    """What a call did, or may have done if it has not ended."""
+    if "deeds" in call.data:
+        return [SideEffect(call, *entry) for entry in call.data["deeds"]]
+    return [SideEffect(call, *entry) for entry in achieved(call, call.output)]
+
+
+def achieved(call: Event, output: str) -> list[Entry]:
+    """What a call did. Of one that failed, only what its output shows was done first."""
+    if call.status == kinds.REFUSED:
+        return []
+    output = output[:_LONGEST_SCAN]
+    proven: list[Entry] = []
+    if "server" in call.data:
+        name = f"{call.data['server']} {call.data['tool']}"
+        reference = _field(output, _ID_FIELDS) or _field(call.text, _ID_FIELDS)
+        assumed = [[name, reference, _field(call.text, _TITLE_FIELDS)]]
+    else:
+        proven, assumed = _shell_deeds(call.text, output)
+    if not call.status:
+        for entry in assumed:
+            entry[0] += " (begun; check whether it went through)"
+    done = proven if call.status == kinds.FAILED else proven + assumed
+    return done[:_MOST]
+
+
+def _shell_deeds(script: str, output: str) -> tuple[list[Entry], list[Entry]]:
+    named = [
+        (name, words) for words in unrolled_commands(script) if (name := side_effect_of(words))
+    ]
+    lines = [line.strip() for line in output.splitlines()]
+    # Git's remote prints addresses too, but never alone on a line.
+    addresses = [line for line in lines if line.startswith("http") and " " not in line][:_MOST]
+    posting = [words for name, words in named if name.endswith(_POSTING)]
+    proven: list[Entry] = []
+    assumed: list[Entry] = []
+    for name, words in named:
+        if name in ("git commit", "git cherry-pick", "git revert", "git push"):
+            shown = _pushes(lines) if name == "git push" else _commits(lines)
+            proven += [entry for entry in shown if entry not in proven]
+            if not shown and not _git_refused(output):
+                subject = _message(words) or _subject(script, words)
+                assumed.append([name, _logged(lines, subject), subject])
+        elif name.endswith(" api"):
+            assumed.append(_api_deed(name, words))
+        elif addresses and name.endswith(_POSTING):
+            count = len(addresses) if words is posting[-1] else 1  # it may have run in a loop
+            proven += [[name, addresses.pop(0), _message(words)] for _ in range(count)]
+        else:
+            rest = words[len(name.split()) :] if words[0] in ("gh", "glab", "git") else words[1:]
+            targets = [word for word in rest if word.startswith("http")] or rest[:3]
+            assumed.append([name, " ".join(targets)[:80], _message(words)])
+    return proven, assumed
+
+
+def _logged(lines: list[str], subject: str) -> str:
+    """The hash of a quiet commit, where a `git log --oneline` followed it."""
+    hashes = (line.partition(" ")[0] for line in lines if subject and line.endswith(subject))
+    return next(filter(_is_hash, hashes), "")
+
+
+def _is_hash(word: str) -> bool:
+    return len(word) >= 7 and not word.strip("0123456789abcdef")
+
+
+def _subject(script: str, words: list[str]) -> str:
+    """The first line of a message given as a here-document, or else the arguments."""
+    document = script.partition("git commit")[2].partition("<<")[2].split("\n")
+    is_given = words[1] == "commit" and len(document) > 1
+    return (document[1] if is_given else " ".join(words[2:5]))[:_LONGEST_ABOUT]
+
+
+def _commits(lines: list[str]) -> list[Entry]:
+    made = []
+    for line in lines:
+        label, _, subject = line.partition("] ")
+        commit = label.rpartition(" ")[2]
+        if line.startswith("[") and _is_hash(commit):
+            made.append(["git commit", commit, subject])
+    return made
+
+
+def _pushes(lines: list[str]) -> list[Entry]:
+    pushes = []
+    for words in (line.split() for line in lines if " -> " in line):
+        branch = words[words.index("->") + 1]
+        span = next((word for word in words[:2] if ".." in word), "")
+        # A fetch in the same script prints the same lines, but for the remote's name.
+        is_fetched = branch.endswith(("FETCH_HEAD", "/" + words[words.index("->") - 1]))
+        if (words[0] in "*+" or ".." in words[0]) and not is_fetched:
+            pushes.append(["git push", branch, span and "to " + span.rpartition(".")[2]])
+    return pushes
+
+
+def _git_refused(output: str) -> bool:
+    """For when a pipe hid git's exit status."""
+    return any(cue in output for cue in ("nothing to commit", "fatal:", "error:", "up-to-date"))
+
+
+def _api_deed(name: str, words: list[str]) -> Entry:
+    """Named by the endpoint's shape, so that ten replies to ten comments make one list of ids."""
+    operands = [word.partition("?")[0] for word in words[2:] if " " not in word]
+    paths = (word for word in operands if "/" in word and "=" not in word and ":a" not in word)
+    endpoint = next(paths, "graphql" if "graphql" in words else "")
+    parts = endpoint.strip("/").split("/")
+    parts = parts[3:] if parts[0] == "repos" else parts
+    last_id = max((i for i, part in enumerate(parts) if part.isdigit()), default=-1)
+    reference = parts[last_id] if last_id >= 0 else ""
+    shape = "/".join("ID" if i == last_id else part for i, part in enumerate(parts))
+    for word in words:
+        if word.startswith(("in_reply_to=", "in_reply_to_id=")):
+            shape, reference = "/".join(parts) + " in reply to", word.partition("=")[2]
+    body = next((word[5:].strip("\"'") for word in words if word.startswith("body=")), "")
+    about = "" if body.startswith(("$", "@")) else body[:_LONGEST_ABOUT]  # read from elsewhere
+    return [f"{name} {shape}", reference, about]
+
+
+def _message(words: list[str]) -> str:
+    for flags in (("--title", "-t"), ("-m", "-am", "-qm", "--message", "--body", "-b")):
+        for flag, value in pairwise(words):
+            if flag in flags and not value.startswith("$("):
+                return value.partition("\n")[0][:_LONGEST_ABOUT]
+    return ""
+
+
+def _field(text: str, names: tuple[str, ...]) -> str:
+    """The first of these fields in JSON that may have been cut short."""
+    found: dict[str, str] = {}
+    for name, quoted, number in re.findall(r'"(\w++)": ?(?:"([^"\\]{1,120})|(\d+))', text):
+        found.setdefault(name, quoted or number)
+    return next((found[name] for name in names if name in found), "")

@@ -1,0 +1,84 @@
+"""What the journal keeps of a tool call and of its result."""
+
+from __future__ import annotations
+
+from holdover.journal import events as kinds
+from holdover.journal.commands import (
+    checks_in,
+    has_side_effect,
+    runs_tests,
+    side_effects_in,
+    simple_commands,
+)
+from holdover.journal.events import Event
+from holdover.journal.excerpts import (
+    WITHHELD,
+    excerpt,
+    names_secret_file,
+    within_reach,
+    without_colours,
+)
+from holdover.journal.redaction import redact_all
+from holdover.journal.side_effects import achieved
+from holdover.journal.test_results import judge
+
+_LONGEST_INPUT = 4_000
+_LONGEST_PARSED = 50_000
+_LONGEST_CHANGE = 600
+_LONGEST_PROSE = 20_000  # a plan, a subagent's findings, a script of many outward actions
+_WITHOUT_OUTPUT = (kinds.READ, kinds.EDIT, kinds.DRAFT, kinds.TODO)
+
+
+def prepare_call(call: Event) -> None:
+    """Settle a call's action, and cut its input down to what may be stored."""
+    if len(call.text) > _LONGEST_PARSED:
+        call.text = excerpt(call.text, _LONGEST_PARSED)
+    if call.action == kinds.SHELL:
+        if checks := checks_in(call.text):
+            call.action = kinds.CHECK
+            call.data |= {"checks": len(checks), "tests": any(map(runs_tests, checks))}
+        if side_effects_in(call.text):
+            call.action = kinds.OUTWARD
+    elif call.action == kinds.MCP and has_side_effect(call.data):
+        call.action = kinds.OUTWARD
+    change = "\n".join(edit["new"] for edit in call.data.pop("edits", ()))
+    if call.action != kinds.PLAN and names_secret_file(" ".join([call.text, *call.paths])):
+        call.data["secret"] = True
+        if call.action != kinds.EDIT and (">" in call.text or "<<" in call.text):
+            call.text = _without_written_text(call.text)
+    elif change:
+        call.data["change"] = excerpt(change, _LONGEST_CHANGE)
+    limit = _LONGEST_PROSE if call.action in (kinds.PLAN, kinds.OUTWARD) else _LONGEST_INPUT
+    if len(call.text) > limit:
+        call.text = excerpt(call.text, limit)
+
+
+def complete_call(call: Event, result: Event) -> None:
+    """Give a call its status, what its whole output proves, and an excerpt of that output."""
+    call.status = result.status or kinds.OK
+    call.data |= redact_all(result.data)
+    result.text = within_reach(result.text)
+    if "checks" in call.data:
+        call.data["verdict"] = judge(call, without_colours(result.text))
+    if call.action == kinds.OUTWARD:
+        call.data["deeds"] = redact_all(achieved(call, without_colours(result.text)))
+    if call.action == kinds.DELEGATE:
+        call.output = excerpt(result.text, _LONGEST_PROSE)
+    elif call.data.get("secret") and (call.action != kinds.OUTWARD or "server" in call.data):
+        call.output = WITHHELD
+    elif call.status == kinds.FAILED or call.action not in _WITHOUT_OUTPUT:
+        call.output = excerpt(result.text)  # a file's content is in the file
+
+
+def _without_written_text(command: str) -> str:
+    """A command that may write a secret file, without the text that it writes."""
+    writers = ("echo", "printf", "cat", "tee")
+    commands = simple_commands(command)
+    if not any(words[0] in writers for words in commands):
+        return command
+    return "; ".join(
+        " ".join(
+            [words[0], "…", *filter(names_secret_file, words)] if words[0] in writers else words
+        )
+        for words in commands
+    )

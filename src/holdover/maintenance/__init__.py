@@ -1,0 +1,1 @@
+"""Retention, forgetting, purging, repair and health checks."""

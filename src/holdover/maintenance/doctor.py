@@ -1,0 +1,166 @@
+"""`doctor`'s checks of the home, the configuration, the databases and the installed hooks."""
+
+from __future__ import annotations
+
+import json
+import os
+import shutil
+import sqlite3
+import subprocess
+import tempfile
+import time
+from collections.abc import Iterator
+from contextlib import closing
+from pathlib import Path
+
+from holdover.hosts.base import Host
+from holdover.hosts.install import Installer, changes, load_installer
+from holdover.hosts.launcher import Launcher
+from holdover.hosts.registry import all_hosts
+from holdover.journal.events import PROMPT
+from holdover.journal.threads import find_thread, open_thread
+from holdover.maintenance.repair import damage_in
+from holdover.store import logs
+from holdover.store.database import Transaction
+from holdover.store.errors import Finding, HoldoverError
+from holdover.store.ids import new_id
+from holdover.store.projects import all_projects
+from holdover.store.settings import ignored_keys
+from holdover.store.workspace import Workspace
+from holdover.text.dates import iso_time
+
+_DAY = 86_400
+_DATABASE_CURES = {
+    "SQLITE_BUSY": "Close the program that has it open; nothing is lost meanwhile.",
+    "SQLITE_FULL": "Free some disk space.",
+    "SQLITE_IOERR": "Free some disk space, and check the disk.",
+    "SQLITE_READONLY": "Make the folder and its files writable, or set HOLDOVER_HOME.",
+    "SQLITE_CANTOPEN": "Make the folder and its files writable, or set HOLDOVER_HOME.",
+}
+_REPAIR = "Run `holdover doctor --repair`."
+
+
+def doctor(workspace: Workspace) -> list[Finding]:
+    """One finding for each check."""
+    return [
+        *_sqlite(),
+        *_databases(workspace),
+        *_privacy(workspace.home),
+        *_configuration(workspace),
+        *_hosts(workspace.home),
+        *_recent_failures(workspace.home),
+    ]
+
+
+def _sqlite() -> Iterator[Finding]:
+    with closing(sqlite3.connect(":memory:")) as db:
+        (has_search,) = db.execute("SELECT sqlite_compileoption_used('ENABLE_FTS5')").fetchone()
+    if sqlite3.sqlite_version_info < (3, 38) or not has_search:
+        cure = "Install Holdover with a Python whose SQLite is 3.38 or newer and has FTS5."
+        yield Finding("SQLite", f"version {sqlite3.sqlite_version} will not do", cure)
+
+
+def _databases(workspace: Workspace) -> Iterator[Finding]:
+    for subject, name in (("Project database", "db"), ("User database", "user_db")):
+        try:
+            db: sqlite3.Connection = getattr(workspace, name)
+            if damage := damage_in(db):
+                yield Finding(subject, f"damaged: {damage}", _REPAIR)
+                continue
+            with Transaction(db):
+                db.execute("DELETE FROM threads WHERE id = ?", (open_thread(db, "", new_id()).id,))
+            yield Finding(subject, "intact and writable")
+        except HoldoverError as error:
+            cause, _, cure = str(error).rpartition("; ")
+            yield Finding(subject, cause, cure[:1].upper() + cure[1:] + ".")
+        except sqlite3.Error as error:
+            family = "_".join(getattr(error, "sqlite_errorname", "").split("_")[:2])
+            yield Finding(subject, str(error), _DATABASE_CURES.get(family, _REPAIR))
+        except OSError as error:
+            yield Finding(subject, str(error), _DATABASE_CURES["SQLITE_READONLY"])
+
+
+def _privacy(home: str) -> Iterator[Finding]:
+    if os.name == "posix" and os.path.isdir(home) and os.stat(home).st_mode & 0o077:
+        yield Finding("Home", f"other users can enter {home}", f"Run `chmod 700 '{home}'`.")
+
+
+def _configuration(workspace: Workspace) -> list[Finding]:
+    faults = workspace.config.faults + ignored_keys(workspace.config)
+    cure = "Mend it; docs/configuration.md lists the keys."
+    return [Finding("Configuration", fault, cure) for fault in faults] or [
+        Finding("Configuration", "valid")
+    ]
+
+
+def _hosts(home: str) -> Iterator[Finding]:
+    installed = False
+    for host in all_hosts():
+        if not (installer := load_installer(host.name)) or not installer.is_present():
+            continue
+        cure = f"Run `holdover install --host {host.name}`."
+        try:
+            if not changes(installer.uninstall()):
+                installed |= installer.has_plugin()
+                how = "as a plugin" if installer.has_plugin() else "no"
+                yield Finding(host.title, f"found; Holdover installed: {how}")
+                continue
+            installed = True
+            if changes(installer.install(Launcher(home), allow_tools=False)):
+                yield Finding(host.title, "Holdover's entries are incomplete or out of date", cure)
+            else:
+                yield _round_trip(home, host, installer, cure)
+            yield from installer.examine()
+        except HoldoverError as error:
+            installed = True
+            yield Finding(host.title, str(error).partition("; ")[0], "Mend that file.")
+    if not installed:
+        yield Finding("Hooks", "not installed in any agent", "Run `holdover install`.")
+
+
+def _round_trip(home: str, host: Host, installer: Installer, cure: str) -> Finding:
+    """Run the command that the host runs, in a scratch home, and look for what it recorded."""
+    if not (shell := _posix_shell()):
+        return Finding(host.title, "the hooks need a POSIX shell", "Install Git for Windows.")
+    session, prompt = new_id(), f"Round trip {new_id()}"
+    with tempfile.TemporaryDirectory() as scratch:
+        environment = {"HOLDOVER_HOME": scratch, "HOLDOVER_DISABLE": ""}
+        try:
+            subprocess.run(
+                [shell, "-c", Launcher(home).hook_command(host.name)], cwd=scratch, timeout=20,
+                input=json.dumps(installer.sample_prompt(session, scratch, prompt)).encode(),
+                env=os.environ | environment, capture_output=True, check=False,
+            )  # fmt: skip
+        except subprocess.TimeoutExpired:
+            return Finding(host.title, "the hook does not answer", cure)
+        recorded = _was_recorded(scratch, session, prompt)
+    if recorded:
+        return Finding(host.title, "the installed hook ran and recorded a prompt")
+    return Finding(host.title, "the installed hook does not run", cure)
+
+
+def _posix_shell() -> str | None:
+    """On Windows it comes with Git, whose installer puts only `git` on the PATH."""
+    if os.name != "nt":
+        return "/bin/sh"
+    git = shutil.which("git")
+    return shutil.which("sh") or (git and shutil.which("sh", path=Path(git).parents[1] / "bin"))
+
+
+def _was_recorded(home: str, session: str, prompt: str) -> bool:
+    for project in all_projects(home):
+        with Workspace(home, home) as workspace:
+            workspace.project_id = project.id
+            thread = find_thread(workspace.db, session)
+            if thread and [event.text for event in thread.latest(PROMPT)] == [prompt]:
+                return True
+    return False
+
+
+def _recent_failures(home: str) -> Iterator[Finding]:
+    since = iso_time(time.time() - _DAY)
+    entries = logs.recent_entries(home, logs.EVENTS)
+    failures = [entry for entry in entries if entry[1:2] == ["error"] and entry[0] >= since]
+    if failures:  # no fault in itself: the cause may have cleared
+        count = f"{len(failures)} in the last day, in {logs.log_path(home)}"
+        yield Finding("Hook failures", f"{count}. The last: {failures[-1][-1]}")

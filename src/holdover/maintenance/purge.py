@@ -1,0 +1,255 @@
+"""What a purge is asked to erase: one thing, a session or a project.
+
+Erasing one thing, a session or a project from the home, for good.
+"""
+
+from __future__ import annotations
+
+import json
+import os
+import sqlite3
+from collections.abc import Mapping
+from contextlib import ExitStack
+from dataclasses import dataclass, field
+from typing import Any
+
+from holdover.handoffs.write import remove_own_file
+from holdover.journal import events as kinds
+from holdover.journal.events import CALL, INJECTION, SUMMARY
+from holdover.journal.pauses import block_past, project_scope, session_scope
+from holdover.maintenance.purge_copies import Traces, clear_files, rewrite
+from holdover.memory import model
+from holdover.memory.corrections import acknowledgements
+from holdover.memory.model import USER_SCOPE, Memory
+from holdover.memory.table import blank, occurrences, select, versions
+from holdover.packing.items import clip
+from holdover.search import index
+from holdover.store.database import Transaction
+from holdover.store.errors import HoldoverError
+from holdover.store.ids import short
+from holdover.store.projects import all_projects
+from holdover.store.workspace import Workspace
+
+_HELD = "SELECT id FROM events UNION ALL SELECT id FROM documents UNION ALL SELECT id FROM handoffs"
+
+_EVENTS = """
+    SELECT seq, events.id, thread, kind, session, transcript,
+        text || ' ' || data || ' ' || output AS whole
+    FROM events JOIN threads ON threads.id = thread WHERE state != 'purged' ORDER BY at, seq"""
+# What went to the team may since have been replaced here by other words.
+_HANDOFFS = """
+    SELECT id, saved || coalesce(words, '') AS saved, derived
+    FROM handoffs LEFT JOIN sync_handoffs USING (id)"""
+_BLANK = "UPDATE events SET state = 'purged', text = '', data = '{}', output = '' WHERE seq = ?"
+# A reader's saved state can hold a part of a record.
+_BLANK_THREAD = (
+    "UPDATE threads SET cursor = json_remove(cursor, '$.state'), branch = '' WHERE session = ?"
+)
+
+
+class PurgeTarget:
+    """The memories, sessions and traces of what `show` found, or without that, of the project."""
+
+    def __init__(self, workspace: Workspace, entry: Mapping[str, Any] | None) -> None:
+        self.workspace, self.traces = workspace, Traces()
+        self.sessions: set[str] = set()
+        self.memories: list[Memory] = []
+        if entry is None:
+            self._project()
+        elif not self._is_here(entry):
+            cure = "run this in the project that it belongs to, or delete the file that holds it"
+            raise HoldoverError(f"This project's store does not hold {entry['id']}; {cure}")
+        self.traces.add_ids(memory.id for memory in self.memories)
+        for memory in self.memories:
+            if entry or memory.scope == model.USER_SCOPE:  # else all that could quote it goes too
+                self._add_wordings(memory)
+
+    def _is_here(self, entry: Mapping[str, Any]) -> bool:
+        if entry["kind"] == "memory":
+            self.memories = select(self.workspace, "id = ?", entry["id"])
+            return bool(self.memories)
+        if entry["kind"] in ("session", "subagent"):
+            return self._session(entry["id"], is_whole=entry["kind"] == "session")
+        return self._item(entry)
+
+    def _project(self) -> None:
+        self.sessions = set(self._column("SELECT session FROM threads"))
+        self.traces.add_ids(self._column(_HELD))
+        # What the user saved for all their projects is not this one's, unless it was said here.
+        self.memories = [
+            memory
+            for memory in select(self.workspace, "true")
+            if memory.scope == model.PROJECT_SCOPE or memory.session in self.sessions
+        ]
+
+    def _session(self, name: str, *, is_whole: bool) -> bool:
+        threads = f"SELECT id FROM threads WHERE {'session' if is_whole else 'agent'} = ?"
+        events = f"SELECT id FROM events WHERE thread IN ({threads}) AND NOT copy"
+        self.traces.add_ids(self._column(events, name))
+        if is_whole:
+            self.sessions = {name}
+            self.memories = select(self.workspace, "session = ?", name)
+            for table in ("documents", "handoffs"):
+                self.traces.add_ids(self._column(f"SELECT id FROM {table} WHERE session = ?", name))
+        return bool(self._column(threads, name))
+
+    def _item(self, entry: Mapping[str, Any]) -> bool:
+        self._add_message(entry["id"], entry["text"])
+        if entry["kind"] not in (kinds.INJECTION, kinds.SUMMARY):  # these only quote others
+            for text in (entry["text"], entry.get("output", "")):
+                self.traces.add_text(text)
+        # An agent's memory names the prompt that it followed, but need not repeat it.
+        self.memories = [
+            memory
+            for memory in select(self.workspace, "source = ? AND state != 'purged'", entry["id"])
+            if memory.by != model.AGENT or memory.verification["factors"]["reviewed"]
+        ]
+        held = f"SELECT id FROM ({_HELD} UNION ALL SELECT id FROM withheld) WHERE id = ?"
+        return bool(self._column(held, entry["id"]))
+
+    def _add_wordings(self, memory: Memory) -> None:
+        said = occurrences(self.workspace, memory)
+        snapshots = [version["snapshot"] for version in versions(self.workspace, memory)]
+        for text in {one["wording"] for one in said} | {s.get("content", "") for s in snapshots}:
+            self.traces.add_text(text, is_memory=True)
+        for one in said:
+            if one["by_user"] and one["event"]:
+                self._add_message(one["event"], one["wording"])
+
+    def _add_message(self, event: str, said: str) -> None:
+        self.traces.add_ids([event, *acknowledgements(self.workspace.db, event, said)])
+        threads = "SELECT thread FROM events WHERE id = ?"
+        near = self._column(f"SELECT id FROM events WHERE thread IN ({threads})", event)
+        self.traces.add_neighbours(near)
+
+    def _column(self, query: str, *values: str) -> list[Any]:
+        return [row[0] for row in self.workspace.db.execute(query, values)]
+
+
+@dataclass
+class Erased:
+    """What a purge removed, and the hosts' own transcripts that still hold it."""
+
+    memories: int = 0
+    events: int = 0
+    transcripts: list[str] = field(default_factory=list)
+
+
+def subject_of(workspace: Workspace, entry: Mapping[str, Any] | None) -> str:
+    """What a purge would erase, for asking the user."""
+    if entry is None:
+        return f"everything stored about {workspace.root}"
+    if entry["kind"] in ("session", "subagent"):
+        return f"the {entry['kind']} {entry['id']}"
+    return f"[{short(entry['id'])}] “{clip(entry['text'], 80)}”"
+
+
+def purge(workspace: Workspace, entry: Mapping[str, Any] | None) -> Erased:
+    """Erase what `show` found, or else the project. Running it again completes a broken-off one.
+
+    Whatever quotes the text is erased whole, since a transcript that is read again would undo
+    a partial change. Bring the journal up to date first, or a quotation could arrive later.
+    """
+    target = PurgeTarget(workspace, entry)
+    if entry is None:
+        block_past(workspace.home, project_scope(workspace.project_id))
+    elif target.sessions:
+        block_past(workspace.home, session_scope(entry["id"]))
+    eraser = _Eraser(target)
+    with ExitStack() as stack:
+        travels = any(memory.scope == USER_SCOPE for memory in target.memories)
+        others = [stack.enter_context(other) for other in _other_projects(workspace) if travels]
+        # Quotations go first: once the original is blank, nothing could find them.
+        for place in (*others, workspace):
+            clear_files(place, target.traces, whole_project=entry is None and place is workspace)
+            eraser.erase(place, with_user_scope=place is workspace)
+        for db in (*(other.db for other in others), *workspace.databases()):
+            rewrite(db)
+    erased = eraser.erased
+    erased.transcripts = sorted(filter(os.path.exists, set(erased.transcripts)))
+    return erased
+
+
+class _Eraser:
+    def __init__(self, target: PurgeTarget) -> None:
+        self.traces, self.sessions, self.erased = target.traces, target.sessions, Erased()
+
+    def erase(self, place: Workspace, *, with_user_scope: bool) -> None:
+        with Transaction(place.db) as db:
+            memories = [
+                memory
+                for memory in select(place, "state != 'purged'")
+                if (with_user_scope or memory.scope != USER_SCOPE) and self._holds(place, memory)
+            ]
+            self.traces.add_ids(memory.id for memory in memories)
+            self._handoffs(place)
+            self._events(db)
+            self._documents(place)
+            for memory in memories:
+                blank(place, memory)
+            for scope in place.databases() if with_user_scope else [db]:
+                self._occurrences(scope)
+        self.erased.memories += len(memories)
+
+    def _holds(self, place: Workspace, memory: Memory) -> bool:
+        return memory.id in self.traces.ids or any(
+            self.traces.are_quoted_in(json.dumps(version["snapshot"]))
+            for version in versions(place, memory)
+        )
+
+    def _handoffs(self, place: Workspace) -> None:
+        for row in place.db.execute(_HANDOFFS).fetchall():
+            if row["id"] in self.traces.ids or self.traces.are_quoted_in(row["saved"]):
+                self.traces.add_ids([row["id"]])
+                remove_own_file(place, row["id"])
+                index.withhold(place.db, [row["id"]], purge=True)
+            elif self.traces.are_quoted_in(row["derived"]):  # it is derived again, without that
+                place.db.execute("UPDATE handoffs SET derived = '{}' WHERE id = ?", (row["id"],))
+
+    def _events(self, db: sqlite3.Connection) -> None:
+        doomed, touched = [], set()
+        for row in db.execute(_EVENTS):
+            # A host's summary retells in other words whatever came before it.
+            if self._goes(row) or (row["kind"] == SUMMARY and row["thread"] in touched):
+                doomed.append((row["seq"],))
+                touched.add(row["thread"])
+                self.erased.transcripts.append(row["transcript"])
+        db.executemany(_BLANK, doomed)
+        db.executemany(_BLANK_THREAD, [(session,) for session in self.sessions])
+        self.erased.events += len(doomed)
+
+    def _goes(self, event: sqlite3.Row) -> bool:
+        if event["id"] in self.traces.ids or event["session"] in self.sessions:
+            return True
+        text = event["whole"]
+        is_ours = event["kind"] == INJECTION or (event["kind"] == CALL and "holdover" in text)
+        return self.traces.are_quoted_in(text) or self.traces.are_cited_in(text, nearby=is_ours)
+
+    def _documents(self, place: Workspace) -> None:
+        query = "SELECT id FROM documents WHERE kind NOT IN ('turn', 'commit', 'memory')"
+        for (name,) in place.db.execute(query).fetchall():
+            if name in self.traces.ids:
+                remove_own_file(place, name)
+        rows = place.db.execute("SELECT id, title || ' ' || text FROM documents").fetchall()
+        ids = [n for n, text in rows if n in self.traces.ids or self.traces.are_quoted_in(text)]
+        index.withhold(place.db, ids, purge=True)
+
+    def _occurrences(self, db: sqlite3.Connection) -> None:
+        for row in db.execute("SELECT * FROM memory_occurrences").fetchall():
+            is_own = row["session"] in self.sessions or row["event"] in self.traces.ids
+            if is_own or self.traces.are_quoted_in(row["wording"]):
+                db.execute(
+                    "DELETE FROM memory_occurrences"
+                    " WHERE memory = :memory AND session = :session AND event = :event",
+                    dict(row),
+                )
+
+
+def _other_projects(workspace: Workspace) -> list[Workspace]:
+    others = []
+    for project in all_projects(workspace.home):
+        has_database = os.path.exists(os.path.join(project.folder, "project.db"))
+        if has_database and project.id != workspace.project_id:
+            others.append(Workspace(workspace.root, workspace.home))
+            others[-1].project_id = project.id
+    return others

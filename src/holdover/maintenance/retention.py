@@ -1,0 +1,135 @@
+"""Letting go of old tool output, unused automatic memories and the notes of past sessions.
+
+Keeping the home small: what expires, and when that is looked into.
+"""
+
+from __future__ import annotations
+
+import os
+import time
+from collections.abc import Callable
+
+from holdover.hook_context import (
+    HookContext,
+    Notice,
+    Results,
+)
+from holdover.memory.edit import retire
+from holdover.memory.model import EXPIRED, HOLDOVER
+from holdover.memory.table import select
+from holdover.store import settings
+from holdover.store.config import Count
+from holdover.store.errors import Finding
+from holdover.store.files import names_in, remove, save_state, size_of
+from holdover.store.workspace import Workspace
+
+_DAY = 86_400
+_SESSION_FILE_DAYS, _CALL_NOTE_DAYS = 30, 1
+_BATCH = 500  # rows, or pages
+# The ids in an outward call's output say what must not be done twice, and a subagent's findings
+# are an agent's words. The condition is that of the index events_with_output. Assigning the
+# key makes SQLite move the row and merge the emptied pages, which shrinking it does not.
+_BLANK_OUTPUT = f"""UPDATE events SET output = '', seq = seq WHERE seq IN (
+    SELECT seq FROM events
+    WHERE output != '' AND action NOT IN ('outward', 'delegate') AND at < ? AND id NOT IN (
+        SELECT source FROM promotion_sources JOIN promotions ON promotion = promotions.id
+        WHERE promotions.state = 'promoted'
+    ) LIMIT {_BATCH}
+)"""
+_EXPIRED = """state = 'live' AND by = 'holdover' AND author = '' AND NOT pinned AND NOT shared AND (
+    utility <= 0 AND max(updated, used) < ? OR type = 'OPEN_THREAD' AND max(at, used) < ?
+)"""
+_TIDY_EVERY = 86_400
+_HOOK_SECONDS = 0.1
+_LARGE = 1_000_000_000  # bytes of one project
+_CURE = "Lower retention.tool_output_days and run `holdover index`, or purge old sessions."
+
+
+class Sweep:
+    """One pass, in small transactions. It stops when its time is up, and loses nothing by that."""
+
+    def __init__(self, workspace: Workspace, seconds: float) -> None:
+        self.workspace, self.deadline = workspace, time.monotonic() + seconds
+
+    def in_time(self) -> bool:
+        """Whether there is time left."""
+        return time.monotonic() < self.deadline
+
+    def run(self) -> dict[str, int]:
+        """Sweep, and count what expired."""
+        counts = {"expired_memories": self._memories(), "expired_outputs": self._outputs()}
+        self._session_files()
+        for db in self.workspace.databases():
+            free = db.execute("PRAGMA freelist_count").fetchone()[0]
+            for _ in range(0, free, _BATCH):
+                if self.in_time():
+                    db.executescript(f"PRAGMA incremental_vacuum({_BATCH})")
+        return counts
+
+    def _cutoff(self, setting: Count) -> float:
+        days = setting.of(self.workspace.config)
+        return time.time() - days * _DAY if days else 0.0
+
+    def _memories(self) -> int:
+        cutoffs = (
+            self._cutoff(settings.RETENTION_MEMORY_DAYS),
+            self._cutoff(settings.RETENTION_OPEN_THREAD_DAYS),
+        )
+        any_due = f"SELECT 1 FROM memories WHERE {_EXPIRED} LIMIT 1"
+        if not any(db.execute(any_due, cutoffs).fetchone() for db in self.workspace.databases()):
+            return 0
+        count = 0
+        while self.in_time() and (due := select(self.workspace, f"{_EXPIRED} LIMIT 20", *cutoffs)):
+            for memory in due:
+                retire(self.workspace, memory, EXPIRED, HOLDOVER)
+            count += len(due)
+        return count
+
+    def _outputs(self) -> int:
+        count, cutoff = 0, (self._cutoff(settings.RETENTION_TOOL_OUTPUT_DAYS),)
+        while self.in_time() and (
+            done := self.workspace.db.execute(_BLANK_OUTPUT, cutoff).rowcount
+        ):
+            count += done
+        return count
+
+    def _session_files(self) -> None:
+        folder = os.path.join(self.workspace.home, "sessions")
+        for name in names_in(folder):
+            if not self.in_time():
+                return
+            days = _CALL_NOTE_DAYS if name.startswith("call-") else _SESSION_FILE_DAYS
+            path = os.path.join(folder, name)
+            try:
+                if os.path.getmtime(path) < time.time() - days * _DAY:
+                    remove(path)
+            except OSError:  # another session's sweep was quicker
+                continue
+
+
+def tidy_daily(ctx: HookContext) -> Results:
+    """Once a day: tidy a little, and warn of a project that has grown large."""
+    workspace = ctx.workspace
+    stamp = os.path.join(workspace.project_folder, "tidied")
+    is_done = os.path.exists(stamp) and abs(time.time() - os.path.getmtime(stamp)) < _TIDY_EVERY
+    if is_done or ctx.is_preview:
+        return
+    sweep = Sweep(workspace, min(_HOOK_SECONDS, ctx.time_left() / 3))
+    sweep.run()
+    if sweep.in_time():  # otherwise the next session goes on with it
+        save_state(stamp, time.time())
+        for finding in doctor(workspace):
+            yield Notice(f"Holdover: {finding.detail}. {finding.cure}")
+
+
+def index(workspace: Workspace, progress: Callable[[str], None]) -> dict[str, int]:
+    """Let go of all that has expired."""
+    progress("Tidying")
+    return Sweep(workspace, float("inf")).run()
+
+
+def doctor(workspace: Workspace) -> list[Finding]:
+    """A warning, if the project has grown large."""
+    size = size_of(workspace.project_folder)
+    detail = f"this project's data takes {size / 1e9:.1f} GB"
+    return [Finding("Disk", detail, _CURE)] if size >= _LARGE else []

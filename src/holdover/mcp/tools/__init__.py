@@ -1,1 +1,0 @@
-"""The tools. Each module has a list `TOOLS`, and the server finds it by itself."""

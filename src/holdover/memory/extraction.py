@@ -1,0 +1,112 @@
+"""Turning the journal into memories: what the user asked to have kept, and what work showed."""
+
+from __future__ import annotations
+
+import time
+from collections.abc import Callable
+
+from holdover.journal.events import CHECK, TODO, Event
+from holdover.journal.test_results import FAILED, verdict
+from holdover.journal.threads import Thread
+from holdover.memory.edit import unsay
+from holdover.memory.from_prompts import apply_prompt
+from holdover.memory.from_tool_calls import note_loose_ends, save_fixes
+from holdover.memory.save import Saved
+from holdover.session.todos import current_todos
+from holdover.store import settings
+from holdover.store.database import Transaction
+from holdover.store.workspace import Workspace
+from holdover.text.rule_cues import may_matter
+
+_NO_HURRY = float("inf")
+_BATCH = 2_000  # events
+_IDLE = 3600.0  # seconds after which a session that was never ended is taken to be over
+RECENT_SESSIONS = 30  # sessions among which a hook looks for one to study
+_RECENT_CHECKS = 600
+_HEARD = "SELECT coalesce((SELECT value FROM index_state WHERE name = 'lessons'), 0)"
+
+
+def index(workspace: Workspace, progress: Callable[[str], None]) -> dict[str, int]:
+    """Learn from every session that is over."""
+    count = sum(not saved.merged for saved in extract_from_prompts(workspace))
+    threads = unprocessed_sessions(workspace, -1)
+    for number, thread in enumerate(reversed(threads), 1):
+        progress(f"Looking for lessons: {number:,} of {len(threads):,}")
+        count += extract_from_session(workspace, thread)
+    return {"memories": count}
+
+
+def extract_from_prompts(workspace: Workspace, seconds: float = _NO_HURRY) -> list[Saved]:
+    """Act on the messages that are new in the journal, for about this long."""
+    db, deadline, saved = workspace.db, time.monotonic() + seconds, []
+    (heard,) = db.execute(_HEARD).fetchone()
+    (last,) = db.execute("SELECT coalesce(max(seq), 0) FROM events").fetchone()
+    while heard < last and time.monotonic() < deadline:
+        # Outside hooks all are taken at once, so that a correction follows what it corrects.
+        end = last if seconds == _NO_HURRY else min(last, heard + _BATCH)
+        rows = db.execute(
+            "SELECT seq, substr(text, 1, 6000) FROM events NOT INDEXED WHERE seq > ? AND seq <= ?"
+            " AND kind = 'prompt' AND state = 'live' AND NOT copy ORDER BY at, seq",
+            (heard, end),
+        )
+        if settings.MEMORY_FROM_PROMPTS.of(workspace.config):
+            for seq in [seq for seq, text in rows if may_matter(text)]:
+                saved += _hear(workspace, seq)
+        rows.close()
+        db.execute("INSERT OR REPLACE INTO index_state VALUES ('lessons', ?)", (heard := end,))
+    return saved
+
+
+def _hear(workspace: Workspace, seq: int) -> list[Saved]:
+    with Transaction(workspace.db) as db:
+        prompt = Event.from_row(db.execute("SELECT * FROM events WHERE seq = ?", (seq,)).fetchone())
+        row = db.execute("SELECT * FROM threads WHERE id = ?", (prompt.thread,)).fetchone()
+        # A name means that several people speak, and then none of them need be the user.
+        if row["agent"] or prompt.data.get("name"):
+            return []
+        return apply_prompt(workspace, Thread(db, row), prompt)
+
+
+def drop_rewound(workspace: Workspace, thread: Thread) -> None:
+    """What was said only in a message that the user rewound past was never said."""
+    for db in workspace.databases():
+        said = "SELECT memory, event FROM memory_occurrences WHERE session = ? AND by_user"
+        for memory_id, event in db.execute(said, (thread.session,)).fetchall():
+            rewound = "SELECT 1 FROM events WHERE id = ? AND thread = ? AND state = 'rewound'"
+            if workspace.db.execute(rewound, (event, thread.id)).fetchone():
+                unsay(workspace, memory_id, event)
+
+
+def unprocessed_sessions(workspace: Workspace, among: int) -> list[Thread]:
+    """Sessions that are over and have changed since they were studied, newest first."""
+    rows = workspace.db.execute(
+        "SELECT recent.* FROM (SELECT * FROM threads WHERE agent = '' AND updated > 0"
+        " ORDER BY updated DESC LIMIT ?) AS recent"
+        " LEFT JOIN studied_threads AS studied ON thread = id"
+        " WHERE recent.updated > coalesce(studied.updated, 0) AND (ended OR recent.updated < ?)"
+        " ORDER BY recent.updated DESC",
+        (among, _NO_HURRY if among < 0 else time.time() - _IDLE),
+    )
+    return [Thread(workspace.db, row) for row in rows]
+
+
+def _has_failed_check(thread: Thread) -> bool:
+    if not (checks := thread.actions(CHECK, _RECENT_CHECKS)):
+        return False
+    return any(verdict(check) == FAILED for check in checks)
+
+
+def extract_from_session(workspace: Workspace, thread: Thread) -> int:
+    count = 0
+    drop_rewound(workspace, thread)
+    is_over = bool(thread.ended) or thread.updated < time.time() - _IDLE
+    if settings.MEMORY_FROM_PATTERNS.of(workspace.config):
+        if _has_failed_check(thread):
+            count += save_fixes(workspace, thread)
+        if thread.actions(TODO, 1):
+            todos = {todo.text: todo.is_open for todo in current_todos(thread)}
+            count += note_loose_ends(workspace, thread, todos) if is_over else 0
+    if is_over:
+        studied = "INSERT OR REPLACE INTO studied_threads VALUES (?, ?)"
+        workspace.db.execute(studied, (thread.id, thread.updated))
+    return count

@@ -1,0 +1,180 @@
+"""Choosing memories to offer unasked. Only the user's own words stand outside a fence."""
+
+from __future__ import annotations
+
+import time
+
+from holdover.hook_context import HookContext
+from holdover.journal import marks
+from holdover.memory import model
+from holdover.memory.model import Memory
+from holdover.memory.save import neighbours
+from holdover.memory.table import select
+from holdover.memory.verification import marker_now
+from holdover.packing.items import MEMORY, Item, Section, clip
+from holdover.session.state import WorkingState
+from holdover.store import settings
+from holdover.store.ids import handoff_id
+from holdover.store.workspace import Workspace
+from holdover.text.similarity import subject
+
+_PREFERENCES = Section("The user's standing preferences, newest first (the newer holds)", 50)
+_OPEN = Section("Left open in earlier sessions (background: not a request)", 56, fenced=True)
+_KNOWN = Section("Remembered from earlier sessions, newest first", 55, fenced=True)
+
+_MOST_PREFERENCES, _MOST_OPEN, _MOST_KNOWN, _MOST_RELEVANT = 30, 3, 5, 4
+_DAY = 86_400
+_HALF_LIFE = 60 * _DAY
+_USELESS = -0.3  # utility below which a memory is not volunteered
+_FRESH = 14 * _DAY  # for so long, a memory without evidence or use is given its chance
+_LONGEST_LOADED = 200_000  # characters read of one of the host's own files
+_STANDING = (
+    "state = 'live' AND type = ? AND by = ? AND author = '' AND NOT tentative"
+    " ORDER BY at DESC LIMIT ?"
+)
+_BEST = "state = 'live' AND type = ? AND by = ? ORDER BY utility DESC, at DESC LIMIT ?"
+_ANY_FACT = (
+    "state = 'live' AND type != 'OPEN_THREAD'"
+    " AND NOT (type = 'USER_PREFERENCE' AND by = 'user' AND author = '') LIMIT 1"
+)
+_UNTRIED = (
+    "state = 'live' AND utility = 0 AND by != 'holdover'"
+    " AND type NOT IN ('OPEN_THREAD', 'USER_PREFERENCE') ORDER BY at DESC LIMIT ?"
+)
+
+
+def opening_items(ctx: HookContext) -> list[Item]:
+    """What a session starts with."""
+    workspace, sift = ctx.workspace, _Sifter(ctx)
+    days = settings.RETENTION_OPEN_THREAD_DAYS.of(workspace.config)
+    since = time.time() - days * _DAY if days else 0.0
+    threads = [m for m in _best(workspace, model.OPEN_THREAD, _MOST_OPEN) if m.at > since]
+    threads = [memory for memory in threads if not _left_to_handoffs(ctx, memory)]
+    kinds = [kind for kind in model.TYPES if kind != model.OPEN_THREAD]
+    others = [m for kind in kinds for m in _best(workspace, kind, 2 * _MOST_KNOWN)]
+    known = sorted(filter(_is_worth_telling, others), key=_worth, reverse=True)
+    return [
+        *_items(workspace, sift(_preferences(workspace)), _PREFERENCES, MEMORY + 9),
+        *_items(workspace, _with_newcomer(workspace, known, sift), _KNOWN, MEMORY + 1),
+        *_items(workspace, sift(_newest(threads))[:_MOST_OPEN], _OPEN, MEMORY + 2),
+    ]
+
+
+def restored_items(ctx: HookContext) -> list[Item]:
+    """What a conversation had before its compaction, or needs for its current request."""
+    workspace, sift = ctx.workspace, _Sifter(ctx)
+    relevant = _bearing_on(workspace, _request(ctx)) if select(workspace, _ANY_FACT) else []
+    return [
+        *_items(workspace, sift(_preferences(workspace)), _PREFERENCES, MEMORY + 9),
+        *_items(workspace, sift(relevant)[:_MOST_RELEVANT], _KNOWN, MEMORY + 1),
+    ]
+
+
+def _request(ctx: HookContext) -> str:
+    return "\n".join(message.text for message in WorkingState(ctx.thread).request)[:4_000]
+
+
+def _bearing_on(workspace: Workspace, request: str) -> list[Memory]:
+    wanted = subject(request)
+    near = [
+        memory
+        for memory in neighbours(workspace, request)
+        if len(shared := wanted & subject(memory.content)) >= 2
+        and len(shared) >= min(4, len(subject(memory.content)) / 3)
+    ]
+    return [m for m in near if not _is_preference(m) and m.type != model.OPEN_THREAD]
+
+
+class _Sifter:
+    """Drops what the host loads by itself, and what the hook is offering in other ways."""
+
+    def __init__(self, ctx: HookContext) -> None:
+        texts = [_read(path) for path in ctx.host.loaded_files(ctx.workspace.root)]
+        self.known = _flat(" ".join(texts + [item.renderings[0] for item in ctx.items]))
+        # A resumed session still holds what was said in it.
+        self.session = "" if ctx.restoring else ctx.event.session
+
+    def __call__(self, memories: list[Memory]) -> list[Memory]:
+        return [
+            memory
+            for memory in memories
+            if f" {_flat(memory.content).strip()} " not in self.known
+            and not (self.session and memory.session == self.session)
+        ]
+
+
+def _preferences(workspace: Workspace) -> list[Memory]:
+    found = select(workspace, _STANDING, model.USER_PREFERENCE, model.USER, _MOST_PREFERENCES)
+    return _newest(found)
+
+
+def _best(workspace: Workspace, kind: str, limit: int) -> list[Memory]:
+    # Holdover's own fixes wait for the error or the file that they are about.
+    makers = (model.USER, model.AGENT, *([model.HOLDOVER] * (kind == model.OPEN_THREAD)))
+    return [memory for by in makers for memory in select(workspace, _BEST, kind, by, limit)]
+
+
+def _left_to_handoffs(ctx: HookContext, memory: Memory) -> bool:
+    """A session's handoff names its open todos too, and a clear asks for a clean slate."""
+    offered = marks.read_mark(ctx.thread, marks.OFFERED)
+    is_covered = ctx.event.reason == "clear" or handoff_id(memory.session) in offered
+    return memory.by == model.HOLDOVER and is_covered
+
+
+def _with_newcomer(workspace: Workspace, known: list[Memory], sift: _Sifter) -> list[Memory]:
+    """The last place goes to an untried memory, or proven ones would keep every other out."""
+    best = sift(known)[:_MOST_KNOWN]
+    if len(best) < _MOST_KNOWN or not all(memory.utility > 0 for memory in best):
+        return best
+    untried = select(workspace, _UNTRIED, _MOST_KNOWN)
+    newest = sift(_newest(list(filter(_is_worth_telling, untried))))[:1]
+    return best[: _MOST_KNOWN - len(newest)] + newest
+
+
+def _is_preference(memory: Memory) -> bool:
+    return memory.type == model.USER_PREFERENCE and memory.is_users_word
+
+
+def _is_worth_telling(memory: Memory) -> bool:
+    if memory.is_users_word:
+        return not (_is_preference(memory) or memory.tentative)
+    if memory.utility < _USELESS or memory.verification["status"] == model.NEEDS_REVIEW:
+        return False
+    is_proven = memory.verification["status"] == model.VERIFIED or memory.utility > 0
+    return is_proven or max(memory.at, memory.used) > time.time() - _FRESH
+
+
+def _worth(memory: Memory) -> float:
+    age = max(0.0, time.time() - max(memory.at, memory.used))
+    trust = 0.5 * (memory.verification["status"] == model.VERIFIED) + 0.3 * memory.is_users_word
+    decided = 0.2 * (memory.type == model.ARCHITECTURAL_DECISION)
+    return float(0.5 ** (age / _HALF_LIFE) + trust + decided + memory.utility)
+
+
+def _newest(memories: list[Memory]) -> list[Memory]:
+    return sorted(memories, key=lambda memory: -memory.at)
+
+
+def _items(workspace: Workspace, best: list[Memory], section: Section, priority: int) -> list[Item]:
+    items = []
+    for memory in _newest(best):
+        marker = marker_now(workspace.root, memory)
+        lengths = (600, 300) if section is _PREFERENCES else (400, 160)
+        lines = ["- " + memory.line(clip(memory.content, length), marker) for length in lengths]
+        rank = best.index(memory) / len(best)
+        items.append(Item(memory.id, "memories", section, priority - rank, lines))
+    return items
+
+
+def _read(path: str) -> str:
+    try:
+        with open(path, encoding="utf-8", errors="replace") as file:
+            return file.read(_LONGEST_LOADED)
+    except OSError:
+        return ""
+
+
+def _flat(text: str) -> str:
+    for mark in "*`.,!\ufeff":
+        text = text.replace(mark, " ")
+    return f" {' '.join(text.casefold().split())} "

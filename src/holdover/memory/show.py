@@ -1,0 +1,63 @@
+"""Memories in `show` and `status`."""
+
+from __future__ import annotations
+
+import sqlite3
+from datetime import UTC, datetime
+
+from holdover.memory.model import LIVE, Memory
+from holdover.memory.table import note_use, occurrences, versions, with_prefix
+from holdover.memory.verification import marker_now
+from holdover.store.workspace import Workspace
+
+
+def show(workspace: Workspace, prefix: str) -> list[dict[str, object]]:
+    """The memories whose ids start with the prefix, each with its evidence and history."""
+    found = with_prefix(workspace, prefix)
+    if len(found) == 1 and found[0].state == LIVE:
+        try:
+            note_use(workspace, found[0])
+        except sqlite3.OperationalError:  # a read-only or busy home
+            pass
+    return [memory_entry(workspace, memory) for memory in found]
+
+
+def status(workspace: Workspace) -> dict[str, object]:
+    """How many memories are in force."""
+    query = "SELECT count(*) FROM memories WHERE state = 'live'"
+    return {"memories": sum(db.execute(query).fetchone()[0] for db in workspace.databases())}
+
+
+def memory_entry(workspace: Workspace, memory: Memory) -> dict[str, object]:
+    """All that is known of a memory, as plain data."""
+    return {
+        "id": memory.id,
+        "kind": "memory",
+        "by": memory.speaker,
+        "at": memory.at,
+        "text": memory.content,
+        "type": memory.type,
+        "scope": memory.scope,
+        "state": memory.state,
+        "marker": marker_now(workspace.root, memory),
+        "verification": memory.verification,
+        "context": memory.context,
+        "tags": memory.tags,
+        "files": list(memory.files),
+        "session": memory.session,
+        "source": memory.source,
+        "supersedes": memory.supersedes,
+        "superseded_by": memory.superseded_by,
+        "sessions": len({said["session"] for said in occurrences(workspace, memory)} - {""}),
+        "history": _history(workspace, memory),
+    }
+
+
+def _history(workspace: Workspace, memory: Memory) -> list[dict[str, str]]:
+    history = []
+    for version in versions(workspace, memory):
+        text = version["snapshot"].get("content", "")
+        at = datetime.fromtimestamp(version["at"], UTC).isoformat(timespec="seconds")
+        about = {"time": at, "change": version["change"], "by": version["by"]}
+        history.append(about | {"text": "" if text == memory.content else text})
+    return history

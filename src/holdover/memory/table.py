@@ -1,0 +1,165 @@
+"""Reading memories, from the project's database and the user's alike.
+
+The one way in which a memory is written: its row, a version, and its place in the index.
+"""
+
+from __future__ import annotations
+
+import json
+import sqlite3
+import time
+from typing import Any
+
+from holdover.memory.model import LIVE, PROJECT_SCOPE, PURGED, USER, USER_SCOPE, VERSIONED, Memory
+from holdover.search import index
+from holdover.search.documents import MEMORY, Document
+from holdover.store.database import Transaction
+from holdover.store.errors import HoldoverError
+from holdover.store.ids import new_id, prefix_range
+from holdover.store.workspace import Workspace
+
+JSON_COLUMNS = ("tags", "files", "verification")
+_COLUMNS = ("id", "version", "updated", *VERSIONED)
+_UPSERT = (
+    f"INSERT INTO memories ({', '.join(_COLUMNS)}) VALUES ({', '.join('?' * len(_COLUMNS))})"
+    f" ON CONFLICT (id) DO UPDATE SET {', '.join(f'{c} = excluded.{c}' for c in _COLUMNS[1:])}"
+)
+
+
+def database_of(workspace: Workspace, memory: Memory) -> sqlite3.Connection:
+    """Where a memory is kept."""
+    return workspace.user_db if memory.scope == USER_SCOPE else workspace.db
+
+
+def select(workspace: Workspace, condition: str, *values: object) -> list[Memory]:
+    """The memories of both scopes that meet a condition. An order or limit holds per scope."""
+    return [
+        _from_row(row, scope)
+        for scope, db in zip((PROJECT_SCOPE, USER_SCOPE), workspace.databases(), strict=False)
+        for row in db.execute(f"SELECT * FROM memories WHERE {condition}", values).fetchall()
+    ]
+
+
+def with_prefix(workspace: Workspace, prefix: str) -> list[Memory]:
+    """The first few memories whose id starts with the prefix, in whatever state."""
+    return select(workspace, "id BETWEEN ? AND ? LIMIT 10", *prefix_range(prefix))
+
+
+def find_memory(workspace: Workspace, prefix: str) -> Memory:
+    """The one memory that has this id, or an id with this prefix."""
+    found = with_prefix(workspace, prefix) if prefix_range(prefix)[0] else []
+    if not found:
+        raise HoldoverError(f"No memory has the id {prefix!r}; find its id with `recall`")
+    if len(found) > 1:
+        raise HoldoverError(f"Several memories have an id that starts {prefix!r}; give more of it")
+    return found[0]
+
+
+def versions(workspace: Workspace, memory: Memory) -> list[dict[str, Any]]:
+    """A memory's history, oldest first: id, parent, change, by, at, and the `snapshot` after it."""
+    rows = database_of(workspace, memory).execute(
+        "SELECT id, parent, change, by, at, snapshot FROM memory_versions"
+        " WHERE memory = ? ORDER BY seq",
+        (memory.id,),
+    )
+    return [dict(row) | {"snapshot": json.loads(row["snapshot"])} for row in rows]
+
+
+def occurrences(workspace: Workspace, memory: Memory) -> list[dict[str, Any]]:
+    """Each time that it was said, oldest first: session, event, by_user, at and wording."""
+    rows = database_of(workspace, memory).execute(
+        "SELECT session, event, by_user, at, wording FROM memory_occurrences"
+        " WHERE memory = ? ORDER BY at",
+        (memory.id,),
+    )
+    return [dict(row) | {"by_user": bool(row["by_user"])} for row in rows]
+
+
+def write(workspace: Workspace, memory: Memory, change: str, by: str) -> None:
+    """Save a memory as it now is. `change` is a word for its history, such as 'forgotten'."""
+    parent, memory.version, memory.updated = memory.version, new_id(), time.time()
+    snapshot = _as_json({name: getattr(memory, name) for name in VERSIONED})
+    with Transaction(database_of(workspace, memory)) as db:
+        write_rows(db, [memory])
+        db.execute(
+            "INSERT INTO memory_versions (id, memory, parent, change, by, at, snapshot)"
+            " VALUES (?, ?, ?, ?, ?, ?, ?)",
+            (memory.version, memory.id, parent, change, by, memory.updated, snapshot),
+        )
+
+
+def write_rows(db: sqlite3.Connection, memories: list[Memory]) -> None:
+    """Store and index memories as they are. The caller adds their versions."""
+    db.executemany(_UPSERT, map(_row, memories))
+    index.put(db, [_document(memory) for memory in memories if memory.state == LIVE])
+    index.remove(db, [memory.id for memory in memories if memory.state != LIVE])
+
+
+def index_memory(db: sqlite3.Connection, memory: Memory) -> None:
+    """Make a live memory findable, and any other not."""
+    if memory.state == LIVE:
+        index.put(db, [_document(memory)])
+    else:
+        index.remove(db, [memory.id])
+
+
+def blank(workspace: Workspace, memory: Memory) -> None:
+    """Leave only a textless marker. The old bytes stay in the file until it is vacuumed."""
+    memory.state, memory.content, memory.context = PURGED, "", ""
+    memory.tags, memory.files, memory.verification = [], {}, {}
+    with Transaction(database_of(workspace, memory)) as db:
+        db.execute("UPDATE memory_versions SET snapshot = '{}' WHERE memory = ?", (memory.id,))
+        db.execute("DELETE FROM memory_occurrences WHERE memory = ?", (memory.id,))
+        write(workspace, memory, PURGED, USER)
+        index.withhold(db, [memory.id], purge=True)
+
+
+def add_occurrence(workspace: Workspace, memory: Memory, said: Memory) -> None:
+    """Count that a memory was said, perhaps in other words. One event counts once."""
+    database_of(workspace, memory).execute(
+        "INSERT OR IGNORE INTO memory_occurrences VALUES (?, ?, ?, ?, ?, ?)",
+        (memory.id, said.session, said.source, said.is_users_word, said.at, said.content),
+    )
+
+
+def note_use(workspace: Workspace, memory: Memory) -> None:
+    """Note that a memory was used now, which puts off its expiry."""
+    memory.used = time.time()
+    statement = "UPDATE memories SET used = ? WHERE id = ?"
+    database_of(workspace, memory).execute(statement, (memory.used, memory.id))
+
+
+def set_utility(workspace: Workspace, memory: Memory, utility: float) -> None:
+    """Store how useful a memory has proved, from -1 to 1, for the brief, search and expiry."""
+    memory.utility = max(-1.0, min(1.0, utility))
+    with Transaction(database_of(workspace, memory)) as db:
+        db.execute("UPDATE memories SET utility = ? WHERE id = ?", (memory.utility, memory.id))
+        index.set_utility(db, memory.id, memory.utility)
+
+
+def _from_row(row: sqlite3.Row, scope: str) -> Memory:
+    memory = Memory.__new__(Memory)
+    vars(memory).update(zip(row.keys(), row, strict=True))
+    vars(memory).update({name: json.loads(row[name]) for name in JSON_COLUMNS})
+    vars(memory).update({name: bool(row[name]) for name in ("shared", "pinned", "tentative")})
+    memory.scope = scope
+    return memory
+
+
+def _row(memory: Memory) -> list[object]:
+    values = ((name, getattr(memory, name)) for name in _COLUMNS)
+    return [_as_json(value) if name in JSON_COLUMNS else value for name, value in values]
+
+
+def _document(memory: Memory) -> Document:
+    document = Document(
+        memory.id, MEMORY, memory.content, at=memory.at, title=memory.context,
+        session=memory.session, speaker=memory.speaker, type=memory.type, marker=memory.marker,
+        files=list(memory.files), tags=memory.tags, volunteered=not memory.tentative,
+    )  # fmt: skip
+    document.utility = memory.utility
+    return document
+
+
+def _as_json(value: object) -> str:
+    return json.dumps(value, ensure_ascii=False)

@@ -1,0 +1,19 @@
+"""The host has compacted the context."""
+
+from holdover.constitution import hooks as constitution
+from holdover.handoffs import hooks as handoffs
+from holdover.hook_context import Handler
+from holdover.memory import hooks as memory
+from holdover.session import hooks as session
+from holdover.skills import hooks as skills
+
+HANDLERS: list[Handler] = [
+    constitution.offer_laws,
+    session.restore_working_state,
+    handoffs.index_changed_files,
+    skills.introduce_skills,
+    handoffs.restore_resumed_handoff,
+    memory.restore_memories,
+    handoffs.restore_background,
+    session.ask_again_for_claim_marks,
+]

@@ -1,0 +1,12 @@
+"""A subagent starts."""
+
+from holdover.constitution import hooks as constitution
+from holdover.hook_context import Handler
+from holdover.session import hooks as session
+from holdover.skills import hooks as skills
+
+HANDLERS: list[Handler] = [
+    constitution.offer_laws,
+    skills.introduce_skills,
+    session.ask_for_claim_marks,
+]

@@ -1,0 +1,1 @@
+"""Promoting what the user repeats into laws, patterns and skills."""

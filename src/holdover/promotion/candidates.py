@@ -1,0 +1,90 @@
+"""A candidate for promotion, and its score."""
+
+from __future__ import annotations
+
+import re
+from functools import cached_property
+
+from holdover.memory import model
+from holdover.promotion.occurrences import PROCEDURE, REMEDY, Occurrence
+from holdover.promotion.rule_detection import ECHO, as_rule
+from holdover.store.ids import short, stable_id
+
+LAW, PATTERN, SKILL = "law", "pattern", "skill"
+LEARNED = "learned-"
+THRESHOLD = 5.0
+_TACTICS = (model.WORKING_SOLUTION, model.ERROR_FIX, model.CODEBASE_PATTERN, model.FAILED_APPROACH)
+_STEP_BREAK = (
+    r"(?i)(?:^|\s)\(?\d{1,2}[.)]\s+|\s+(?:->|→)\s+"
+    r"|[,;.]?\s+(?:and\s+)?(?:then|finally|after that),?\s+"
+)
+_FEWEST_STEPS = 3
+
+
+class Candidate:
+    """One idea with its evidence, oldest first. `conflict` tells of a law that says otherwise."""
+
+    fixed_failure = False  # or prevented one
+    contradicted_by = conflict = ""
+
+    def __init__(self, sightings: list[Occurrence]) -> None:
+        self.sightings = sightings
+        self.id = stable_id("candidate", sightings[0].key)
+        self.occurrences = len({sighting.session for sighting in sightings})
+        self.endorsed = any(sighting.by == model.USER for sighting in sightings)
+
+    @property
+    def score(self) -> float:
+        """Repetition, +2 if the user endorsed it, +2 if it fixed a failure, -4 if contradicted."""
+        repetition = 3.0 if self.occurrences >= 3 else 0.5 * self.occurrences
+        bonuses = 2 * self.endorsed + 2 * self.fixed_failure
+        return repetition + bonuses - 4 * bool(self.contradicted_by)
+
+    @property
+    def is_ready(self) -> bool:
+        """Whether it can be promoted without a person choosing it."""
+        return self.score >= THRESHOLD and not self.conflict
+
+    @cached_property
+    def best(self) -> Occurrence:
+        """The user's wording where there is one: that which shares most with the others."""
+
+        def merit(sighting: Occurrence) -> tuple[bool, bool, bool, int, float]:
+            terms = sighting.stance.terms
+            shared = sum(len(terms & other.stance.terms) for other in self.sightings[-20:])
+            stands_alone = not as_rule(sighting.text).startswith(("Stop ", "Quit "))
+            is_users, is_rule = sighting.by == model.USER, sighting.sort != ECHO
+            return (is_users, is_rule, stands_alone, shared, -sighting.at)
+
+        return max(self.sightings, key=merit)
+
+    @cached_property
+    def text(self) -> str:
+        """What would be written. Assign to it to reword the candidate."""
+        memory = self.best.memory
+        is_warning = memory and memory.type == model.FAILED_APPROACH and not self.endorsed
+        return ("Did not work: " if is_warning else "") + as_rule(self.best.text)
+
+    @cached_property
+    def kind(self) -> str:
+        """LAW, PATTERN or SKILL. What an agent found can reach the threshold only as the latter."""
+        best = self.best
+        if best.sort in (REMEDY, PROCEDURE):
+            return SKILL if len(best.steps) > 1 else PATTERN
+        if len(split_steps(best.text)[1]) >= _FEWEST_STEPS:
+            return SKILL
+        is_tactic = best.memory and best.memory.type in _TACTICS
+        return PATTERN if is_tactic or (self.fixed_failure and not self.endorsed) else LAW
+
+
+def entry_id(candidate_id: str) -> str:
+    """The id of a promoted law or pattern in its constitution."""
+    return f"{LEARNED}{short(candidate_id)}"
+
+
+def split_steps(text: str) -> tuple[str, list[str]]:
+    """What a procedure is for, where it says so, and its steps."""
+    lead = re.match(r"(?i)(?:to|when|whenever|before|for) (?:`[^`]*`|[^`,:])+[,:]|[^`,:]+:\s", text)
+    parts = re.split(_STEP_BREAK, text[lead.end() if lead else 0 :])
+    steps = [re.sub(r"(?i)^(?:always )?first,? ", "", part.strip(" ,;.\n")) for part in parts]
+    return lead[0].strip(" ,:\n") if lead else "", list(filter(None, steps))

@@ -1,0 +1,213 @@
+"""The change to a file that promoting a candidate makes, and its reverse.
+
+A procedure as a skill's file.
+"""
+
+from __future__ import annotations
+
+import difflib
+import io
+import json
+import os
+import re
+from contextlib import suppress
+from dataclasses import dataclass, field
+from functools import lru_cache
+from itertools import takewhile
+from pathlib import Path
+from typing import Any
+
+from ruamel.yaml import YAML
+
+from holdover.constitution.compile import read_constitution
+from holdover.constitution.load import private_path, repository_path
+from holdover.formats.errors import FormatError
+from holdover.formats.files import is_inside, read_text
+from holdover.packing.items import clip
+from holdover.promotion.candidates import LAW, SKILL, Candidate, entry_id, split_steps
+from holdover.promotion.yaml_edit import LAWS, PATTERNS, Amendment
+from holdover.skills.compile import with_renderings
+from holdover.skills.parse import read_source
+from holdover.store.errors import HoldoverError
+from holdover.store.files import remove, write_atomically
+from holdover.store.ids import short
+from holdover.store.workspace import Workspace
+from holdover.text.dates import local_day
+from holdover.text.terms import STOP_WORDS, words
+
+_MOST_CITED = 10
+_PREFACE = "# `holdover promote` adds to this file, and keeps whatever you write in it.\n"
+
+_NAMING_WORDS = 4
+_LONGEST_KEYWORD = 60
+
+
+@dataclass
+class Change:
+    """A file's text before and after, where None is no file. `fingerprint` serves an undo."""
+
+    path: str
+    before: str | None
+    after: str | None
+    fingerprint: dict[str, Any] = field(default_factory=dict)
+
+    def diff(self) -> str:
+        """As a unified diff."""
+        old, new = ((text or "").splitlines() for text in (self.before, self.after))
+        source, target = (
+            "/dev/null" if t is None else self.path for t in (self.before, self.after)
+        )
+        text = "\n".join(difflib.unified_diff(old, new, source, target, lineterm="", n=2))
+        return text.encode(errors="replace").decode()
+
+    def write(self, *, shared: bool) -> None:
+        """Make the change in one step."""
+        if self.after is None:
+            remove(self.path)
+            if shared:
+                _remove_empty_folders(Path(self.path))
+            return
+        if shared:
+            os.makedirs(os.path.dirname(self.path), exist_ok=True)
+        content = self.after.encode("utf-8", "surrogateescape")
+        write_atomically(self.path, content, 0o644 if shared else 0o600)
+
+
+def is_written(decision: dict[str, Any]) -> bool:
+    """Whether a promotion is in its file. A person may have deleted it, or moved to a new home."""
+    path = Path(decision["path"])
+    is_skill, name = decision["kind"] == SKILL, entry_id(decision["id"]).encode()
+    return path.is_file() and (is_skill or name in path.read_bytes())
+
+
+def addition(
+    workspace: Workspace, candidate: Candidate, *, share: bool, hard: bool = False
+) -> Change:
+    """What promoting a candidate would do."""
+    path, provenance = _target(workspace, candidate, share), _provenance(candidate, share)
+    before = _read(path)
+    if candidate.kind == SKILL:
+        if before is not None:
+            raise HoldoverError(f"{path} exists already; move it away, or reject the candidate")
+        return Change(path, None, skill_text(candidate, provenance, path))
+    amendment = Amendment(_blank(workspace) if _is_blank(before) else _sound(before, path), path)
+    fingerprint = amendment.fingerprint() | {"created": _is_blank(before)}
+    entry: dict[str, Any] = {"id": entry_id(candidate.id)}
+    if candidate.kind == LAW:
+        entry |= {"rule": candidate.text, "strength": "hard" if hard else "soft"}
+    else:
+        entry |= {"pattern": candidate.text}
+    entry["rationale" if candidate.kind == LAW else "value"] = _grounds(candidate)
+    amendment.add(LAWS if candidate.kind == LAW else PATTERNS, entry | {"provenance": provenance})
+    if not _is_blank(before):
+        amendment.bump()
+    return Change(path, before, amendment.text, fingerprint)
+
+
+def removal(path: str, kind: str, candidate_id: str, earlier: list[dict[str, Any]]) -> Change:
+    """What undoing a promotion would do. `earlier` are the fingerprints of the file's past."""
+    before = _read(path)
+    if before is None or kind == SKILL:
+        return Change(path, before, None)
+    amendment = Amendment(before, path)
+    if not amendment.remove(LAWS if kind == LAW else PATTERNS, entry_id(candidate_id)):
+        return Change(path, before, before)
+    for fingerprint in earlier:
+        if amendment.return_to(fingerprint):
+            return Change(path, before, None if fingerprint["created"] else amendment.text)
+    amendment.bump()
+    return Change(path, before, amendment.text)
+
+
+def check_place(workspace: Workspace, path: str) -> None:
+    """A cloned repository may not lead a write out of itself."""
+    if not is_inside(path, workspace.root):
+        raise HoldoverError(f"{path} links out of the repository; put the file itself there")
+
+
+@lru_cache(maxsize=1)
+def _sound(text: str | None, path: str) -> str:
+    """A file with an error is not in force as it is written, so a new law would not be either."""
+    for fault in read_constitution(read_text(path), path)[1]:
+        if fault.is_error:
+            raise FormatError(path, fault.line, fault.cause, fault.cure)
+    return text or ""
+
+
+def skill_name(candidate: Candidate) -> str:
+    """A name from the procedure's first words, which its id keeps apart from any other."""
+    plain = [word.lower() for word in words(candidate.text) if word.isascii() and word.isalpha()]
+    telling = [word for word in dict.fromkeys(plain) if word not in (*STOP_WORDS, "run", "always")]
+    return "-".join([*telling[:_NAMING_WORDS], short(candidate.id)])[-64:]
+
+
+def skill_text(candidate: Candidate, provenance: list[str], path: str) -> str:
+    """The skill in Skill Schema v1.1, with its three renderings."""
+    name, (purpose, steps) = skill_name(candidate), split_steps(candidate.text)
+    commands = re.findall(rf"`([^`]{{1,{_LONGEST_KEYWORD}}})`", candidate.text)
+    aim = re.sub(r"(?i)^(?:to|when|whenever|before|for) |`", "", purpose)
+    skill: dict[str, Any] = {
+        "id": f"skill_{name.replace('-', '_')}",
+        "name": name,
+        "version": "1.0.0",
+        "scope": "project",
+        "tier": "tested" if candidate.fixed_failure or candidate.best.steps else "untested",
+        "description": {"short": candidate.text},
+        "triggers": {"hard": {"intents": [aim] if aim else []}, "soft": {"keywords": commands}},
+        "content": {"steps": [step[0].upper() + step[1:] + "." for step in steps]},
+        "lifecycle": {"provenance": provenance},
+    }
+    yaml, stream = YAML(), io.StringIO()
+    yaml.width = 4096
+    yaml.indent(mapping=2, sequence=4, offset=2)
+    yaml.dump(skill, stream)
+    return with_renderings(stream.getvalue(), read_source(stream.getvalue(), path))
+
+
+def _target(workspace: Workspace, candidate: Candidate, share: bool) -> str:
+    if candidate.kind == SKILL:
+        folder = os.path.join(workspace.root, ".holdover") if share else workspace.project_folder
+        path = os.path.join(folder, "skills", f"{skill_name(candidate)}.yaml")
+    else:
+        path = repository_path(workspace) if share else private_path(workspace)
+    if share:
+        check_place(workspace, path)
+    return path
+
+
+def _remove_empty_folders(path: Path) -> None:
+    """Those that sharing made in the repository."""
+    for folder in takewhile(lambda folder: folder.name in ("skills", ".holdover"), path.parents):
+        with suppress(OSError):
+            folder.rmdir()
+
+
+def _read(path: str) -> str | None:
+    if not os.path.exists(path):
+        return None
+    read_text(path)  # refuses what is not a text file of a bounded size
+    return Path(path).read_bytes().decode("utf-8", "surrogateescape")
+
+
+def _is_blank(text: str | None) -> bool:
+    return not (text or "").strip()
+
+
+def _blank(workspace: Workspace) -> str:
+    name = json.dumps(os.path.basename(workspace.root))
+    return f'{_PREFACE}name: {name}\nversion: "0.1.0"\n\nlaws:\n'
+
+
+def _grounds(candidate: Candidate) -> str:
+    count, seen = candidate.occurrences, "Said" if candidate.endorsed else "Seen"
+    fixed = ", and it fixed or prevented a failure" if candidate.fixed_failure else ""
+    return f"{seen} in {count} session{'s' * (count > 1)}{fixed}."
+
+
+def _provenance(candidate: Candidate, share: bool) -> list[str]:
+    """Ids. A colleague cannot look those up, and so is given the words as well."""
+    cited = list({s.source: s for s in candidate.sightings}.values())[-_MOST_CITED:]
+    return [
+        f"{s.source} {local_day(s.at)} {s.by}: {clip(s.text, 200)}" if share else s.source
+        for s in cited
+    ]

@@ -1,0 +1,223 @@
+"""Reviewing, promoting, rejecting and undoing: what every surface calls.
+
+`by` is 'user' only once a person has confirmed. Results are JSON data.
+"""
+
+from __future__ import annotations
+
+import os
+from collections.abc import Iterator
+from contextlib import contextmanager
+from typing import Any
+
+from filelock import FileLock, Timeout
+
+from holdover.journal.redaction import redact
+from holdover.memory.model import USER
+from holdover.promotion import table
+from holdover.promotion.candidates import LAW, LEARNED, Candidate
+from holdover.promotion.file_changes import Change, addition, check_place, is_written, removal
+from holdover.promotion.finder import SINCE_DAYS, CandidateFinder, find_candidates
+from holdover.promotion.occurrences import scan_sessions
+from holdover.promotion.table import PROMOTED, REJECTED
+from holdover.store.database import Transaction
+from holdover.store.errors import HoldoverError
+from holdover.store.files import make_private_folder
+from holdover.store.ids import prefix_range, short
+from holdover.store.workspace import Workspace
+
+MOST_A_RUN = 3
+_TIMEOUT = 30  # seconds
+_LONGEST_WORDING = 2_000
+_SHORTEST_PREFIX = 3
+
+
+def review(
+    workspace: Workspace, since_days: int = SINCE_DAYS, *, share: bool = False
+) -> list[dict[str, Any]]:
+    """Each candidate with its score, its evidence and the diff that it would make, best first."""
+    with _deciding(workspace):
+        return [_preview(workspace, *entry, share) for entry in _ranked(workspace, since_days)]
+
+
+def promote(
+    workspace: Workspace, by: str, since_days: int = SINCE_DAYS, *, share: bool = False
+) -> list[dict[str, Any]]:
+    """Promote the best few that pass the threshold, and return every candidate."""
+    if share:
+        _require_person(by, "share a promotion")
+    with _deciding(workspace):
+        return [
+            _promote(workspace, candidate, by, share=share)
+            if status == "ready"
+            else _preview(workspace, candidate, status, share)
+            for candidate, status in _ranked(workspace, since_days)
+        ]
+
+
+def accept(
+    workspace: Workspace,
+    prefix: str,
+    by: str,
+    *,
+    wording: str | None = None,
+    share: bool = False,
+    hard: bool = False,
+) -> dict[str, Any]:
+    """Promote one candidate whatever its score, perhaps in other words."""
+    _require_person(by, "accept a candidate")
+    if wording is not None and not 0 < len(wording.strip()) <= _LONGEST_WORDING:
+        raise HoldoverError(f"A wording takes 1 to {_LONGEST_WORDING:,} characters; change it")
+    with _deciding(workspace):
+        candidate = find_candidate(workspace, prefix)
+        if hard and candidate.kind != LAW:
+            raise HoldoverError(f"Only a law can be hard, and this is a {candidate.kind}; omit it")
+        if wording:
+            candidate.text = " ".join(redact(wording).split())
+        return _promote(workspace, candidate, by, share=share, hard=hard)
+
+
+def reject(workspace: Workspace, prefix: str, by: str) -> dict[str, Any]:
+    """Never propose a candidate again, in any wording."""
+    _require_person(by, "reject a candidate")
+    with _deciding(workspace):
+        candidate = find_candidate(workspace, prefix)
+        table.record(workspace, candidate, REJECTED, by)
+        return describe(candidate, REJECTED)
+
+
+def undo(workspace: Workspace, prefix: str, by: str) -> dict[str, Any]:
+    """Remove one promotion from its file. It is not proposed again."""
+    with _deciding(workspace):
+        promoted = [d for d in table.decisions(workspace) if d["state"] == PROMOTED]
+        decision = promoted[_pick([d["id"] for d in promoted], prefix, "promotion")]
+        if decision["by"] == USER:
+            _require_person(by, "undo a promotion of theirs")
+        change = _undo(workspace, decision)
+    about = {name: decision[name] for name in ("id", "kind", "path")}
+    return about | {"status": table.UNDONE, "diff": change.diff()}
+
+
+def in_force(workspace: Workspace) -> list[dict[str, Any]]:
+    """The promotions that stand, each with the id of what the user has since said against it."""
+    fields = ("id", "kind", "by", "at", "shared", "path")
+    standing = [d for d in table.decisions(workspace) if d["state"] == PROMOTED]
+    against = (
+        {name: s.source for name, s in CandidateFinder(workspace).disputes()} if standing else {}
+    )
+    return [
+        {name: d[name] for name in fields} | {"contradicted_by": against.get(d["id"])}
+        for d in standing
+    ]
+
+
+def find_candidate(workspace: Workspace, prefix: str) -> Candidate:
+    """The candidate with this id, of any age. One that was rejected or undone is found too."""
+    for decision in table.decisions(workspace, _bare(prefix))[:1]:
+        if decision["state"] == PROMOTED and is_written(decision):
+            name = short(decision["id"])
+            raise HoldoverError(f"[{name}] is promoted already; `promote undo {name}` removes it")
+        if candidate := CandidateFinder(workspace).decided(set(decision["sightings"])):
+            candidate.id = decision["id"]
+            return candidate
+    candidates = find_candidates(workspace, float("inf"))
+    return candidates[_pick([candidate.id for candidate in candidates], prefix, "candidate")]
+
+
+def describe(candidate: Candidate, status: str) -> dict[str, Any]:
+    """A candidate as JSON data."""
+    return {
+        "id": candidate.id,
+        "kind": candidate.kind,
+        "text": candidate.text,
+        "status": status,
+        "score": candidate.score,
+        "occurrences": candidate.occurrences,
+        "endorsed": candidate.endorsed,
+        "fixed_failure": candidate.fixed_failure,
+        "contradicted_by": candidate.contradicted_by or None,
+        "conflict": candidate.conflict or None,
+        "evidence": [
+            {"id": s.source, "session": s.session, "at": s.at, "by": s.by, "text": s.text}
+            for s in candidate.sightings
+        ],
+    }
+
+
+@contextmanager
+def _deciding(workspace: Workspace) -> Iterator[None]:
+    """One decision at a time, on evidence that is up to date."""
+    make_private_folder(workspace.project_folder)
+    try:
+        with FileLock(os.path.join(workspace.project_folder, "promotion.lock"), _TIMEOUT, 0o600):
+            scan_sessions(workspace.db)
+            yield
+            CandidateFinder(workspace).note()
+    except Timeout as error:
+        raise HoldoverError("Another promotion is under way; try again when it ends") from error
+
+
+def _ranked(workspace: Workspace, since_days: int) -> Iterator[tuple[Candidate, str]]:
+    if not 0 < since_days <= 100_000:
+        raise HoldoverError(f"The period cannot be {since_days} days; give 1 to 100,000")
+    candidates = find_candidates(workspace, since_days)
+    for rank, candidate in enumerate(sorted(candidates, key=lambda c: not c.is_ready)):
+        if candidate.is_ready:
+            yield candidate, "ready" if rank < MOST_A_RUN else "deferred"
+        else:
+            yield candidate, "conflict" if candidate.conflict else "below_threshold"
+
+
+def _preview(
+    workspace: Workspace, candidate: Candidate, status: str, share: bool
+) -> dict[str, Any]:
+    change = addition(workspace, candidate, share=share)
+    return describe(candidate, status) | {"path": change.path, "diff": change.diff()}
+
+
+def _promote(
+    workspace: Workspace, candidate: Candidate, by: str, *, share: bool, hard: bool = False
+) -> dict[str, Any]:
+    change = addition(workspace, candidate, share=share, hard=hard)
+    with Transaction(workspace.db):  # a file that cannot be written leaves no record
+        table.record(
+            workspace, candidate, PROMOTED, by,
+            path=change.path, shared=share, fingerprint=change.fingerprint,
+        )  # fmt: skip
+        change.write(shared=share)
+    return describe(candidate, PROMOTED) | {"path": change.path, "diff": change.diff()}
+
+
+def _undo(workspace: Workspace, decision: dict[str, Any]) -> Change:
+    if decision["shared"]:
+        check_place(workspace, decision["path"])
+    elif not os.path.abspath(decision["path"]).startswith(os.path.join(workspace.home, "")):
+        # A record may have come from an import.
+        raise HoldoverError(f"{decision['path']} is not Holdover's to change; edit it yourself")
+    earlier = table.fingerprints(workspace, decision["id"])
+    change = removal(decision["path"], decision["kind"], decision["id"], earlier)
+    with Transaction(workspace.db):
+        table.record_undo(workspace, decision["id"])
+        if change.after != change.before:
+            change.write(shared=decision["shared"])
+    return change
+
+
+def _pick(ids: list[str], prefix: str, noun: str) -> int:
+    found = [at for at, name in enumerate(ids) if name.startswith(_bare(prefix))]
+    if len(found) != 1:
+        cause = f"Several {noun}s have" if found else f"No {noun} has"
+        raise HoldoverError(f"{cause} the id {prefix!r}; `holdover promote` lists them")
+    return found[0]
+
+
+def _bare(prefix: str) -> str:
+    bare = prefix_range(prefix)[0].removeprefix(LEARNED)
+    if len(bare) < _SHORTEST_PREFIX:
+        raise HoldoverError(f"{prefix!r} is too short for an id; give 3 characters or more")
+    return bare
+
+
+def _require_person(by: str, effect: str) -> None:
+    if by != USER:
+        raise HoldoverError(f"Only the user can {effect}; they can in a terminal, or with --yes")

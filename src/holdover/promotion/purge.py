@@ -1,0 +1,85 @@
+"""Following a purge into what was promoted from the purged words."""
+
+from __future__ import annotations
+
+import sqlite3
+from collections.abc import Callable
+from pathlib import Path
+from typing import Any
+
+from holdover.memory.model import USER
+from holdover.promotion import promote
+from holdover.promotion.candidates import SKILL, entry_id
+from holdover.promotion.table import PROMOTED, REJECTED, decisions
+from holdover.skills.index import discard_index
+from holdover.store.ids import short
+from holdover.store.projects import all_projects
+from holdover.store.workspace import Workspace
+
+# A promoted skill is named after its words.
+_NAMING_SKILLS = {
+    "trials": "subject",
+    "utilities": "subject",
+    "injected": "item",
+    "skill_events": "skill",
+    "skill_standing": "skill",
+}
+
+
+def withdraw_purged(
+    workspace: Workspace, rewrite: Callable[[sqlite3.Connection], object]
+) -> list[str]:
+    """Undo the private promotions that rest on something purged, and say what became of each.
+
+    A memory for all projects may have been promoted in any. `rewrite` clears a database's residue.
+    """
+    lines = _withdraw(workspace, rewrite, is_here=True)
+    for project in all_projects(workspace.home):
+        has_database = Path(project.folder, "project.db").exists()
+        if has_database and project.id != workspace.project_id:
+            with Workspace(workspace.root, workspace.home) as other:
+                other.project_id = project.id
+                lines += _withdraw(other, rewrite, is_here=False)
+    return lines
+
+
+def _withdraw(
+    workspace: Workspace, rewrite: Callable[[sqlite3.Connection], object], *, is_here: bool
+) -> list[str]:
+    affected = [d for d in decisions(workspace) if _rests_on_purged(workspace, d)]
+    lines = []
+    for decision in affected:
+        about = f"A {decision['kind']} that was promoted from it"
+        is_in_force = decision["state"] == PROMOTED
+        if is_in_force and decision["shared"]:
+            place = decision["path"] if is_here else f"the repository of {workspace.project_id}"
+            lines.append(f"{about} is shared, and stays in {place}.")
+            continue
+        if is_in_force:
+            promote.undo(workspace, decision["id"], USER)
+            lines.append(f"{about} was removed from {decision['path']}.")
+        _drop_copies(workspace, decision)
+    if affected:
+        rewrite(workspace.db)
+    return lines
+
+
+def _rests_on_purged(workspace: Workspace, decision: dict[str, Any]) -> bool:
+    return decision["state"] != REJECTED and any(
+        db.execute(f"SELECT 1 FROM {table} WHERE id = ? AND state = 'purged'", (source,)).fetchone()
+        for source in decision["sources"]
+        for db in workspace.databases()
+        for table in ("events", "memories")
+    )
+
+
+def _drop_copies(workspace: Workspace, decision: dict[str, Any]) -> None:
+    if decision["kind"] == SKILL:
+        discard_index(workspace.home)
+        for table, column in _NAMING_SKILLS.items():
+            named = f"DELETE FROM {table} WHERE instr({column}, ?)"
+            workspace.db.execute(named, (f"-{short(decision['id'])}",))
+        return
+    for copy in Path(workspace.home).glob("compiled/*.json"):
+        if entry_id(decision["id"]).encode() in copy.read_bytes():
+            copy.unlink()

@@ -1,0 +1,99 @@
+"""What was decided about each candidate. The records hold ids and hashes, and none of its words."""
+
+from __future__ import annotations
+
+import json
+import os
+import sqlite3
+import time
+from typing import Any
+
+from holdover.memory import model
+from holdover.memory.edit import revise
+from holdover.memory.table import select
+from holdover.promotion.candidates import SKILL, Candidate
+from holdover.store.database import Transaction
+from holdover.store.files import names_in
+from holdover.store.ids import prefix_range, short
+from holdover.store.workspace import Workspace
+
+PROMOTED, REJECTED, UNDONE = "promoted", "rejected", "undone"
+_PUBLIC = ("id", "state", "kind", "by", "at", "shared", "path", "sources", "sightings")
+
+
+def decisions(workspace: Workspace, prefix: str = "") -> list[dict[str, Any]]:
+    """The decisions whose ids start with the prefix, oldest first, as JSON data."""
+    db, found = workspace.db, []
+    query = "SELECT * FROM promotions WHERE id BETWEEN ? AND ? ORDER BY at"
+    for row in db.execute(query, prefix_range(prefix)).fetchall():
+        covered = "SELECT source, sighting FROM promotion_sources WHERE promotion = ?"
+        rows = db.execute(covered, (row["id"],)).fetchall()
+        sources, sightings = (sorted({entry[at] for entry in rows}) for at in (0, 1))
+        fields = dict(row) | {"sources": sources, "sightings": sightings}
+        fields["shared"] = bool(row["shared"])
+        fields["path"] = row["path"] and _file(workspace, row)
+        found.append({name: fields[name] for name in _PUBLIC})
+    return found
+
+
+def record(
+    workspace: Workspace,
+    candidate: Candidate,
+    state: str,
+    by: str,
+    *,
+    path: str = "",
+    shared: bool = False,
+    fingerprint: dict[str, Any] | None = None,
+) -> None:
+    """Record a decision. A promotion's sources no longer expire."""
+    path = os.path.dirname(path) if candidate.kind == SKILL else path  # its name is in its words
+    place = path and os.path.relpath(path, _base(workspace, shared))  # the folder may be moved
+    row = (candidate.id, state, candidate.kind, by, time.time(), by == model.USER, shared, place)
+    saved = {sighting.memory.id for sighting in candidate.sightings if sighting.memory}
+    with Transaction(workspace.db) as db:
+        record_undo(workspace, candidate.id)  # of an earlier decision, if there was one
+        memories = [memory for name in saved for memory in select(workspace, "id = ?", name)]
+        pinned = [memory for memory in memories if state == PROMOTED and not memory.pinned]
+        covered = [
+            (candidate.id, s.source, key, False) for s in candidate.sightings for key in s.marks
+        ]
+        covered += [(candidate.id, memory.id, "", memory in pinned) for memory in memories]
+        db.execute("DELETE FROM promotions WHERE id = ?", (candidate.id,))
+        values = (*row, json.dumps(fingerprint or {}))
+        db.execute("INSERT INTO promotions VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?)", values)
+        db.executemany("INSERT OR IGNORE INTO promotion_sources VALUES (?, ?, ?, ?)", covered)
+        for memory in pinned:
+            revise(workspace, memory, model.HOLDOVER, pinned=True)
+
+
+def record_undo(workspace: Workspace, promotion_id: str) -> None:
+    """Record that a promotion is gone, and let its sources expire again."""
+    with Transaction(workspace.db) as db:
+        db.execute("UPDATE promotions SET state = ?, told = 1 WHERE id = ?", (UNDONE, promotion_id))
+        release = "UPDATE promotion_sources SET pinned = 0 WHERE promotion = ? AND pinned"
+        for (source,) in db.execute(f"{release} RETURNING source", (promotion_id,)).fetchall():
+            for memory in select(workspace, "id = ? AND state != 'purged'", source):
+                revise(workspace, memory, model.HOLDOVER, pinned=False)
+
+
+def fingerprints(workspace: Workspace, promotion_id: str) -> list[dict[str, Any]]:
+    """The states that a promotion's file was in before it and before each of the others."""
+    rows = workspace.db.execute(
+        "SELECT before FROM promotions WHERE before != '{}'"
+        " AND path = (SELECT path FROM promotions WHERE id = ?1) ORDER BY id != ?1, at DESC",
+        (promotion_id,),
+    )
+    return [json.loads(row[0]) for row in rows]
+
+
+def _file(workspace: Workspace, row: sqlite3.Row) -> str:
+    path: str = os.path.join(_base(workspace, row["shared"]), row["path"])
+    if row["kind"] != SKILL:
+        return path
+    ending = f"{short(row['id'])}.yaml"
+    return os.path.join(path, next((n for n in names_in(path) if n.endswith(ending)), ending))
+
+
+def _base(workspace: Workspace, shared: bool) -> str:
+    return workspace.root if shared else workspace.home

@@ -1,0 +1,1 @@
+"""Recalling past decisions, on request and unasked."""

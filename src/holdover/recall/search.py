@@ -1,0 +1,212 @@
+"""Answering a question that was asked: by the CLI, the MCP server or the Python class.
+
+Which hit comes first: a memory before its source, and the newer of two that may conflict.
+
+The little catching up that a search or a purge does first.
+"""
+
+from __future__ import annotations
+
+import os
+import sqlite3
+from collections.abc import Sequence
+from dataclasses import replace
+from datetime import date
+from functools import partial
+
+from holdover.handoffs import file_index, refresh
+from holdover.hosts.registry import HOSTS, load_host
+from holdover.ingest.spool import replay
+from holdover.ingest.transcripts import catch_up
+from holdover.ingest.turns import index_journal
+from holdover.journal.log import log
+from holdover.journal.threads import Thread
+from holdover.memory.model import TYPES
+from holdover.memory.verification import current_marker
+from holdover.packing.items import clip
+from holdover.search.click_feedback import note_question
+from holdover.search.documents import COMMIT, MEMORY, TURN, find_documents, project_path
+from holdover.search.filters import PROJECT, USER, Filters
+from holdover.search.index import read_state
+from holdover.search.models import load_model
+from holdover.search.query import Fusion, Hit, search
+from holdover.store.errors import HoldoverError
+from holdover.store.ids import short
+from holdover.store.workspace import Workspace
+from holdover.text.dates import parse_when
+from holdover.text.similarity import RELATED, overlap
+
+When = str | date | None
+
+_NEW_VECTORS = 32  # computed during a search; `holdover index` does the rest
+_SPARE = 20  # hits, to take the places of those that only repeat a memory
+_LONGEST_TITLE = 120
+_TYPES = (MEMORY, TURN, COMMIT, "handoff", "ledger", "user", "agent", *map(str.lower, TYPES))
+
+_MOST_COMPARED = 20
+_LEAD_IN = 30  # characters, as of "Please remember that"
+
+_SECONDS = 0.5
+
+
+def recall(
+    workspace: Workspace,
+    question: str,
+    *,
+    limit: int = 10,
+    types: Sequence[str] = (),
+    scope: str | None = None,
+    file: str | None = None,
+    outcome: str | None = None,
+    since: When = None,
+    until: When = None,
+) -> list[Hit]:
+    """The best hits. `since` and `until` take a date, an ISO text or an age such as `3d`."""
+    if limit < 1:
+        raise HoldoverError(f"The limit is {limit}; give 1 or more")
+    if scope not in (None, "", PROJECT, USER):
+        raise HoldoverError(f"Unknown scope {scope!r}; choose {PROJECT} or {USER}")
+    filters = Filters(
+        tuple(_type(workspace, name) for name in types), scope or "",
+        _file(workspace, _encodable(file)), _encodable(outcome),
+        _seconds(since), _seconds(until, end_of_day=True),
+    )  # fmt: skip
+    hits = search(workspace, question, filters, min(limit, 100_000) + _SPARE, _fusion(workspace))
+    hits = newest_first(without_sources(hits)[:limit])
+    note_question(workspace, question, [hit.id for hit in hits])
+    return [
+        replace(hit, marker=current_marker(workspace, hit.id, hit.marker)) if hit.marker else hit
+        for hit in hits
+    ]
+
+
+def describe_hit(hit: Hit) -> str:
+    """A hit in two lines: what it is, and the part that matched."""
+    about = [f"{hit.time.astimezone():%Y-%m-%d}", hit.marker, _source(hit)]
+    about += ["(all projects)"] if hit.scope == USER else []
+    title = "" if hit.text.startswith(hit.title) else f" ({clip(hit.title, _LONGEST_TITLE)})"
+    return f"[{short(hit.id)}] {' '.join(' '.join(about).split())}\n  {hit.excerpt}{title}"
+
+
+def show(workspace: Workspace, prefix: str) -> list[dict[str, object]]:
+    """The commits with such an id. Other documents are shown by the features that own them."""
+    return [
+        {
+            "id": commit.id, "kind": commit.kind, "by": commit.speaker, "at": commit.at,
+            "text": commit.text, "commit": commit.tags[0], "files": commit.files,
+        }
+        for commit in find_documents(workspace.db, prefix)
+        if commit.kind == COMMIT
+    ]  # fmt: skip
+
+
+def status(workspace: Workspace) -> dict[str, object]:
+    """How much can be searched."""
+    return {"searchable": sum(read_state(db, "documents", 0) for db in workspace.databases())}
+
+
+def without_sources(hits: list[Hit]) -> list[Hit]:
+    """The hits, less each message that says only what a memory among them does."""
+    memories = [hit for hit in hits if hit.kind == MEMORY][:_MOST_COMPARED]
+    kept: dict[str, Hit] = {}
+    for hit in hits:
+        memory = next((memory for memory in memories if _is_source(hit, memory)), hit)
+        kept.setdefault(memory.id, replace(memory, score=hit.score))
+    return list(kept.values())
+
+
+def newest_first(hits: list[Hit]) -> list[Hit]:
+    """The hits, with memories on one subject in order of date. Scores stay in their places."""
+    ordered = list(hits)
+    places = [place for place, hit in enumerate(hits) if hit.kind == MEMORY][:_MOST_COMPARED]
+    while places:
+        best = hits[places[0]]
+        rivals = [p for p in places[1:] if _are_rivals(best, hits[p])]
+        group = [places[0], *rivals]
+        by_date = sorted((hits[place] for place in group), key=lambda hit: hit.time, reverse=True)
+        for place, hit in zip(group, by_date, strict=True):
+            ordered[place] = replace(hit, score=hits[place].score)
+        places = [place for place in places if place not in group]
+    return ordered
+
+
+def freshen(workspace: Workspace) -> None:
+    """Index what is new, where the home can be written."""
+    try:
+        index_journal(workspace.db, _SECONDS)
+        file_index.refresh_files(workspace, _SECONDS)
+        refresh.refresh_handoffs(workspace, _SECONDS)
+    except sqlite3.OperationalError:  # a read-only or busy store is searched as it is
+        pass
+
+
+def read_open_transcripts(workspace: Workspace) -> None:
+    """Bring every conversation that the journal knows up to date."""
+    replay(workspace)
+    for row in workspace.db.execute("SELECT * FROM threads WHERE transcript != ''").fetchall():
+        if row["host"] in HOSTS:
+            catch_up(workspace, load_host(row["host"]), Thread(workspace.db, row))
+
+
+def _source(hit: Hit) -> str:
+    if hit.kind == MEMORY:
+        return f"{hit.type} by {hit.speaker}"
+    if hit.kind == COMMIT:
+        return f"commit {hit.tags[0]} by {hit.speaker}"
+    return (hit.speaker or hit.type) if hit.kind == TURN else hit.kind
+
+
+def _fusion(workspace: Workspace) -> Fusion | None:
+    try:
+        model = load_model(workspace.config)
+    except HoldoverError as error:  # `doctor` reports it; words alone still give an answer
+        log(workspace.home, "note", f"Searched without the model: {error}")
+        return None
+    if not model:
+        return None
+    from holdover.search.embeddings import add_vectors, fuse, without_vectors
+
+    try:
+        for db in workspace.databases():
+            if numbers := without_vectors(db, model, _NEW_VECTORS):
+                add_vectors(db, model, numbers)
+    except sqlite3.OperationalError:  # a read-only or busy store is searched as it is
+        pass
+    return partial(fuse, model)
+
+
+def _encodable(text: str | None) -> str:
+    """An argument in another encoding arrives with lone surrogates, which SQLite refuses."""
+    return (text or "").encode(errors="replace").decode()
+
+
+def _type(workspace: Workspace, name: str) -> str:
+    wanted = _encodable(name).strip().lower().replace("-", "_").replace(" ", "_")
+    stored = "SELECT 1 FROM documents WHERE kind = ?1 OR lower(type) = ?1 LIMIT 1"
+    if wanted in _TYPES or any(
+        db.execute(stored, (wanted,)).fetchall() for db in workspace.databases()
+    ):
+        return wanted
+    raise HoldoverError(f"Unknown type {name!r}; choose from {', '.join(_TYPES)}")
+
+
+def _file(workspace: Workspace, path: str) -> str:
+    if os.path.isabs(path) or path.startswith(("./", "../", ".\\", "..\\")):
+        return project_path(os.path.abspath(path), workspace.root) or path
+    return path.replace("\\", "/")
+
+
+def _seconds(when: When, *, end_of_day: bool = False) -> float | None:
+    return parse_when(when, end_of_day=end_of_day) if when else None
+
+
+def _are_rivals(best: Hit, other: Hit) -> bool:
+    # One that matches the question far less well is about something else, such as another port.
+    return other.score >= best.score / 2 and overlap(best.text, other.text) >= RELATED
+
+
+def _is_source(hit: Hit, memory: Hit) -> bool:
+    is_own_message = hit.kind == TURN and hit.type == "user" and hit.session == memory.session
+    return (
+        is_own_message and memory.text in hit.text and len(hit.text) <= len(memory.text) + _LEAD_IN
+    )

@@ -1,0 +1,56 @@
+"""Learning from which hits get opened: the question's terms then lead to that document too."""
+
+from __future__ import annotations
+
+import sqlite3
+import time
+from collections.abc import Sequence
+
+from holdover.journal.pauses import Pauses, is_excluded
+from holdover.journal.redaction import redact
+from holdover.store.database import Transaction
+from holdover.store.workspace import Workspace
+from holdover.text.terms import terms
+
+_OPENED_WITHIN = 15 * 60  # seconds
+_MOST_ASKED = 48  # terms kept for one document
+
+
+def note_question(workspace: Workspace, text: str, hit_ids: Sequence[str]) -> None:
+    """Remember a question for a while, where the store can be written and recording is on."""
+    now = time.time()
+    asked = " ".join(list(dict.fromkeys(terms(redact(text))))[:_MOST_ASKED])
+    paused = Pauses(workspace.home, workspace.project_id).cover(now)
+    if not (asked and hit_ids) or paused or is_excluded(workspace.config, workspace.root):
+        return
+    try:
+        with Transaction(workspace.db) as db:
+            db.execute("DELETE FROM questions WHERE at < ?", (now - _OPENED_WITHIN,))
+            db.execute("INSERT INTO questions VALUES (?, ?, ?)", (now, asked, " ".join(hit_ids)))
+    except sqlite3.OperationalError:  # read-only or busy; the answer matters more
+        pass
+
+
+def note_opened(workspace: Workspace, document_id: str) -> None:
+    """Credit a document, given by its whole id, with the last question that listed it."""
+    question = workspace.db.execute(
+        "SELECT rowid, terms FROM questions WHERE at > ? AND instr(hits, ?) ORDER BY at DESC",
+        (time.time() - _OPENED_WITHIN, document_id),
+    ).fetchall()
+    if not question:
+        return
+    try:
+        for db in workspace.databases():
+            _credit(db, document_id, question[0]["terms"])
+        settled = "UPDATE questions SET hits = replace(hits, ?, '')"
+        workspace.db.execute(settled, (document_id,))
+    except sqlite3.OperationalError:
+        pass
+
+
+def _credit(db: sqlite3.Connection, document_id: str, asked: str) -> None:
+    with Transaction(db):
+        row = db.execute("SELECT asked FROM documents WHERE id = ?", (document_id,)).fetchone()
+        if row:
+            newest = " ".join(f"{row[0]} {asked}".split()[-_MOST_ASKED:])
+            db.execute("UPDATE documents SET asked = ? WHERE id = ?", (newest, document_id))

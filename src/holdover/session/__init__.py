@@ -1,0 +1,1 @@
+"""A session's working state, and restoring it after a compaction."""

@@ -1,0 +1,42 @@
+"""The sentences in which the user or the agent settled something."""
+
+from __future__ import annotations
+
+from holdover.journal import events as kinds
+from holdover.journal.events import Event
+from holdover.packing.items import clip
+from holdover.session.topics import subject_terms
+from holdover.text.rules import sentences
+
+_SETTLING = (
+    *("decided to", "decided on", "decided against", "decision:", "going with", "settled on"),
+    *("i'll go with", "we'll go with", "i chose", "we chose", "went with", "opted for", "opted to"),
+)
+_CUES = {
+    kinds.ANSWER: (*_SETTLING, "root cause is", "root cause was"),
+    kinds.PROMPT: (*_SETTLING, "let's use", "let's go with", "let's keep", "we'll use"),
+}
+_PASTE = 1_500  # characters
+
+
+def decisions_in(events: list[Event]) -> list[str]:
+    """At most one decision from each prompt or answer, oldest first."""
+    ordered = sorted(events, key=lambda event: event.position)
+    return list(dict.fromkeys(filter(None, map(decision_in, ordered))))
+
+
+def decision_in(event: Event) -> str:
+    """The first sentence of a prompt or an answer that settles something, or ''."""
+    if question := event.data.get("regarding"):
+        return f"User chose “{clip(event.text, 80)}” for: {question}"
+    lowered, is_user = event.text.lower(), event.kind == kinds.PROMPT
+    cues = [cue for cue in _CUES.get(event.kind, ()) if cue in lowered]
+    if not cues or (is_user and len(lowered) > _PASTE):
+        return ""
+    cue_terms = subject_terms(" ".join(cues))
+    for sentence in sentences(event.text.replace("**", "")):
+        # "Let's go with option 1" says nothing by itself.
+        is_statement = sentence[-1] not in "?:|" and subject_terms(sentence) - cue_terms
+        if is_statement and any(cue in sentence.lower() for cue in cues):
+            return "User: " * is_user + sentence.lstrip("-*# ")
+    return ""

@@ -1,0 +1,170 @@
+"""The user's side: the request, the goal, standing instructions and earlier messages."""
+
+from __future__ import annotations
+
+from holdover.journal import events as kinds
+from holdover.journal.events import Event
+from holdover.packing.items import INSTRUCTION, REQUEST, STATE, Item, Section, clip
+from holdover.session.state import WorkingState
+from holdover.store.ids import short
+from holdover.text.dates import recent_time
+
+_CURRENT = Section("The user's current request", 1)
+_ANSWERED = Section("The user's latest request (you had replied to it)", 1)
+_TASK = Section("Your task, from the agent that started you", 1)
+_STANDING = Section("The user's standing instructions (a later message overrides)", 3)
+_GOAL = Section("How the session began (history: it may be done or dropped)", 3.5)
+_HISTORY = Section("The user's other messages, oldest first (history: do not redo them)", 8)
+
+_WHOLE = 240  # characters; a message up to this long is never cut
+_SCANNED = 2_000
+_BORDERS = "=-_*#~+|─━═│┌┐└┘├┤┬┴┼╭╮╰╯⎯"
+_LONGEST_TYPED = 1_500
+_PROSE = 0.85  # the share of letters
+_TERSE = 16  # "yes", "2": nothing without its question
+_MOST_QUESTIONS = 8
+_LAST_FEW = 4
+_OCCASIONS = {"queued": "while you worked", "refusal": "refusing a tool call"}
+
+
+def user_items(state: WorkingState, *, host_keeps_prompts: bool = False) -> list[Item]:
+    """The items made of the user's words."""
+    items = _request(state, host_keeps_prompts)
+    standing = state.standing_instructions
+    items += [
+        Item(
+            f"{one.message.id}#{number}", "instructions", _STANDING,
+            INSTRUCTION + 5 + number / (len(standing) + 1),
+            [f"- {one.text.lstrip('-* ')} [{short(one.message.id)}]"],
+        )
+        for number, one in enumerate(standing)
+    ]  # fmt: skip
+    said = {one.message.id for one in standing if one.text == one.message.text}
+    if host_keeps_prompts:  # it still loses what was said outside prompts
+        return items + _history(state, [m for m in state.prompts if m.data.get("via")], said)
+    if (goal := state.goal) and goal.id not in {message.id for message in state.request}:
+        said.add(goal.id)
+        texts = [_quote(goal, length, _withdrawal(state, goal)) for length in (2000, 800, 300)]
+        item = Item(goal.id, "messages", _GOAL, INSTRUCTION + 7, texts, growth=[STATE + 9])
+        items.append(item.of(goal.text, 2000))
+    messages = {message.id: message for message in state.opening + state.prompts}
+    return items + _history(state, list(messages.values()), said)
+
+
+def _request(state: WorkingState, host_keeps_prompts: bool) -> list[Item]:
+    section = _TASK if state.thread.agent else _ANSWERED if state.is_answered else _CURRENT
+    items = []
+    for message in state.request:
+        referent = state.referent(message)
+        is_kept = host_keeps_prompts and not message.data.get("via")
+        lengths = (300, 80) if is_kept else (9000, 4000, 1500, 600, 300, 80)
+        texts = [_quote(message, length) for length in lengths]
+        growth: list[float] = [REQUEST, REQUEST, REQUEST, STATE + 15, STATE + 9]
+        if _is_mostly_pasted(message.text):  # a log must not crowd out the rest of the state
+            growth[2:] = [STATE + 9.5, STATE + 4, STATE + 3]
+        item = Item(message.id, "messages", section, REQUEST, texts, growth=growth)
+        items.append(item.of(message.text, lengths[0]))
+        if referent:
+            lead = f"It replies to your words [{short(referent.id)}]:\n"
+            texts = [lead + _quoted(_ending(referent.text, length)) for length in (2000, 900, 300)]
+            growth = [STATE + 21, STATE + 5]
+            item = Item(referent.id, "answers", section, REQUEST - 9, texts, growth=growth)
+            items.append(item.of(referent.text, 2000))
+    return items
+
+
+def _is_mostly_pasted(text: str) -> bool:
+    """Whether a long message has too many digits and marks for prose."""
+    if len(text) <= _LONGEST_TYPED:
+        return False
+    marks = "".join(text[:_SCANNED].split())
+    return sum(map(str.isalpha, marks)) < _PROSE * len(marks)
+
+
+def _history(state: WorkingState, messages: list[Event], said: set[str]) -> list[Item]:
+    said = said | {message.id for message in state.request}
+    latest = {message.text: message for message in messages}
+    messages = [m for m in messages if latest[m.text] is m and m.id not in said]
+    opening = {message.id for message in state.opening}
+    compactions = state.thread.latest(kinds.COMPACTION)
+    summarised_from = compactions[0].position if compactions else 0
+    terse = [message for message in messages if len(message.text.encode()) < _TERSE]
+    items = []
+    for age, message in enumerate(reversed(messages)):
+        # The host's summary retells the messages since the last compaction, and none before it.
+        # Ground rules tend to come early, also in words that we do not recognise.
+        note = _withdrawal(state, message)
+        is_limit = message.action == kinds.DIRECTIVE and not note
+        is_edge = age < _LAST_FEW or message.id in opening or is_limit
+        rank = 4 if is_edge else 3 if message.position < summarised_from else 2
+        rank -= len(message.text) > _WHOLE  # the opening of a paste says less, and costs more
+        priority = STATE + 10 + rank - age / (len(messages) + 1)
+        lines = _history_lines(message, note)
+        if message in terse and not message.data.get("regarding"):
+            priority -= 6
+            if message in terse[-_MOST_QUESTIONS:] and (question := _question(state, message)):
+                lines = [f"{lines[0]} (to your “{question}”)"]
+        item = Item(message.id, "messages", _HISTORY, priority, lines, growth=[STATE + 4])
+        items.append(item.of(message.text, 500))
+    return items[::-1]
+
+
+def _history_lines(message: Event, note: str) -> list[str]:
+    lead = "- " + "".join(f"({part}) " for part in (note, _occasion(message)) if part)
+    text = _without_padding(message.text[:_SCANNED])
+    is_read = len(message.text) <= _SCANNED
+    if len(text) <= _WHOLE and is_read:
+        return [lead + text]
+    ending = _ending(_without_padding(message.text[-_SCANNED:]), 120)  # where the ask often is
+    longer = text if len(text) <= 500 and is_read else f"{clip(text, 360)} {ending}"
+    return [f"{lead}{form} [{short(message.id)}]" for form in (longer, clip(text, 150))]
+
+
+def _without_padding(text: str) -> str:
+    """On one line, and without the rules and borders of pasted output, which would fill it."""
+    words = text.split()
+    if "\n" in text:
+        words = [word for word in words if len(word) < 4 or word.strip(_BORDERS)]
+    return " ".join(words)
+
+
+def _question(state: WorkingState, message: Event) -> str:
+    referent = state.referent(message)
+    asked = [line for line in referent.text.splitlines() if "?" in line] if referent else []
+    return clip(asked[-1].replace("*", ""), 110) if asked else ""
+
+
+def _withdrawal(state: WorkingState, message: Event) -> str:
+    for instruction in state.instructions:
+        if instruction.withdrawn_by and instruction.message.id == message.id:
+            whole = instruction.text == message.text
+            return (
+                "later withdrawn" if whole else f"later withdrawn: “{clip(instruction.text, 50)}”"
+            )
+    return ""
+
+
+def _occasion(message: Event) -> str:
+    if regarding := message.data.get("regarding"):
+        return f"asked “{clip(regarding, 110)}”"
+    return _OCCASIONS.get(message.data.get("via", ""), "")
+
+
+def _quote(message: Event, length: int, note: str = "") -> str:
+    """A message as it was written, or its start and its end: a paste often ends in the ask."""
+    text = message.text
+    if len(text) > length:
+        gap = f"[… {len(text) - length:,} characters …]"
+        text = f"{text[: length * 2 // 3]} {gap} {text[-length // 3 :]}"
+    when = recent_time(message.at)
+    label = ", ".join(filter(None, (when, _occasion(message), note)))
+    return f"[{short(message.id)}] {label}:\n{_quoted(text)}"
+
+
+def _quoted(text: str) -> str:
+    """Marked line by line, so that a pasted heading cannot pass for one of ours."""
+    return "\n".join(f"> {line}" for line in text.splitlines() if line.strip())
+
+
+def _ending(text: str, length: int) -> str:
+    return text if len(text) <= length else "…" + text[-length:].partition(" ")[2]

@@ -1,0 +1,134 @@
+"""What was done and what is open: todos, the plan, outward actions, files, tests, failures."""
+
+from __future__ import annotations
+
+from holdover.journal import events as kinds
+from holdover.journal import test_results
+from holdover.journal.side_effects import SideEffect
+from holdover.packing.items import STATE, Item, Section, clip
+from holdover.session.state import WorkingState
+from holdover.store.ids import short
+
+_OPEN = Section("Your open todos and the accepted plan", 4)
+_DONE = Section("Already done (do not repeat)", 5)
+_FILES = Section("Files", 6)
+_CHECKS = Section("Latest test or build results, and open failures", 7)
+
+_VERDICTS = {
+    test_results.PASSED: "passed",
+    test_results.FAILED: "FAILED",
+    test_results.UNKNOWN: "result not known",
+}
+_NO_CHECK = "- No test or build run is on record here: any “tests pass” is only a claim."
+_MOST_DESCRIBED = 10
+
+
+def work_items(state: WorkingState) -> list[Item]:
+    """The items made of what the journal saw happen."""
+    return [*_todos(state), *_plan(state), *_deeds(state), *_files(state), *_checks(state)]
+
+
+def _todos(state: WorkingState) -> list[Item]:
+    todos = [todo for todo in state.todos if todo.is_open]
+    age = state.todos_age if todos else 0
+    items, priority = [], STATE + (14 if age else 26)
+    for number, todo in enumerate(todos):
+        doubt = f" (not updated for {age} requests; may be done)" if age else ""
+        lead = "- " + f"#{todo.number} " * bool(todo.number)
+        lead += "(in progress) " * (todo.status == "in_progress")
+        texts = [lead + clip(todo.text, length) + doubt for length in (400, 140)]
+        items.append(Item(f"todo {number}", "todos", _OPEN, priority - number / 3, texts))
+    return items
+
+
+def _plan(state: WorkingState) -> list[Item]:
+    if not (plan := state.plan):
+        return []
+    lead = f"- The plan that the user accepted [{short(plan.id)}]: "
+    texts = [lead + clip(plan.text, length) for length in (3000, 1000, 300)]
+    item = Item(plan.id, "plans", _OPEN, STATE + 25, texts, growth=[STATE + 9, STATE + 3])
+    return [item.of(plan.text, 3000)]
+
+
+def _deeds(state: WorkingState) -> list[Item]:
+    groups: dict[str, dict[str, SideEffect]] = {}
+    for effect in state.side_effects:
+        groups.setdefault(effect.name, {})[effect.reference or effect.about] = effect
+    items = []
+    for number, (name, group) in enumerate(groups.items()):
+        side_effects = list(group.values())
+        forms = (
+            (len(side_effects), _MOST_DESCRIBED),
+            (len(side_effects), 2),
+            (len(side_effects), 0),
+            (12, 0),
+        )
+        texts = [_deed_line(name, side_effects, *form) for form in forms]
+        growth = [STATE + 20] * (len(side_effects) > 12) + [STATE + 8, STATE + 2]
+        priority = STATE + 22 + number / (len(groups) + 1)
+        items.append(Item(f"deeds {name}", "actions", _DONE, priority, texts, growth=growth))
+    return items
+
+
+def _deed_line(name: str, side_effects: list[SideEffect], listed: int, described: int) -> str:
+    parts = [f"{len(side_effects) - listed} earlier"] if len(side_effects) > listed else []
+    for age, effect in reversed(list(enumerate(reversed(side_effects[-listed:])))):
+        about = clip(effect.about, 60) if age < described or not effect.reference else ""
+        parts.append(" ".join(filter(None, (effect.reference, about and f"({about})"))))
+    return f"- {name}: {', '.join(parts)}".rstrip(": ")
+
+
+def _files(state: WorkingState) -> list[Item]:
+    items = []
+    if edited := state.edited_files:
+        texts = [_file_line("Edited", edited, most) for most in (200, 100, 40, 12)]
+        growth = [STATE + 18, STATE + 15, STATE + 7]
+        items.append(Item("edited", "file lists", _FILES, STATE + 19, texts, growth=growth))
+    if read := state.read_files:
+        texts = [_file_line("Read", read, most) for most in (50, 20, 8)]
+        growth = [STATE + 9, STATE + 5]
+        items.append(Item("read", "file lists", _FILES, STATE + 16, texts, growth=growth))
+    if drafts := state.plan_files:
+        texts = [_file_line("Your plan files", drafts, 5)]
+        items.append(Item("drafts", "file lists", _FILES, STATE + 19, texts))
+    return items
+
+
+def _file_line(label: str, paths: list[str], most: int) -> str:
+    folders: dict[str, list[str]] = {}
+    for path in paths[:most]:
+        cut = max(path.rfind("/"), path.rfind("\\")) + 1
+        folders.setdefault(path[:cut], []).append(path[cut:])
+    parts = [
+        f"{folder}{{{', '.join(names)}}}" if folder and names[1:] else folder + ", ".join(names)
+        for folder, names in folders.items()
+    ]
+    parts += [f"and {len(paths) - most} more"] if len(paths) > most else []
+    return f"- {label}, latest first: {', '.join(parts)}"
+
+
+def _checks(state: WorkingState) -> list[Item]:
+    items = []
+    for call in state.checks:
+        verdict = test_results.verdict(call)
+        result = _VERDICTS[verdict]
+        if verdict == test_results.FAILED and call.data.get("checks", 1) > 1:
+            result = "had a step that FAILED"
+        if verdict == test_results.FAILED and (line := test_results.telling_line(call)):
+            result += f" with “{clip(line, 160)}”"
+        result += "; files were edited after it" * state.edited_after(call)
+        line = f"- `{clip(call.text, 160)}` {result} [{short(call.id)}]"
+        items.append(Item(call.id, "test results", _CHECKS, STATE + 18, [line]))
+    if not state.checks and (state.edited_files or _speaks_of_tests(state)):
+        items.append(Item("no check", "test results", _CHECKS, STATE + 18, [_NO_CHECK]))
+    for failure in state.failures[-4:]:
+        call = failure.call
+        what = f"`{clip(call.text, 80)}`" if call.action == kinds.SHELL else call.data.get("tool")
+        times = f" {failure.count} times" if failure.count > 1 else ""
+        line = f"- {what} failed{times}: “{clip(failure.message, 160)}” [{short(call.id)}]"
+        items.append(Item(call.id, "failures", _CHECKS, STATE + 17, [line]))
+    return items
+
+
+def _speaks_of_tests(state: WorkingState) -> bool:
+    return any("test" in answer.text.lower() for answer in state.thread.latest(kinds.ANSWER, 5))

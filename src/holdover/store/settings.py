@@ -1,0 +1,133 @@
+"""Every configuration key."""
+
+from __future__ import annotations
+
+from holdover.store.config import Config, Count, Setting, Share, Switch, Text, Texts
+
+INJECT_RESTORE = Switch("inject.restore", True, "Restore the working state after a compaction.")
+
+BUDGET_RESTORE = Count("budget.restore", 2000, "Tokens after a compaction.", shared=True)
+BUDGET_START = Count("budget.start", 1500, "Tokens when a session or subagent starts.", shared=True)
+BUDGET_PROMPT = Count("budget.prompt", 1500, "Tokens with a prompt.", shared=True)
+BUDGET_TOOL = Count("budget.tool", 600, "Tokens with a tool call.", shared=True)
+
+INJECT_LAWS = Switch(
+    "inject.laws", True, "Tell the agent the constitution. Checks apply either way."
+)
+
+INJECT_SKILLS = Switch("inject.skills", True, "Load and suggest skills.")
+ROUTING_SUGGEST_FROM = Share(
+    "routing.suggest_from", 0.6, "The confidence from which a skill is suggested.", shared=True
+)
+ROUTING_LOAD_ABOVE = Share(
+    "routing.load_above", 0.85, "The confidence above which a skill is loaded.", shared=True
+)
+ROUTING_MAX_SKILLS = Count(
+    "routing.max_skills", 3, "The most skills named for one prompt.", shared=True
+)
+
+INJECT_HANDOFFS = Switch("inject.handoffs", True, "Offer and resume an earlier session's work.")
+INJECT_HANDOFF_REMINDER = Switch(
+    "inject.handoff_reminder", True, "Suggest `save_handoff` when all todos are done."
+)
+INJECT_LEDGER = Switch("inject.ledger", True, "Restore the active ledger after a compaction.")
+INJECT_MEMORY_FILES = Switch(
+    "inject.memory_files", True, "Add a MEMORY.md that the host does not load."
+)
+INJECT_DIGESTS = Switch(
+    "inject.digests", True, "Add the last 24 hours' digests to briefs and restores."
+)
+INJECT_CLAIMS = Switch(
+    "inject.claims", True, "Ask subagents to mark claims, and report false marks."
+)
+
+ARTIFACTS_FOLDERS = Texts(
+    "artifacts.folders", [], "More folders of handoffs, ledgers, plans and notes."
+)
+
+WARNING_TIERS = {
+    "info": Share("warnings.info", 0.5, "Share of the compaction point for the first tier."),
+    "warning": Share("warnings.warning", 0.7, "Share of the compaction point for the second."),
+    "critical": Share("warnings.critical", 0.85, "Share of the compaction point for the third."),
+}
+WARNINGS_ENABLED = Texts(
+    "warnings.enabled", ["critical"], "Which of info, warning and critical to show."
+)
+WARNINGS_COMPACTION_POINT = Count(
+    "warnings.compaction_point", 0, "Tokens at which the host compacts; 0 finds it out."
+)
+
+# A repository may set none of the sync keys.
+SYNC_URL = Text("sync.url", "", "The PostgreSQL server; `sync init` and `sync join` set it.")
+SYNC_PERSONAL = Switch(
+    "sync.personal", False, "Sync unshared memories too, among your own machines."
+)
+SYNC_BACKGROUND = Switch("sync.background", False, "Sync briefly when a session starts and ends.")
+
+JOURNAL_EXCLUDE = Texts(
+    "journal.exclude", [], "Folders in which Holdover records and injects nothing."
+)
+
+PROMOTION_NOTICE = Switch(
+    "promotion.notice", True, "Say at a session's start that candidates are waiting."
+)
+
+INJECT_BRIEF = Switch(
+    "inject.brief", True, "Begin a session with preferences and the best memories."
+)
+INJECT_RESTORE_MEMORIES = Switch(
+    "inject.restore_memories", True, "Add preferences and relevant decisions to a restore."
+)
+MEMORY_FROM_PROMPTS = Switch(
+    "memory.from_prompts", True, 'Save what follows "remember that" and the like.'
+)
+MEMORY_FROM_PATTERNS = Switch(
+    "memory.from_patterns", True, "Save fixes, dropped approaches and open work from the journal."
+)
+
+RETENTION_MEMORY_DAYS = Count(
+    "retention.memory_days", 90, "Days that an unused automatic memory lasts; 0: for ever."
+)
+RETENTION_OPEN_THREAD_DAYS = Count(
+    "retention.open_thread_days", 14, "Days that work left open is brought up; 0: for ever."
+)
+RETENTION_TOOL_OUTPUT_DAYS = Count(
+    "retention.tool_output_days", 30, "Days that excerpts of tool output last; 0: for ever."
+)
+
+INJECT_RECOLLECTIONS = Switch(
+    "inject.recollections", True, "Add the past decision that a prompt needs."
+)
+INJECT_FILE_MEMORIES = Switch(
+    "inject.file_memories", True, "Add what is known of a file at its first edit."
+)
+SEARCH_COMMITS = Switch("search.commits", True, "Index the repository's commit messages.")
+SEARCH_MODEL = Text(
+    "search.model",
+    "Xenova/all-MiniLM-L6-v2",
+    "The sentence model: a name on Hugging Face, a folder, or '' for none.",
+)
+
+
+def all_settings() -> list[Setting]:
+    """The keys in this module, sorted."""
+    values = [*globals().values(), *WARNING_TIERS.values()]
+    return sorted((one for one in values if isinstance(one, Setting)), key=lambda one: one.key)
+
+
+def ignored_keys(config: Config) -> list[str]:
+    """A line for each configured key that has no effect."""
+    known = {setting.key: setting for setting in all_settings()}
+    lines = []
+    for path, values in (
+        (config.user_path, config.user),
+        (config.repository_path, config.repository),
+    ):
+        for key, value in values.items():
+            if key not in known:
+                lines.append(f"{path}: {key} is not a known key")
+            elif not known[key].accepts(value):
+                lines.append(f"{path}: {key} must be {known[key].expected}")
+            elif values is config.repository and not known[key].shared:
+                lines.append(f"{path}: a repository may not set {key}")
+    return lines

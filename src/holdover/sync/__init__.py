@@ -1,0 +1,1 @@
+"""Sharing memories and handoffs through a PostgreSQL server."""

@@ -1,0 +1,1 @@
+"""Text tools: terms, similarity, rule detection, dates and shell parsing."""

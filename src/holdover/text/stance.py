@@ -1,0 +1,197 @@
+"""Whether two statements are one idea, opposites, or neither.
+
+A sentence model is no help here: it finds "pnpm over npm" and its reverse all but identical. One
+wording may say more than another, but a word that is swapped may be the whole point.
+
+What a statement is for and what it is against, whatever its wording.
+"""
+
+from __future__ import annotations
+
+import re
+
+from holdover.text import rule_cues
+from holdover.text.terms import STOP_WORDS, is_unspaced, words
+
+SAME, OPPOSED, DISTINCT, UNRELATED = "same", "opposed", "distinct", "unrelated"
+_SAME_SHARE, _OPPOSED_SHARE = 0.5, 0.6
+
+_CLAUSE_END = r"[,;:!?()—–，。；]|\.(?:\s|$)| - | but | and (?=(?:not|never|always|do not|use)\b)"
+_REASON = r"\b(?:because|since|so that|otherwise|as it|as they)\b.*"
+_REPHRASED = (
+    (r"\b(?:can't|cannot|won't|dont|\w+n't)\b", "do not"),
+    (r"\b(?:do not|never) forget\b|\bno matter\b|\bnot only\b", ""),
+    (r"\b(?:switch|move|migrate) from (\S+) to\b", r"not \1, use"),
+    (r"\breplace (\S+) with\b", r"not \1, use"),
+    (r"\b(?:instead of|rather than|in place of)\b", ", not"),
+    (r"\b((?:prefer|favou?r|choose|pick)\b.*?) (?:over|to(?= \S+$))", r"\1, not"),
+    (r"\b(?:leave|keep)\b([^,;]*?) (?:out|off)\b|\b(?:turn|switch)\b([^,;]*?) off\b", r"not \1\2"),
+    (r"(?<=\w) (?=not\b)(?<!do )(?<!does )(?<!must )(?<!should )(?<!is )(?<!are )(?<!to )", ", "),
+    (r"\b(?:go|switch|move|change)(?: back)? to(?= \S+$)", "use"),
+    (r"\b(?:is|are) (?=(?:not )?(?:fine|ok|okay|allowed)\b)", ""),
+    (r"\bpull request", "pr"),
+    (r"\bcheck with\b", "ask"),
+    (r"\bprior to\b", "before"),
+)
+
+
+def compare(one: Stance, other: Stance) -> str:
+    """SAME, OPPOSED, DISTINCT (alike but for one telling word) or UNRELATED."""
+    if one.terms.isdisjoint(other.terms):
+        return UNRELATED
+    if _covers(one.wanted, other.refused, _OPPOSED_SHARE) or _covers(
+        one.refused, other.wanted, _OPPOSED_SHARE
+    ):
+        return OPPOSED if _same_limits(one, other) else DISTINCT
+    if _chooses_otherwise(one, other):
+        return OPPOSED
+    pairs = [(one.wanted, other.wanted), (one.refused, other.refused)]
+    pairs = [(a, b) for a, b in pairs if a.terms and b.terms]
+    if any(_swapped(a, b) for a, b in pairs[:1]):
+        return DISTINCT
+    same_choices = len(pairs) == 2 and all(a.choice and a.choice == b.choice for a, b in pairs)
+    if not (same_choices or any(_covers(a, b, _SAME_SHARE) for a, b in pairs[:1])):
+        return UNRELATED
+    if _reverses_order(one, other):
+        return OPPOSED
+    return SAME if _same_limits(one, other) and _numbers(one) == _numbers(other) else DISTINCT
+
+
+class Side:
+    """The terms of what is asked for, or of what is ruled out, in their order."""
+
+    def __init__(self) -> None:
+        self.terms: list[str] = []
+        self.choice = ""  # the tool or value that follows "use", "prefer" or "is"
+        self.listed: set[str] = set()  # the entries of a list of such
+
+
+class Stance:
+    """A statement, parsed. `order` holds the terms of what comes first and of what follows."""
+
+    def __init__(self, text: str) -> None:
+        self.wanted, self.refused = Side(), Side()
+        self.order: tuple[set[str], set[str]] = (set(), set())
+        self.limits: set[str] = set()  # words such as "unless", which change what is claimed
+        clauses = _clauses(text)
+        is_refusal = False
+        for at, clause in enumerate(clauses):
+            is_refusal = self._read(clause, is_refusal and _goes_on_a_list(clauses[at:]))
+        self.terms = {*self.wanted.terms, *self.refused.terms}
+
+    def gist(self) -> str:
+        """All that it claims, alike for wordings that differ in nothing else, or ''."""
+        parts = (self.wanted.terms, self.refused.terms, *self.order, self.limits)
+        return "|".join(" ".join(sorted(part)) for part in parts) if self.terms else ""
+
+    def _read(self, clause: list[str], is_refusal: bool) -> bool:
+        is_refusal ^= sum(word in rule_cues.NEGATIONS for word in clause) % 2 == 1
+        gate = next((at for at, word in enumerate(clause) if word in rule_cues.GATES), None)
+        if gate is not None:
+            first, then = _terms(clause[gate + 1 :]), _terms(clause[:gate])
+            # "Never push without testing" asks for the same as "test before pushing".
+            if is_refusal and clause[gate] != "after":
+                is_refusal, self.order = False, (set(first), set(then))
+            elif clause[gate] in ("before", "after"):
+                pair = (set(first), set(then))
+                self.order = pair if clause[gate] == "after" else pair[::-1]
+            else:
+                self.limits.add(clause[gate])
+        self.limits.update(rule_cues.LIMITS.intersection(clause))
+        side = self.refused if is_refusal else self.wanted
+        terms = _terms(clause)
+        choosing = next((at for at, word in enumerate(clause) if word in rule_cues.CHOOSING), None)
+        chosen = _terms(clause[choosing:]) if choosing is not None else terms[: len(terms) == 1]
+        side.choice = side.choice or "".join(chosen[:1])
+        side.listed.update(terms if "or" in clause[:3] else chosen[:1])
+        side.terms += [term for term in dict.fromkeys(terms) if term not in side.terms]
+        return is_refusal
+
+
+def is_near(one: set[str], other: set[str]) -> bool:
+    """Whether two statements share enough terms to be worth comparing."""
+    return 0 < min(len(one), len(other)) <= 3 * len(one & other)
+
+
+def _covers(one: Side, other: Side, share: float) -> bool:
+    """Whether one says all that the other does, and not much else."""
+    small, large = sorted((set(one.terms), set(other.terms)), key=len)
+    if not small or not small <= large:
+        return False
+    is_same_choice = not one.listed.isdisjoint(other.listed) and len(large) <= 4
+    return is_same_choice or (len(small) >= share * len(large) and len(small) > 1) or small == large
+
+
+def _swapped(one: Side, other: Side) -> tuple[str, str] | None:
+    """The one term that each has in place of the other's."""
+    only_one, only_other = set(one.terms) - set(other.terms), set(other.terms) - set(one.terms)
+    if len(only_one) == len(only_other) == 1 and one.choice != other.choice:
+        return only_one.pop(), only_other.pop()
+    is_in_place = len(one.terms) == len(other.terms) > 1 and len(only_one) == 1
+    return (only_one.pop(), only_other.pop()) if is_in_place and not one.choice else None
+
+
+def _chooses_otherwise(one: Stance, other: Stance) -> bool:
+    """Such as "use tabs to indent" and "use spaces to indent", or two values of one limit."""
+    swap = _swapped(one.wanted, other.wanted)
+    if not swap:
+        return False
+    is_choice = swap == (one.wanted.choice, other.wanted.choice)
+    return is_choice or all(term[0].isdigit() for term in swap)
+
+
+def _reverses_order(one: Stance, other: Stance) -> bool:
+    return bool(one.order[0] & other.order[1] and one.order[1] & other.order[0])
+
+
+def _same_limits(one: Stance, other: Stance) -> bool:
+    return one.limits == other.limits
+
+
+def _numbers(stance: Stance) -> set[str]:
+    return {term for term in stance.terms if term[0].isdigit()}
+
+
+def _clauses(text: str) -> list[list[str]]:
+    """The words of each clause that makes a claim. A leading condition goes after its clause."""
+    text = re.sub(_REASON, "", " ".join(text.lower().replace("’", "'").split()).rstrip(".!"))
+    for pattern, replacement in _REPHRASED:
+        text = re.sub(pattern, replacement, text)
+    clauses: list[list[str]] = []
+    condition: list[str] = []
+    for clause in map(_words, re.split(_CLAUSE_END, text)):
+        is_aside = clauses and clause and clause[0] in rule_cues.ASIDES
+        if is_aside or not _terms(clause):
+            continue
+        if clause[0] in rule_cues.CONDITIONS and not (clauses or condition):
+            condition = clause
+        else:
+            clauses.append(clause + condition)
+            condition = []
+    return clauses or [condition]
+
+
+def _words(clause: str) -> list[str]:
+    """A path, a flag or a version is one word."""
+    found = []
+    for chunk in clause.split():
+        bare = chunk.strip("\"'`“”*")
+        is_literal = bare.isascii() and (bare.startswith("-") or any(c in "/._=" for c in bare))
+        for word in [bare] if is_literal else words(bare):
+            found += list(word) if is_unspaced(word[0]) else [word]
+    return found
+
+
+def _terms(clause: list[str]) -> list[str]:
+    telling = (w for w in clause if w not in STOP_WORDS and w not in rule_cues.FUNCTION_WORDS)
+    return [term for term in map(rule_cues.term_of, telling) if term]
+
+
+def _goes_on_a_list(clauses: list[list[str]]) -> bool:
+    """The "yarn" and the "bun or deno" of "never use npm, yarn, bun or deno"."""
+    for clause in clauses:
+        if not rule_cues.NEGATIONS.isdisjoint(clause) or not rule_cues.CHOOSING.isdisjoint(clause):
+            return False
+        if "or" in clause[:2]:
+            return True
+    return False

@@ -1,0 +1,116 @@
+"""Importing an export. What is here stays, and what was removed here stays removed."""
+
+from __future__ import annotations
+
+import json
+import sqlite3
+import time
+from typing import Any
+
+from holdover.formats.errors import FormatError
+from holdover.hosts.transcript_files import parse_record
+from holdover.journal import pauses
+from holdover.journal.events import MISSHAPEN
+from holdover.memory.model import PROJECT_SCOPE, USER_SCOPE
+from holdover.search.index import read_state, write_state
+from holdover.store.database import schema_version
+from holdover.store.errors import HoldoverError
+from holdover.transfer import tables
+from holdover.transfer.merge import ThreadMerger, merge_handoff, merge_marker, merge_memory
+from holdover.transfer.model import Batch
+from holdover.transfer.tables import Row, insert
+
+_CURE = "nothing was imported; export it again"
+
+
+def is_archive(first_record: Row) -> bool:
+    """Whether a file that begins with this record is an export."""
+    return first_record.get("format") == tables.FORMAT
+
+
+def import_archive(batch: Batch, path: str) -> list[tuple[str, pauses.Span]]:
+    """Take in every record. Returns the pauses, to be saved once the batch is committed."""
+    with open(path, encoding="utf-8-sig", errors="replace") as file:
+        lines = ((number, line) for number, line in enumerate(file, 1) if line.strip())
+        reader = _Reader(batch, _checked_header(path, parse_record(next(lines)[1].encode()) or {}))
+        number = 1
+        for number, line in lines:
+            try:
+                reader.read(json.loads(line))
+            except (*MISSHAPEN, sqlite3.IntegrityError, sqlite3.ProgrammingError) as error:
+                cause = f"the record is damaged ({type(error).__name__}: {error})"
+                raise FormatError(path, number, cause, _CURE) from error
+    if not reader.is_whole:
+        raise FormatError(path, number, "the export is cut short, or lines are missing", _CURE)
+    reader.finish()
+    return reader.pauses
+
+
+def _checked_header(path: str, header: Row) -> Row:
+    for name, newest in (("version", tables.VERSION), ("schema", schema_version())):
+        if not isinstance(header.get(name), int):
+            raise FormatError(path, 1, f"it is no header with a whole `{name}`", _CURE)
+        if header[name] > newest:
+            raise HoldoverError(
+                f"{path} was written by a newer Holdover ({name} {header[name]}, this one reads"
+                f" up to {newest}); upgrade Holdover"
+            )
+    return header
+
+
+class _Reader:
+    def __init__(self, batch: Batch, header: Row) -> None:
+        self.batch, self.header = batch, header
+        self.threads = ThreadMerger(batch)
+        self.pauses: list[tuple[str, pauses.Span]] = []
+        self.count, self.is_whole = 0, False
+        self.had_heard_all = read_state(batch.database(), "lessons", 0) >= self._last_event()
+
+    def read(self, record: Any) -> None:
+        kind = record["type"]
+        self.is_whole = kind == "end" and record["records"] == self.count
+        if kind == "end":
+            return
+        self.count += 1
+        scope, fields = record["scope"], dict(record["fields"])
+        if scope not in (PROJECT_SCOPE, USER_SCOPE):
+            raise ValueError(f"there is no scope {scope!r}")
+        if kind in ("threads", "events", "thread_details"):
+            self.threads.merge(kind, fields)
+        elif kind == "memories":
+            merge_memory(self.batch, scope, fields, self.header.get("project"))
+        elif kind == "handoffs":
+            merge_handoff(self.batch, fields, self.header.get("root"))
+        elif kind == "withheld":
+            merge_marker(self.batch, scope, fields)
+        elif kind == "pauses":
+            self._note_pause(fields)
+        elif kind in tables.PLAIN:
+            self.batch.report.count(kind, insert(self.batch.database(scope), kind, fields))
+        else:
+            raise ValueError(f"there is no type {kind!r}")
+
+    def finish(self) -> None:
+        """What the imported prompts asked to have remembered, or withdrawn, is done already."""
+        if self.had_heard_all:
+            write_state(self.batch.database(), "lessons", self._last_event())
+
+    def _last_event(self) -> int:
+        return int(self.batch.database().execute("SELECT max(seq) FROM events").fetchone()[0] or 0)
+
+    def _note_pause(self, fields: Row) -> None:
+        workspace, (kind, _, session) = self.batch.workspace, fields["of"].partition(" ")
+        scope = {
+            "everywhere": pauses.EVERYWHERE,
+            "project": pauses.project_scope(workspace.project_id),
+            "session": pauses.session_scope(session),
+        }[kind]
+        span = (
+            float(fields["since"]),
+            min(float(fields["until"]), time.time()),
+            str(fields["cause"]),
+        )
+        known = pauses.spans_of(workspace.home, scope)
+        is_new = not any(since <= span[0] and span[1] <= until for since, until, _ in known)
+        self.batch.report.count("pauses", is_new)
+        self.pauses += [(scope, span)] * is_new

@@ -1,1 +1,0 @@
-"""Retention, purge and repair."""

@@ -1,0 +1,63 @@
+"""Trying a prompt: what would be injected, and why."""
+
+from __future__ import annotations
+
+from starlette.responses import Response
+
+from holdover.pipeline.preview import preview_prompt
+from holdover.search.documents import Document, load_documents
+from holdover.search.episodes import find_episodes
+from holdover.search.relevance import QueryTerms
+from holdover.skills.matches import NOTHING
+from holdover.text.terms import terms, words
+from holdover.web.request import PageRequest
+
+_NEAR_MISSES = 3
+_MOST_WORDS = 8
+
+
+def rehearse(visit: PageRequest) -> Response:
+    """The form, and for a prompt the text that a new session would be given."""
+    prompt = visit["prompt"].replace("\r\n", "\n")
+    if not prompt:
+        return visit.show("rehearsal", rehearsal=None)
+    rehearsal = preview_prompt(visit.workspace, prompt)
+    placements = rehearsal.prompt.placements
+    given = {placement.item.id for placement in placements}
+    matches = rehearsal.matches
+    telling = _telling_words(prompt)
+    return visit.show(
+        "rehearsal",
+        rehearsal=rehearsal,
+        items=[(one, _shared(telling, one.item.renderings[0])) for one in placements],
+        matches=[match for match in matches if match.action != NOTHING],
+        near_skills=[match for match in matches if match.action == NOTHING][:_NEAR_MISSES],
+        at_start={placement.item.id for placement in rehearsal.start.included},
+        near_hits=_nearest(visit, prompt, given),
+    )
+
+
+def _nearest(visit: PageRequest, prompt: str, given: set[str]) -> list[Document]:
+    """The best of what recall weighed and did not give."""
+    query_terms = QueryTerms(prompt)
+    if not query_terms.telling:
+        return []
+    found = find_episodes(visit.workspace.databases(), query_terms, lambda _, rows: rows)
+    others = [one for one in found if given.isdisjoint(row["id"] for row in one.rows)]
+    return [
+        document
+        for episode in others[:_NEAR_MISSES]
+        for document in load_documents(episode.db, [episode.rows[-1]["number"]])
+    ]
+
+
+def _telling_words(prompt: str) -> dict[str, str]:
+    """The terms on which recall goes, each with the word that the user typed for it."""
+    telling = {clue.term for clue in QueryTerms(prompt).telling}
+    typed = {found[0]: word for word in words(prompt) if (found := terms(word))}
+    return {term: word for term, word in typed.items() if term in telling}
+
+
+def _shared(telling: dict[str, str], text: str) -> list[str]:
+    present = set(terms(text))
+    return [word for term, word in telling.items() if term in present][:_MOST_WORDS]

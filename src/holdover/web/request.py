@@ -1,0 +1,118 @@
+"""Lists in pages.
+
+One request as a page's handler sees it.
+"""
+
+from __future__ import annotations
+
+import os
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
+from typing import TypeVar
+from urllib.parse import quote, urlencode
+
+from starlette.responses import HTMLResponse, RedirectResponse, Response
+
+from holdover.journal.pauses import is_switched_off
+from holdover.store.errors import HoldoverError
+from holdover.store.workspace import Workspace
+from holdover.web.candidate_cache import CandidateCache
+from holdover.web.rendering import render
+
+Row = TypeVar("Row")
+
+_MOST_DIGITS = 6
+
+
+@dataclass
+class Pager:
+    """One page of a list. Fetching one row too many tells whether another page follows."""
+
+    number: int
+    size: int
+    has_more: bool = False
+
+    @classmethod
+    def parse(cls, text: str, size: int) -> Pager:
+        """The page that a query names, or else the first."""
+        if text and not (text.isdecimal() and len(text) <= _MOST_DIGITS and int(text)):
+            raise HoldoverError(f"There is no page {text[:20]!r}; pages are numbered from 1")
+        return cls(int(text or 1), size)
+
+    @property
+    def offset(self) -> int:
+        """How many rows come before this page."""
+        return (self.number - 1) * self.size
+
+    @property
+    def reach(self) -> int:
+        """How many rows `cut` needs, from the list's start."""
+        return self.offset + self.size + 1
+
+    def cut(self, rows: Sequence[Row]) -> list[Row]:
+        """This page's share of a list."""
+        self.has_more = len(rows) >= self.reach
+        return list(rows[self.offset : self.offset + self.size])
+
+
+class NotFoundError(HoldoverError):
+    """The address names nothing that is stored."""
+
+
+@dataclass(frozen=True)
+class Site:
+    """What lasts for a run."""
+
+    folder: str
+    may_change: bool
+    surveys: CandidateCache = field(default_factory=CandidateCache)
+
+
+@dataclass(frozen=True)
+class PageRequest:
+    """`fields` holds the query or the form, and `name` is the id in the path."""
+
+    site: Site
+    workspace: Workspace
+    base: str
+    path: str
+    name: str
+    fields: Mapping[str, str]
+
+    def __getitem__(self, key: str) -> str:
+        return self.fields.get(key, "").strip()
+
+    def choice(self, key: str, choices: Mapping[str, object]) -> str:
+        """A field that must be one of the choices; the first if it is absent."""
+        value = self[key] or next(iter(choices))
+        if value not in choices:
+            raise HoldoverError(f"Unknown {key} {value[:40]!r}; choose from {', '.join(choices)}")
+        return value
+
+    def pager(self, size: int) -> Pager:
+        """The page of a list that is asked for."""
+        return Pager.parse(self["page"], size)
+
+    def url(self, /, *parts: str, **query: object) -> str:
+        """The address of a page. Empty values are left out."""
+        given = urlencode({key: value for key, value in query.items() if value})
+        path = "/".join(quote(part, safe="") for part in parts)
+        return f"{self.base}/{path}{'?' * bool(given)}{given}"
+
+    def url_with(self, **changes: object) -> str:
+        """This page's address with other values in its query."""
+        kept = {key: value for key, value in self.fields.items() if key not in ("done", "at")}
+        return self.url(self.path.partition("/")[0], *filter(None, [self.name]), **(kept | changes))
+
+    def show(self, template: str, status: int = 200, **values: object) -> Response:
+        """A page."""
+        text = render(
+            template, visit=self, url=self.url, may_change=self.site.may_change,
+            project=os.path.basename(self.workspace.root), is_off=is_switched_off(self.workspace),
+            **values,
+        )  # fmt: skip
+        return HTMLResponse(text.encode(errors="replace"), status)
+
+    def go(self, *parts: str, **query: object) -> Response:
+        """Where to look after a change, so that reloading does not repeat it."""
+        return RedirectResponse(self.url(*parts, **query), 303)
