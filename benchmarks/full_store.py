@@ -1,11 +1,17 @@
-"""The gate, a prompt and a restore with 100,000 entries, 200 skills and a constitution."""
+"""Hooks, cold and warm, with 100,000 entries, 200 skills and a constitution."""
+
+import time
+from pathlib import Path
 
 from benchmarks.gate import constitution
 from benchmarks.harness import hook_ratio, installed_sandbox, payload, report
 from benchmarks.search import Language, grow
 from benchmarks.sessions import RULE, Writer
 from benchmarks.skills import install_skills
+from tests.helper import helpers_of, mcp_server, warmth
+from tests.sandbox import Sandbox
 
+_SERVER_START = 3  # seconds for which the MCP server is busy importing
 _PROMPT_WORDS = 15  # about the median of real prompts
 
 
@@ -36,20 +42,41 @@ def main() -> bool:
             writer.work()
             return payload(session, "Stop", last_assistant_message=writer.prose(70))
 
+        def start(_: int) -> str:
+            return payload(sandbox.session(), "SessionStart", source="startup")
+
         path = str(sandbox.project / "src" / "app.py")
-        hooks = (
-            ("restore", lambda _: payload(session, "SessionStart", source="compact"), 4),
-            ("gate, a command", gate("Bash", command="pytest -q"), 3),
-            ("gate, an edit", gate("Write", file_path=path, content="x = 1"), 3),
-            ("prompt", prompt, 3.5),
-            ("stop", stop, 4),
-            ("start", lambda _: payload(sandbox.session(), "SessionStart", source="startup"), None),
+        hooks = (  # each with its limits, warm and cold
+            ("restore", lambda _: payload(session, "SessionStart", source="compact"), 3, 7),
+            ("gate, a command", gate("Bash", command="pytest -q"), 1.4, 5),
+            ("gate, an edit", gate("Write", file_path=path, content="x = 1"), 1.4, 5),
+            ("prompt", prompt, 2.2, 7),
+            ("stop", stop, None, 7),
+            ("start", start, None, 7),
         )
         results = [
-            report(f"Full store: {name}", hook_ratio(sandbox, prepare), "x", at_most=limit)
-            for name, prepare, limit in hooks
+            report(f"Full store, cold: {name}", hook_ratio(sandbox, prepare), "x", at_most=limit)
+            for name, prepare, _, limit in hooks
         ]
+        with mcp_server(sandbox):
+            time.sleep(_SERVER_START)
+            cold_calls = len(warmth(sandbox))
+            results += [
+                report(
+                    f"Full store, warm: {name}", hook_ratio(sandbox, prepare), "x", at_most=limit
+                )
+                for name, prepare, limit, _ in hooks
+            ]
+            if any(how != "warm" for _, how in warmth(sandbox)[cold_calls:]):
+                raise SystemExit("The helper did not answer every call")
+            results.append(report("The helper's memory", _megabytes(sandbox), "MB", at_most=60))
     return all(results)
+
+
+def _megabytes(sandbox: Sandbox) -> float:
+    """The resident memory of the helper and any worker, with shared pages counted for each."""
+    statuses = [Path(f"/proc/{pid}/status").read_text() for pid in helpers_of(sandbox)]
+    return sum(int(text.partition("VmRSS:")[2].split()[0]) for text in statuses) / 1000
 
 
 if __name__ == "__main__":

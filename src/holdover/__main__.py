@@ -19,14 +19,19 @@ def main() -> None:
 
 def _hook(arguments: list[str]) -> None:
     gc.disable()  # the process is over before a collection could pay for itself
+    call = None
     try:
-        from holdover.hook.main import run
+        from holdover.hook.client import Call, answer_warm
+
+        call = Call(arguments)
+        answer_warm(call)
+        from holdover.hook.main import answer_cold
     except Exception:
-        if sys.flags.isolated:
+        if sys.flags.isolated and not (call and call.payload):
             raise  # the launcher tries another way, and warns only once
         print(_BROKEN)
     else:
-        run(arguments)
+        answer_cold(call)
 
 
 if __name__ == "__main__":

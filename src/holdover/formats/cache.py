@@ -5,10 +5,10 @@ They spare a hook from importing YAML and pydantic, and they work when the datab
 
 from __future__ import annotations
 
-import hashlib
 import os
 import time
 from collections.abc import Callable
+from contextlib import suppress
 from typing import Any
 
 from holdover.formats.errors import ERROR, Fault, FormatError, has_error
@@ -93,6 +93,8 @@ def _refresh(copy: dict[str, Any], compiler: Compiler, within: str | None) -> No
 
 def content_digest(text: str) -> str:
     """What tells an edited file from one that was only saved again."""
+    import hashlib  # it loads OpenSSL, which only a changed file needs
+
     return hashlib.sha256(text.encode()).hexdigest()[:16]
 
 
@@ -129,10 +131,8 @@ def read_copy(home: str, name: str) -> dict[str, Any] | None:
 
 def write_copy(home: str, name: str, copy: dict[str, Any]) -> None:
     """Save a copy in one step."""
-    try:
+    with suppress(OSError):  # a read-only or full home: the next caller compiles again
         save_state(_copy_path(home, name), copy)
-    except OSError:  # a read-only or full home: the next caller compiles again
-        pass
 
 
 def _copy_path(home: str, name: str) -> str:

@@ -7,7 +7,6 @@ Whether the host of a session is still running.
 
 from __future__ import annotations
 
-import ctypes
 import os
 import sys
 import time
@@ -18,6 +17,9 @@ from holdover.journal.threads import Thread
 from holdover.packing.items import clip
 from holdover.session.state import WorkingState
 from holdover.store.repository import Checkout
+
+if sys.platform == "win32":
+    import ctypes
 
 _MOST_COMMITS = 5
 _MOST_FILES = 12

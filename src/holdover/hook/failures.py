@@ -4,7 +4,6 @@ from __future__ import annotations
 
 import os
 import sqlite3
-import tempfile
 import time
 
 from holdover.hosts.hook_events import EventType, HookEvent
@@ -46,6 +45,8 @@ def _is_first_warning(home: str, audience: str) -> bool:
     try:
         return _create_marker(os.path.join(home, "sessions"), name)
     except OSError:  # the fault may be that the home cannot be written
+        import tempfile  # slow to import, and hardly ever needed
+
         try:
             return _create_marker(tempfile.gettempdir(), name)
         except OSError:

@@ -1,16 +1,19 @@
-"""A hook as a process: it reads one payload, prints one reply, and exits 0 whatever happens."""
+"""Answering one hook call, in the helper or in the hook's own process. It never fails."""
 
 from __future__ import annotations
 
 import json
 import os
+import sqlite3
 import sys
 import time
+from contextlib import suppress
 
 from holdover.hook import alarm
+from holdover.hook.client import PAYLOAD_SECONDS, Call
 from holdover.hook.failures import report
 from holdover.hook.respond import Response, open_context
-from holdover.hook_context import HookTimeout
+from holdover.hook_context import HookContext, HookTimeout
 from holdover.hosts.base import Host
 from holdover.hosts.hook_events import HookEvent, Reply
 from holdover.hosts.registry import load_host
@@ -18,16 +21,40 @@ from holdover.store import logs
 from holdover.store.workspace import default_home
 
 _LARGEST_PAYLOAD = 32_000_000
-_PAYLOAD_SECONDS = 3.0  # a host that died may never close the pipe
 
 
-def run(arguments: list[str]) -> None:
-    """Serve one hook call, and end the process."""
+def answer_cold(call: Call) -> None:
+    """Read the payload, print the reply, and exit 0."""
     try:
-        _serve(arguments)
+        sys.stdout.buffer.write(answer(call, warm=False))
+        sys.stdout.buffer.flush()
     finally:
         # Skips closing the databases and the interpreter, which take a tenth of a hook's time.
         os._exit(0)
+
+
+def answer(call: Call, *, warm: bool) -> bytes:
+    """What the hook prints."""
+    host: Host | None = None
+    event: HookEvent | None = None
+    try:
+        host = load_host(_host_name(call.arguments))
+        alarm.set_alarm(PAYLOAD_SECONDS)
+        payload = call.payload if warm else _read_rest(call.payload)
+        if not (event := host.parse(parse_payload(payload), os.environ)):
+            return b""
+        event.call_id = call.id
+        ctx = open_context(host, event)
+        text = host.reply(event, Response(ctx).compose() if ctx else Reply())
+        if ctx:
+            _finish(ctx, call, warm)
+    except (Exception, HookTimeout) as error:
+        alarm.cancel()
+        reply = Reply(notice=report(default_home(), event, error))
+        text = host.reply(event, reply) if host else _plain_notice(reply.notice)
+    finally:
+        alarm.cancel()
+    return text.encode(errors="replace")
 
 
 def parse_payload(raw: bytes) -> dict[str, object]:
@@ -45,30 +72,12 @@ def parse_payload(raw: bytes) -> dict[str, object]:
     return payload
 
 
-def _serve(arguments: list[str]) -> None:
-    began = time.monotonic() - time.process_time()
-    host: Host | None = None
-    hook_event: HookEvent | None = None
-    try:
-        host = load_host(_host_name(arguments))
-        alarm.set_alarm(_PAYLOAD_SECONDS)
-        hook_event = host.parse(parse_payload(_read_payload()), os.environ)
-        if not hook_event:
-            return
-        ctx = open_context(host, hook_event)
-        _print(host.reply(hook_event, Response(ctx).compose() if ctx else Reply()))
-    except (Exception, HookTimeout) as error:
-        alarm.cancel()
-        reply = Reply(notice=report(default_home(), hook_event, error))
-        _print(host.reply(hook_event, reply) if host else _plain_notice(reply.notice))
-        return
-    if ctx:
-        workspace = ctx.workspace
-        workspace.trim_logs()
-        spent = f"{(time.monotonic() - began) * 1000:.0f}"
-        logs.append(
-            workspace.home, logs.TIMES, f"{workspace.project_id}\t{hook_event.type}\t{spent}"
-        )
+def _finish(ctx: HookContext, call: Call, warm: bool) -> None:
+    with suppress(OSError, sqlite3.Error):  # the reply matters more
+        ctx.workspace.trim_logs()
+    milliseconds = f"{(time.monotonic() - call.began) * 1000:.0f}"
+    entry = (ctx.workspace.project_id, ctx.event.type, milliseconds, "warm" if warm else "cold")
+    logs.append(ctx.workspace.home, logs.TIMES, "\t".join(entry))
 
 
 def _host_name(arguments: list[str]) -> str:
@@ -78,8 +87,8 @@ def _host_name(arguments: list[str]) -> str:
     return name
 
 
-def _read_payload() -> bytes:
-    raw = sys.stdin.buffer.read(_LARGEST_PAYLOAD + 1)
+def _read_rest(start: bytes) -> bytes:
+    raw = start + sys.stdin.buffer.read(_LARGEST_PAYLOAD + 1 - len(start))
     if len(raw) > _LARGEST_PAYLOAD:
         while sys.stdin.buffer.read(1 << 20):  # the host would see a broken pipe
             pass
@@ -89,8 +98,3 @@ def _read_payload() -> bytes:
 
 def _plain_notice(notice: str) -> str:
     return json.dumps({"systemMessage": notice}) if notice else ""
-
-
-def _print(text: str) -> None:
-    sys.stdout.buffer.write(text.encode(errors="replace"))
-    sys.stdout.buffer.flush()

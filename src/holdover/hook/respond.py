@@ -12,7 +12,7 @@ from holdover.hosts.base import Host
 from holdover.hosts.hook_events import EventType, HookEvent, Reply
 from holdover.ingest.capture import capture, record_payload
 from holdover.ingest.spool import keep_for_later
-from holdover.journal import pauses
+from holdover.journal import marks, pauses
 from holdover.journal.log import log
 from holdover.pipeline.run import handlers_for, run_handler, run_handlers
 from holdover.store.errors import HoldoverError
@@ -98,11 +98,19 @@ class Response:
         """The event's own type, after any whose text could not be delivered in its time."""
         own = self.event.type
         event_types = [] if own in _OPENING else [own]
-        if own in _CARRY_PENDING and self.event.carries_text and self.ctx.thread.owed:
-            event_types.insert(0, EventType(self.ctx.thread.owed))
+        if own in _CARRY_PENDING and self.event.carries_text and (pending := self._pending()):
+            event_types.insert(0, EventType(pending))
             if self.event.lasting:
-                self._attempt(lambda ctx: ctx.thread.update(owed=""))
+                self._attempt(lambda ctx: _claim(ctx, pending))
         return event_types if self.has_journal or own in _CARRY_PENDING else []
+
+    def _pending(self) -> str:
+        """The start or restore that is due, or that a worker took for this call before it died."""
+        thread = self.ctx.thread
+        if thread.owed or not self.event.call_id:
+            return thread.owed
+        call_id, _, claimed = marks.read_mark(thread, marks.CLAIMED).partition(" ")
+        return claimed if call_id == self.event.call_id else ""
 
     def _deliver(self) -> str:
         in_context: set[str] = set()
@@ -123,6 +131,13 @@ class Response:
         log(self.ctx.workspace.home, "note", f"The {self.event.type} hook stopped early: {error}")
         if self.event.events and not self.is_recorded:
             self.is_recorded = self._attempt(keep_for_later)
+
+
+def _claim(ctx: HookContext, pending: str) -> None:
+    """Take a pending text at once, so that a hook that runs beside this one does not repeat it."""
+    if ctx.event.call_id:
+        marks.write_mark(ctx.thread, marks.CLAIMED, f"{ctx.event.call_id} {pending}")
+    ctx.thread.update(owed="")
 
 
 def _time_limit(event: HookEvent) -> float:

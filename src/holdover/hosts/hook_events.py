@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-from dataclasses import dataclass, field
 from enum import StrEnum
 from typing import Any, NamedTuple
 
@@ -25,26 +24,26 @@ class EventType(StrEnum):
     END = "end"
 
 
-@dataclass(eq=False)
 class HookEvent:
     """One call of a hook. A host sets whichever fields it knows."""
 
-    type: EventType
-    session: str
-    folder: str
-    payload: dict[str, Any] = field(default_factory=dict)  # only the host's own reply reads it
-    events: list[Event] = field(default_factory=list)  # what may not be in the transcript yet
-    agent: str = ""  # the subagent that this is about, if any
-    cwd: str = ""  # where the agent is now
-    transcript: str = ""  # the subagent's own, where there is one
-    process: str = ""  # the host's process
-    reason: str = ""  # at a start: startup, resume, clear or fork; at an end: clear or another
-    prompt: str = ""  # the person's words; '' for a turn that a machine began
-    answer: str = ""  # the agent's last words, at a stop or in a report
+    agent = ""  # the subagent that this is about, if any
+    cwd = ""  # where the agent is now
+    transcript = ""  # the subagent's own, where there is one
+    process = ""  # the host's process
+    reason = ""  # at a start: startup, resume, clear or fork; at an end: clear or another
+    prompt = ""  # the person's words; '' for a turn that a machine began
+    answer = ""  # the agent's last words, at a stop or in a report
+    call_id = ""  # the same when a call that the helper left unanswered is run again
     call: Event | None = None  # the tool call that is about to run
-    context_size: int = 0  # the size of the model's window, in tokens
-    carries_text: bool = True  # whether a reply can put text in front of the model
-    lasting: bool = True  # whether such text stays in the conversation
+    context_size = 0  # the size of the model's window, in tokens
+    carries_text = True  # whether a reply can put text in front of the model
+    lasting = True  # whether such text stays in the conversation
+
+    def __init__(self, type: EventType, session: str, folder: str) -> None:
+        self.type, self.session, self.folder = type, session, folder
+        self.payload: dict[str, Any] = {}  # only the host's own reply reads it
+        self.events: list[Event] = []  # what has just happened and may not be in the transcript
 
 
 class Reply(NamedTuple):

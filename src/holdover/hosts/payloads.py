@@ -35,9 +35,8 @@ def basic_event(
         raise ValueError("the payload has no hook_event_name or session_id")
     if not (event_type := event_types.get(payload["hook_event_name"])):
         return None
-    hook_event = HookEvent(
-        event_type, payload["session_id"], root or field(payload, "cwd") or ".", payload
-    )
+    hook_event = HookEvent(event_type, payload["session_id"], root or field(payload, "cwd") or ".")
+    hook_event.payload = payload
     hook_event.cwd = field(payload, "cwd") or hook_event.folder
     hook_event.transcript = field(payload, "transcript_path")
     hook_event.reason = field(payload, "source") or field(payload, "reason")

@@ -9,6 +9,7 @@ from holdover.hook_context import HookContext
 from holdover.hosts.hook_events import EventType
 from holdover.ingest.spool import replay
 from holdover.ingest.transcripts import catch_up
+from holdover.journal import marks
 from holdover.journal.pauses import Pauses
 from holdover.journal.recorder import Recorder
 from holdover.store.database import Transaction
@@ -39,6 +40,10 @@ def record_payload(ctx: HookContext) -> None:
     """Record the payload's own events."""
     workspace, hook_event, thread = ctx.workspace, ctx.event, ctx.thread
     with Transaction(workspace.db):
+        if hook_event.call_id:
+            if marks.read_mark(thread, marks.RECORDED) == hook_event.call_id:
+                return
+            marks.write_mark(thread, marks.RECORDED, hook_event.call_id)
         recorder = Recorder(
             thread, Pauses(workspace.home, workspace.project_id, hook_event.session)
         )

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import os
 import time
+from contextlib import suppress
 from typing import Any
 
 from holdover.hook_context import HookContext
@@ -32,7 +33,7 @@ def keep_for_later(ctx: HookContext) -> None:
         "transcript": hook_event.transcript,
         "events": [redact_all({name: getattr(e, name) for name in _FIELDS}) for e in events],
     }
-    name = f"{time.time_ns()}-{os.getpid()}.json"
+    name = (hook_event.call_id or f"{time.time_ns()}-{os.getpid()}") + ".json"
     save_state(os.path.join(ctx.workspace.project_folder, "spool", name), entry)
 
 
@@ -47,10 +48,8 @@ def replay(workspace: Workspace) -> None:
             # It would fail again at every hook of every session.
             log(workspace.home, "note", f"Skipped the damaged entry {name} in {folder}: {error}")
         remove(os.path.join(folder, name))
-    try:
+    with suppress(OSError):  # gone already, or there is more for the next hook
         os.rmdir(folder)
-    except OSError:  # gone already, or there is more for the next hook
-        pass
 
 
 def _record(workspace: Workspace, entry: dict[str, Any]) -> None:

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import statistics
-from collections import defaultdict
+from collections import Counter, defaultdict
 
 from holdover.store import logs
 from holdover.store.files import size_of
@@ -29,12 +29,19 @@ def status(workspace: Workspace) -> dict[str, object]:
 
 
 def hook_times(workspace: Workspace) -> dict[str, dict[str, int]]:
-    """For each occasion: how often its hook ran lately, and for how many milliseconds."""
+    """For each event: how often its hook ran lately, how often warm, and for how long."""
     times: dict[str, list[int]] = defaultdict(list)
+    warm: Counter[str] = Counter()
     for entry in logs.recent_entries(workspace.home, logs.TIMES):
-        if len(entry) == 4 and entry[1] == workspace.project_id and entry[3].isdecimal():
+        if len(entry) >= 4 and entry[1] == workspace.project_id and entry[3].isdecimal():
             times[entry[2]].append(int(entry[3]))
+            warm[entry[2]] += entry[4:] == ["warm"]
     return {
-        event_type: {"runs": len(ms), "median_ms": statistics.median_low(ms), "longest_ms": max(ms)}
+        event_type: {
+            "runs": len(ms),
+            "warm": warm[event_type],
+            "median_ms": statistics.median_low(ms),
+            "longest_ms": max(ms),
+        }
         for event_type, ms in times.items()
     }

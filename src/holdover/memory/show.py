@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import sqlite3
+from contextlib import suppress
 from datetime import UTC, datetime
 
 from holdover.memory.model import LIVE, Memory
@@ -15,10 +16,8 @@ def show(workspace: Workspace, prefix: str) -> list[dict[str, object]]:
     """The memories whose ids start with the prefix, each with its evidence and history."""
     found = with_prefix(workspace, prefix)
     if len(found) == 1 and found[0].state == LIVE:
-        try:
+        with suppress(sqlite3.OperationalError):  # a read-only or busy home
             note_use(workspace, found[0])
-        except sqlite3.OperationalError:  # a read-only or busy home
-            pass
     return [memory_entry(workspace, memory) for memory in found]
 
 

@@ -37,7 +37,8 @@ class Preview:
 def preview_restore(workspace: Workspace, thread: Thread) -> Packed:
     """What a conversation would be given if it were compacted now."""
     host = load_host(thread.host) if thread.host in HOSTS else Host()
-    event = HookEvent(EventType.RESTORE, thread.session, workspace.root, agent=thread.agent)
+    event = HookEvent(EventType.RESTORE, thread.session, workspace.root)
+    event.agent = thread.agent
     ctx = HookContext(workspace, host, event, _SECONDS)
     ctx.thread, ctx.in_context = thread, set()
     return _run(ctx)
@@ -87,7 +88,8 @@ def read_unsaved(workspace: Workspace, path: str) -> Thread:
 def _first_turn(
     workspace: Workspace, host: Host, thread: Thread, event_type: EventType, prompt: str
 ) -> Packed:
-    event = HookEvent(event_type, thread.session, workspace.root, cwd=workspace.root, prompt=prompt)
+    event = HookEvent(event_type, thread.session, workspace.root)
+    event.cwd, event.prompt = workspace.root, prompt
     ctx = HookContext(workspace, host, event, _SECONDS)
     ctx.thread, ctx.is_preview = thread, True
     packed = _run(ctx)

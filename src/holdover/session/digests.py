@@ -9,9 +9,9 @@ from __future__ import annotations
 
 import sqlite3
 import time
-from dataclasses import dataclass
 from datetime import datetime
 from itertools import islice, pairwise
+from typing import NamedTuple
 
 from holdover.journal import events as kinds
 from holdover.journal import test_results
@@ -151,8 +151,7 @@ def hour_start(seconds: float) -> float:
     return int(seconds) - local.tm_min * 60 - local.tm_sec
 
 
-@dataclass
-class Digest:
+class Digest(NamedTuple):
     """One active hour. `hour` is its start, as an ISO time in the user's zone."""
 
     hour: str

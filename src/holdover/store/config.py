@@ -5,7 +5,6 @@ from __future__ import annotations
 import contextlib
 import json
 import os
-import tomllib
 from typing import Any
 
 from holdover.store.files import load_state, save_state
@@ -132,6 +131,8 @@ class Texts(Setting):
 
 
 def _parse(path: str) -> dict[str, object]:
+    import tomllib  # slow to import, and needed only after an edit
+
     if os.path.getsize(path) > _LARGEST_FILE:
         raise ValueError("it is over the limit of 1 MB")
     with open(path, encoding="utf-8-sig") as file:

@@ -7,6 +7,7 @@ enforced while the databases are locked or damaged.
 from __future__ import annotations
 
 import os
+from contextlib import suppress
 
 from holdover.store.errors import HoldoverError
 from holdover.store.files import load_state, names_in, save_state
@@ -57,10 +58,10 @@ def identify(home: str, checkout: Checkout, *, register: bool = True) -> str:
     project_id = _recognise(home, checkout, known.get("project"), first_commits)
     project_id = project_id or name_project(checkout, *first_commits[:1])
     if register:
-        try:
+        with suppress(
+            OSError
+        ):  # the id is derived, so it will be the same once the home is writable
             _join(home, checkout, project_id, first_commits)
-        except OSError:  # the id is derived, so it will be the same once the home is writable
-            pass
     return project_id
 
 

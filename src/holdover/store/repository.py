@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import os
-import subprocess
 
 
 class Checkout:
@@ -41,6 +40,8 @@ class Checkout:
         """Git's output, or '' where it is missing, fails or takes too long."""
         if not self.git_dir:
             return ""
+        import subprocess  # slow to import, and most hooks do not run git
+
         # No optional locks: a look at the status must not get in the way of the user's own git.
         command = ["git", "--no-optional-locks", "-c", "core.fsmonitor=false", *arguments]
         try:

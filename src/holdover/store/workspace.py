@@ -5,6 +5,7 @@ from __future__ import annotations
 import os
 import sqlite3
 import time
+from contextlib import suppress
 from functools import cached_property
 
 from holdover.store import database
@@ -54,10 +55,8 @@ class Workspace:
         if root and os.path.isdir(root):
             return cls(root, deadline=deadline)
         workspace = cls(folder, deadline=deadline)
-        try:
+        with suppress(OSError):  # reported when the journal cannot be written either
             save_state(pin, workspace.root)
-        except OSError:  # reported when the journal cannot be written either
-            pass
         return workspace
 
     @cached_property

@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import os
-import subprocess
 import sys
 
 from holdover.hook_context import HookContext
@@ -20,6 +19,8 @@ def start_background_sync(ctx: HookContext) -> None:
         return
     if not settings.SYNC_BACKGROUND.of(workspace.config) or not Enrolment(workspace).is_approved:
         return
+    import subprocess  # slow to import, and few users sync
+
     # With -I the repository cannot stand in for a module. A host waits for the pipes that it gave
     # the hook, and may end the hook's process group, so the sync has neither.
     subprocess.Popen(

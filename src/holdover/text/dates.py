@@ -9,8 +9,8 @@ from __future__ import annotations
 
 import re
 import time
-from dataclasses import dataclass
 from datetime import date, datetime, timedelta
+from typing import NamedTuple
 
 from holdover.store.errors import HoldoverError
 
@@ -62,8 +62,7 @@ def parse_when(when: str | date, *, end_of_day: bool = False) -> float:
         raise HoldoverError(f"{text!r} is not a date; {cure}") from None
 
 
-@dataclass(frozen=True)
-class Period:
+class Period(NamedTuple):
     """Whole days, in local time. Without `in_one_year` it recurs every year."""
 
     first: date

@@ -32,7 +32,7 @@ def digest(
     for one, path in zip(digests, paths, strict=False):
         write_file(path, one.as_markdown() + "\n", within=output)
     if as_json:
-        print_json([vars(one) for one in digests])
+        print_json([one._asdict() for one in digests])
     elif not digests:
         say(f"No session was active in this project since {since}.")
     elif output:

@@ -6,6 +6,7 @@ from typing import Annotated
 import typer
 
 from holdover.cli.output import SET_UP
+from holdover.hook.supervisor import keep_helper_running
 
 app = typer.Typer()
 
@@ -20,6 +21,7 @@ def mcp(
     ] = Path(),
 ) -> None:
     """What hosts run: the MCP server, on stdin and stdout."""
-    from holdover.mcp.server import serve
+    keep_helper_running()
+    from holdover.mcp.server import serve  # the SDK takes a second, which the helper need not wait
 
     serve(str(project.resolve()))

@@ -1,0 +1,98 @@
+"""The warm helper: a process that has the hook code loaded, and forks a worker for each call.
+
+A fork keeps alarms, fresh SQLite connections and crash isolation as they are in a cold hook.
+`holdover mcp` starts it (see `supervisor.py`), and it ends when its standard input closes.
+"""
+
+from __future__ import annotations
+
+import gc
+import marshal
+import os
+import select
+import signal
+import socket
+import sys
+import time
+from collections.abc import Callable
+from importlib import import_module
+from pathlib import Path
+from typing import NoReturn
+
+from holdover.hook import client
+from holdover.hook.main import answer
+from holdover.hosts.hook_events import EventType
+from holdover.hosts.registry import all_hosts
+from holdover.pipeline.run import handlers_for
+
+_UPGRADED = b"u"
+
+
+def serve() -> None:
+    """Answer hooks on the socket in the working folder, until the parent is gone."""
+    import_module("subprocess")  # a cold hook loads it on demand, and a worker should not have to
+    all_hosts()
+    for event_type in EventType:
+        handlers_for(event_type)
+    modules = [module for name, module in sys.modules.items() if name.startswith("holdover")]
+    sources = [module.__file__ for module in modules if module.__file__]
+    version = _version(sources)
+    gc.disable()
+    signal.signal(signal.SIGCHLD, signal.SIG_IGN)  # the system reaps the workers
+    path = Path(client.socket_name())
+    path.unlink(missing_ok=True)
+    with socket.create_server(str(path), family=socket.AF_UNIX) as listener:
+        while True:
+            # The next worker is forked before its call comes. It closes the pipe once it has one.
+            outcome, report = os.pipe()
+            if os.fork() == 0:
+                _work(listener, report, lambda: _version(sources) == version)
+            os.close(report)
+            if not _wait_for(outcome):
+                break
+            if os.read(outcome, 1) == _UPGRADED:
+                os.execv(sys.executable, sys.orig_argv)
+            os.close(outcome)
+    path.unlink(missing_ok=True)
+    os.killpg(0, signal.SIGKILL)  # a call in flight is answered cold
+
+
+def _version(sources: list[str]) -> list[int]:
+    try:
+        return [os.stat(source).st_ctime_ns for source in sources]
+    except OSError:
+        return []
+
+
+def _wait_for(source: int | socket.socket) -> bool:
+    """Wait until there is something to read; False if the parent is gone first."""
+    return sys.stdin not in select.select([sys.stdin, source], [], [])[0]
+
+
+def _work(listener: socket.socket, report: int, is_current: Callable[[], bool]) -> NoReturn:
+    try:
+        signal.signal(signal.SIGCHLD, signal.SIG_DFL)
+        if _wait_for(listener):
+            connection, _ = listener.accept()
+            listener.close()
+            if is_current():
+                os.close(report)
+                _answer(connection)
+            else:  # this call runs cold, and the helper loads the new code
+                os.write(report, _UPGRADED)
+    finally:
+        os._exit(0)
+
+
+def _answer(connection: socket.socket) -> None:
+    with connection:
+        connection.settimeout(client.PAYLOAD_SECONDS + 1)
+        connection.sendall(str(os.getpid()).encode())
+        fields, folder, environment = marshal.loads(client.receive(connection))
+        call = client.Call([])
+        vars(call).update(fields)
+        os.chdir(folder)
+        os.environb.clear()
+        os.environb.update(environment)
+        time.tzset()
+        connection.sendall(marshal.dumps(answer(call, warm=True)))
