@@ -1,17 +1,15 @@
 """Hooks, cold and warm, with 100,000 entries, 200 skills and a constitution."""
 
-import time
 from pathlib import Path
 
 from benchmarks.gate import constitution
-from benchmarks.harness import hook_ratio, installed_sandbox, payload, report
+from benchmarks.harness import cold_ratio, hook_ratio, installed_sandbox, payload, report
 from benchmarks.search import Language, grow
 from benchmarks.sessions import RULE, Writer
 from benchmarks.skills import install_skills
-from tests.helper import helpers_of, mcp_server, warmth
+from tests.helper import helpers_of, mcp_server, wait_for
 from tests.sandbox import Sandbox
 
-_SERVER_START = 3  # seconds for which the MCP server is busy importing
 _PROMPT_WORDS = 15  # about the median of real prompts
 
 
@@ -54,27 +52,20 @@ def main() -> bool:
             ("stop", stop, None, 7),
             ("start", start, None, 7),
         )
-        results = [
-            report(f"Full store, cold: {name}", hook_ratio(sandbox, prepare), "x", at_most=limit)
-            for name, prepare, _, limit in hooks
-        ]
-        with mcp_server(sandbox):
-            time.sleep(_SERVER_START)
-            cold_calls = len(warmth(sandbox))
+        results = []
+        for name, prepare, warm, cold in hooks:
             results += [
-                report(
-                    f"Full store, warm: {name}", hook_ratio(sandbox, prepare), "x", at_most=limit
-                )
-                for name, prepare, limit, _ in hooks
+                report(f"Full store: {name}", hook_ratio(sandbox, prepare), "x", at_most=warm),
+                report("  without the helper", cold_ratio(sandbox, prepare), "x", at_most=cold),
             ]
-            if any(how != "warm" for _, how in warmth(sandbox)[cold_calls:]):
-                raise SystemExit("The helper did not answer every call")
+        with mcp_server(sandbox):
+            wait_for(lambda: len(helpers_of(sandbox)) == 2)
             results.append(report("The helper's memory", _megabytes(sandbox), "MB", at_most=60))
     return all(results)
 
 
 def _megabytes(sandbox: Sandbox) -> float:
-    """The resident memory of the helper and any worker, with shared pages counted for each."""
+    """The resident memory of the helper and its spare worker. Shared pages count twice."""
     statuses = [Path(f"/proc/{pid}/status").read_text() for pid in helpers_of(sandbox)]
     return sum(int(text.partition("VmRSS:")[2].split()[0]) for text in statuses) / 1000
 

@@ -9,9 +9,11 @@ import time
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 
+from tests.helper import mcp_server, warmth
 from tests.sandbox import Sandbox, Session
 
 RUNS = 41
+_SERVER_START = 2  # seconds for which the MCP server is busy importing
 
 
 @contextmanager
@@ -36,6 +38,16 @@ def payload(session: Session, event: str, **fields: object) -> str:
 
 
 def hook_ratio(sandbox: Sandbox, prepare: Callable[[int], str], runs: int = RUNS) -> float:
+    """`cold_ratio` with an MCP server running, whose helper must answer every call."""
+    with mcp_server(sandbox):
+        time.sleep(_SERVER_START)
+        ratio = cold_ratio(sandbox, prepare, runs)
+    if any(how != "warm" for _, how in warmth(sandbox)[-runs:]):
+        raise SystemExit("The helper did not answer every call")
+    return ratio
+
+
+def cold_ratio(sandbox: Sandbox, prepare: Callable[[int], str], runs: int = RUNS) -> float:
     """A hook's median time over that of `python -c pass`. `prepare(run)` gives each payload."""
     command, hooks, baselines = hook_command(sandbox), [], []
     for run in range(runs):

@@ -8,13 +8,16 @@ import os
 import random
 import signal
 import sqlite3
+import statistics
 import subprocess
 import sys
 import threading
 import time
-from contextlib import closing
+from collections import Counter
+from contextlib import closing, suppress
 
 from benchmarks.harness import installed_sandbox, payload, report
+from tests.helper import helpers_of, mcp_server, warmth
 from tests.sandbox import Sandbox
 
 KINDS = ["hook"] * 9 + ["python"] * 3 + ["cli"] * 2 + ["mcp"] * 2
@@ -45,6 +48,14 @@ class Stress:
 
     def run(self, kills: int) -> None:
         """Work until this many processes have been killed, and every kind has written."""
+        with mcp_server(self.sandbox):  # never killed, so that hooks have a helper
+            self._run(kills)
+
+    def warm_share(self) -> float:
+        """The share of the finished hooks that the helper answered."""
+        return statistics.mean(how == "warm" for _, how in warmth(self.sandbox))
+
+    def _run(self, kills: int) -> None:
         workers = [threading.Thread(target=self._work, args=pair) for pair in enumerate(KINDS)]
         for worker in workers:
             worker.start()
@@ -52,6 +63,7 @@ class Stress:
         while (kills or not all(self.acknowledged.values())) and not self.failures:
             time.sleep(self.random.uniform(0, 0.4))
             kills -= bool(kills) and self._kill_one()
+            self._kill_a_worker()
             if time.monotonic() > give_up:
                 self.failures.append("some kind of worker never got a write through")
         self.is_over.set()
@@ -59,19 +71,17 @@ class Stress:
             worker.join()
 
     def lost(self) -> list[str]:
-        """The acknowledged texts that are not in the store, and any damage to it."""
+        """The acknowledged texts that are not in the store just once, and any damage to it."""
         self.sandbox.run("index")
         (path,) = self.sandbox.data.glob("projects/*/project.db")
         with closing(sqlite3.connect(path)) as db:
             query = "SELECT text FROM events UNION ALL SELECT content FROM memories"
-            stored = {text for (text,) in db.execute(query)}
+            stored = Counter(text for (text,) in db.execute(query) if text)
             damage = [line for (line,) in db.execute("PRAGMA integrity_check") if line != "ok"]
             db.execute(
                 "INSERT INTO document_terms (document_terms, rank) VALUES ('integrity-check', 1)"
             )
-        return damage + [
-            t for texts in self.acknowledged.values() for t in texts if t not in stored
-        ]
+        return damage + [t for texts in self.acknowledged.values() for t in texts if stored[t] != 1]
 
     def _kill_one(self) -> bool:
         with self.lock:
@@ -79,6 +89,12 @@ class Stress:
             if running:
                 os.killpg(self.random.choice(running).pid, signal.SIGKILL)
         return bool(running)
+
+    def _kill_a_worker(self) -> None:
+        """Its hook lives on, and has to finish the call cold."""
+        with suppress(ProcessLookupError):
+            if workers := [pid for pid in helpers_of(self.sandbox) if os.getpgid(pid) != pid]:
+                os.kill(self.random.choice(workers), signal.SIGKILL)
 
     def _work(self, number: int, kind: str) -> None:
         texts = (f"Worker {number} wrote entry_{number}_{n}" for n in range(10**9))
@@ -164,14 +180,15 @@ def main(kills: int = 1_000) -> bool:
     with installed_sandbox() as sandbox:
         stress = Stress(sandbox, seed=1)
         stress.run(kills)
-        lost = stress.lost()
+        lost, warm = stress.lost(), stress.warm_share()
     for line in [*stress.failures, *lost][:10]:
         print(line)
     for kind, texts in stress.acknowledged.items():
         report(f"Acknowledged writes over {kills:,} kills: {kind}", len(texts), "")
     report("  slowest hook, with 16 processes at once", max(stress.hook_seconds), "s")
+    report("  hooks answered warm", 100 * warm, "%")
     failed = report("  processes that failed", len(stress.failures), "", at_most=0)
-    return report("  writes lost, or damage found", len(lost), "", at_most=0) and failed
+    return report("  writes lost or doubled, or damage found", len(lost), "", at_most=0) and failed
 
 
 if __name__ == "__main__":

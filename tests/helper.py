@@ -1,11 +1,14 @@
 """A real `holdover mcp` in a sandbox, for the warm helper that it starts."""
 
+import re
 import socket
 import subprocess
 import sys
 import time
-from contextlib import chdir, contextmanager
+from contextlib import chdir, contextmanager, suppress
 from pathlib import Path
+
+_OURS = re.compile(r"-m\0holdover\0|from holdover\.")
 
 
 def wait_for(condition, seconds=30):
@@ -26,11 +29,11 @@ def processes_of(sandbox):
                 found[int(folder.name)] = (folder / "cmdline").read_text(encoding="utf-8")
         except OSError:  # it has ended, or is another user's
             continue
-    return {pid: command for pid, command in found.items() if "holdover" in command}
+    return {pid: command for pid, command in found.items() if _OURS.search(command)}
 
 
 def helpers_of(sandbox):
-    """The ids of the helpers and their workers, oldest first."""
+    """The ids of the helpers and their workers."""
     return sorted(pid for pid, command in processes_of(sandbox).items() if "hook.helper" in command)
 
 
@@ -39,7 +42,9 @@ def is_listening(sandbox):
     for path in sandbox.data.glob("run/hook-*"):
         with socket.socket(socket.AF_UNIX) as probe, chdir(path.parent):
             if probe.connect_ex(path.name) == 0:
-                return True
+                with suppress(OSError):
+                    if probe.recv(32):
+                        return True
     return False
 
 

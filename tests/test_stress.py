@@ -7,4 +7,5 @@ def test_no_acknowledged_write_is_lost_while_processes_are_killed(sandbox):
     stress.run(kills=30)
     assert stress.failures == []
     assert all(stress.acknowledged.values())
+    assert stress.warm_share() > 0
     assert stress.lost() == []
