@@ -12,7 +12,6 @@ import psycopg
 import pytest
 
 from holdover.cli.app import build
-from holdover.cli.commands.forget import erase
 from holdover.handoffs import save
 from holdover.handoffs.model import latest_records, store, store_whole
 from holdover.journal.threads import find_thread
@@ -481,9 +480,9 @@ def test_a_purge_names_the_server_and_takes_a_law_from_the_users_other_home(team
     (candidate,) = promote.review(desktop.workspace, 30)
     promote.accept(desktop.workspace, candidate["id"], model.USER)
     sync(desktop, laptop)
-    assert "still holds" in erase(laptop.workspace, find_entry(laptop.workspace, name))[1][-1]
+    assert "still holds" in laptop.run("forget", name, "--purge", "--yes").stdout
     laptop.sync()
-    assert len(erase(laptop.workspace, find_entry(laptop.workspace, name))[1]) == 1
+    assert len(laptop.run("forget", name, "--purge", "--yes").stdout.splitlines()) == 1
     assert "was removed from" in desktop.run("sync", "--yes").stderr
     assert b"linter" not in desktop.stored_bytes()
 

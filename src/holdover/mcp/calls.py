@@ -12,8 +12,8 @@ from holdover.hosts.base import Host
 from holdover.hosts.registry import all_hosts, load_host
 from holdover.ingest.mcp_callers import take_note
 from holdover.ingest.transcripts import catch_up
+from holdover.journal.lookup import is_recorded
 from holdover.journal.threads import Thread, open_thread
-from holdover.store.ids import stable_id
 from holdover.store.workspace import Workspace, default_home
 
 _CATCH_UP, _FLUSH = 2.0, 0.5  # seconds
@@ -61,8 +61,7 @@ class Call:
         give_up = time.monotonic() + _FLUSH * bool(self._key and thread.transcript)
         while True:
             catch_up(self.workspace, self.host, thread, _CATCH_UP)
-            own = thread.db.execute("SELECT 1 FROM events WHERE key = ?", (stable_id(self._key),))
-            if own.fetchall() or time.monotonic() >= give_up:
+            if is_recorded(thread.db, self._key) or time.monotonic() >= give_up:
                 return thread
             time.sleep(0.02)
 

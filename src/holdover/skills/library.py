@@ -4,9 +4,12 @@ from __future__ import annotations
 
 import os
 from difflib import get_close_matches
+from typing import Any
 
+from holdover.formats.errors import Fault
 from holdover.formats.files import repository_of
 from holdover.packing.items import Item
+from holdover.packing.tokens import count_tokens
 from holdover.skills.catalog import Catalog
 from holdover.skills.discovery import Places
 from holdover.skills.matches import LOAD, NOTHING, SUGGEST, Match, in_sequence
@@ -66,6 +69,24 @@ class SkillLibrary:
     def core(self) -> list[Skill]:
         """The skills that always load."""
         return self.catalog.core(self.rules.in_force)
+
+    def describe(self, skill: Skill, is_core: bool) -> dict[str, Any]:
+        """A skill as `--json` gives it."""
+        return {
+            "name": skill.name,
+            "summary": skill.summary,
+            "path": skill.file.path,
+            "origin": skill.file.folder.origin,
+            "core": is_core,
+            "manual": skill.is_manual,
+            "stale": self.is_stale(skill),
+            "tokens": {mode: count_tokens(text) for mode, text in skill.renderings.items()},
+        }
+
+    def errors(self) -> list[Fault]:
+        """The errors in rule files and skills."""
+        faults = self.rules.faults + self.catalog.faults(self.catalog.files)
+        return [fault for fault in faults if fault.is_error]
 
     def match(self, prompt: str, limit: int | None = None) -> list[Match]:
         """Every skill that the prompt may call for, best first. Meaning is the last resort."""

@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+from typing import Any
+
 from holdover.skills.model import Skill, bare_key
 from holdover.skills.rules import Rule
 
@@ -36,6 +38,17 @@ class Match:
             best += (1 - best) * _FURTHER_SIGN * worth
         shift = _PRIORITY_SHIFTS[self.rule.priority] if self.rule else 0
         return round(min(1, max(0, best + shift)), 3)
+
+    def as_json(self) -> dict[str, Any]:
+        """The match as `--json` gives it."""
+        return {
+            "name": self.name,
+            "confidence": self.confidence,
+            "action": self.action,
+            "required": self.is_required and not self.veto,
+            "reasons": [sign.reason for sign in self.signs],
+            "veto": self.veto or None,
+        }
 
 
 def in_sequence(matches: list[Match]) -> list[Match]:

@@ -1,25 +1,21 @@
-"""Weighing the candidates for promotion in the background, since it reads the whole store."""
+"""A cache of promotion candidates, filled in the background since that reads the whole store."""
 
 from __future__ import annotations
 
 import threading
 from concurrent.futures import Future, wait
 
-from holdover.constitution.load import in_force
 from holdover.promotion.candidates import Candidate
 from holdover.promotion.finder import find_candidates
+from holdover.promotion.lookup import evidence_version
 from holdover.promotion.occurrences import scan_sessions
 from holdover.store.workspace import Workspace
 
 _TIMEOUT = 0.1  # seconds that a page waits before it says that it is waiting
-_EVIDENCE = (
-    "SELECT (SELECT max(seq) FROM events), (SELECT max(seq) FROM memory_versions),"
-    " (SELECT count(*) FROM withheld), (SELECT max(at) FROM promotions)"
-)
 
 
 class CandidateCache:
-    """Keeps the last survey for as long as its evidence is unchanged."""
+    """Keeps the last result for as long as its evidence is unchanged."""
 
     def __init__(self) -> None:
         self._lock = threading.Lock()
@@ -27,12 +23,11 @@ class CandidateCache:
         self._evidence: object = None
         self._is_unseen = False
 
-    def candidates(self, workspace: Workspace) -> list[Candidate] | None:
+    def get(self, workspace: Workspace) -> list[Candidate] | None:
         """Every candidate of any age, best first; None while they are being weighed."""
-        evidence = [tuple(db.execute(_EVIDENCE).fetchone()) for db in workspace.databases()]
-        evidence += [(source.compiled.digest,) for source in in_force(workspace)]
+        evidence = evidence_version(workspace)
         with self._lock:
-            # Each survey is shown once, or a busy session would keep the page waiting for ever.
+            # Each result is shown once, or a busy session would keep the page waiting for ever.
             if not self._job or (evidence != self._evidence and not self._is_unseen):
                 self._job, self._evidence, self._is_unseen = Future(), evidence, True
                 threading.Thread(target=_run, args=(workspace.root, self._job), daemon=True).start()
@@ -45,7 +40,7 @@ class CandidateCache:
         return job.result()
 
     def discard(self) -> None:
-        """Never show the last survey again: the user has changed what it rests on."""
+        """Never show the last result again: the user has changed what it rests on."""
         with self._lock:
             self._job = None
 

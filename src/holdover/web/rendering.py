@@ -23,8 +23,8 @@ def render(template: str, **values: object) -> str:
     return _TEMPLATES.get_template(f"{template}.html").render(values)
 
 
-def _date(moment: float | datetime, pattern: str = "%Y-%m-%d") -> str:
-    seconds = moment.timestamp() if isinstance(moment, datetime) else moment
+def _date(when: float | datetime, pattern: str = "%Y-%m-%d") -> str:
+    seconds = when.timestamp() if isinstance(when, datetime) else when
     return time.strftime(pattern, time.localtime(seconds))
 
 
@@ -55,7 +55,7 @@ _TEMPLATES.filters |= {
     "prose": prose,
     "marked": _marked,
     "date": _date,
-    "minute": lambda moment: _date(moment, "%Y-%m-%d %H:%M"),
+    "minute": lambda when: _date(when, "%Y-%m-%d %H:%M"),
     "duration": _duration,
     "counted": _counted,
     "number": "{:,}".format,

@@ -1,7 +1,4 @@
-"""Lists in pages.
-
-One request as a page's handler sees it.
-"""
+"""A request as a page's handler sees it, and pagination."""
 
 from __future__ import annotations
 
@@ -65,7 +62,7 @@ class Site:
 
     folder: str
     may_change: bool
-    surveys: CandidateCache = field(default_factory=CandidateCache)
+    candidates: CandidateCache = field(default_factory=CandidateCache)
 
 
 @dataclass(frozen=True)
@@ -107,7 +104,7 @@ class PageRequest:
     def show(self, template: str, status: int = 200, **values: object) -> Response:
         """A page."""
         text = render(
-            template, visit=self, url=self.url, may_change=self.site.may_change,
+            template, request=self, url=self.url, may_change=self.site.may_change,
             project=os.path.basename(self.workspace.root), is_off=is_switched_off(self.workspace),
             **values,
         )  # fmt: skip

@@ -42,7 +42,7 @@ _PAGES: dict[str, Handler] = {
     "/promotions/{name}": promotions.detail,
     "/laws": cartridges.laws,
     "/skills": cartridges.skills,
-    "/try": preview.rehearse,
+    "/try": preview.try_prompt,
     "/usage": usage.figures,
 }
 _CHANGES: dict[str, Handler] = {
@@ -66,7 +66,7 @@ def build_routes(site: Site) -> Starlette:
         *(_route(site, path, "GET", handler) for path, handler in _PAGES.items()),
         *(_route(site, path, "POST", handler) for path, handler in _CHANGES.items()),
         # A prompt is posted to keep it out of the browser's history.
-        _route(site, "/try", "POST", preview.rehearse),
+        _route(site, "/try", "POST", preview.try_prompt),
         _route(site, "/{rest:path}", "GET", _missing),
     ]
     return Starlette(routes=routes, exception_handlers={Exception: _crashed})
@@ -75,41 +75,43 @@ def build_routes(site: Site) -> Starlette:
 def _route(site: Site, path: str, method: str, handler: Handler) -> Route:
     changes = handler in _CHANGES.values()
 
-    def answer(request: Request, fields: dict[str, str]) -> Response:
-        base, name = request.scope["root_path"], request.path_params.get("name", "")
+    def answer(http: Request, fields: dict[str, str]) -> Response:
+        base, name = http.scope["root_path"], http.path_params.get("name", "")
         with Workspace(site.folder, read_only=not changes) as workspace:
-            visit = PageRequest(site, workspace, base, path[1:], name, fields)
+            request = PageRequest(site, workspace, base, path[1:], name, fields)
             if changes and not site.may_change:
                 cure = "the user can start `holdover ui` in a terminal to make changes"
-                return visit.show("error", 403, problem=f"This page is read-only; {cure}")
-            return _handle(handler, visit)
+                return request.show("error", 403, problem=f"This page is read-only; {cure}")
+            return _handle(handler, request)
 
-    async def endpoint(request: Request) -> Response:
+    async def endpoint(http: Request) -> Response:
         body = b""
-        async for chunk in request.stream():
+        async for chunk in http.stream():
             body += chunk
             if len(body) > _LARGEST_FORM:
                 return PlainTextResponse("The form is over the limit of 1 MB; shorten it.", 413)
-        given = body if method == "POST" else request.scope["query_string"]
+        given = body if method == "POST" else http.scope["query_string"]
         fields = dict(parse_qsl(given.decode(errors="replace")))
-        return await run_in_threadpool(answer, request, fields)
+        return await run_in_threadpool(answer, http, fields)
 
     return Route(path, endpoint, methods=[method])
 
 
-def _handle(handler: Handler, visit: PageRequest) -> Response:
+def _handle(handler: Handler, request: PageRequest) -> Response:
     try:
-        return handler(visit)
+        return handler(request)
     except HoldoverError as error:
-        return visit.show("error", 404 if isinstance(error, NotFoundError) else 400, problem=error)
+        return request.show(
+            "error", 404 if isinstance(error, NotFoundError) else 400, problem=error
+        )
     except (sqlite3.Error, OSError) as error:
         problem = f"The store failed ({error}); run `holdover doctor`"
-        return visit.show("error", 500, problem=problem)
+        return request.show("error", 500, problem=problem)
 
 
-def _missing(visit: PageRequest) -> Response:
+def _missing(request: PageRequest) -> Response:
     raise NotFoundError("There is no such page; choose one from the menu")
 
 
-def _crashed(request: Request, error: Exception) -> Response:
+def _crashed(http: Request, error: Exception) -> Response:
     return PlainTextResponse("This page failed; the terminal of `holdover ui` shows why.", 500)

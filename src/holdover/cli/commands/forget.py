@@ -1,25 +1,19 @@
-"""`holdover forget`.
-
-A purge with all that must come before and after it.
-"""
+"""`holdover forget`."""
 
 from __future__ import annotations
 
-from collections.abc import Mapping
-from typing import Annotated, Any
+from typing import Annotated
 
 import typer
 
 from holdover.cli.consent import Yes, is_person, require_consent
 from holdover.cli.output import MEMORY, AsJson, print_json, say
 from holdover.maintenance import forget as forgetting
+from holdover.maintenance.erase import erase
 from holdover.maintenance.forget import forget_entry
-from holdover.maintenance.purge import Erased, purge, subject_of
-from holdover.maintenance.purge_copies import rewrite
+from holdover.maintenance.purge import subject_of
 from holdover.memory.model import AGENT, USER
 from holdover.pipeline.show import find_entry
-from holdover.promotion.purge import withdraw_purged
-from holdover.recall.search import read_open_transcripts
 from holdover.store.errors import HoldoverError
 from holdover.store.workspace import Workspace
 from holdover.sync.links import has_unsent_purge
@@ -62,25 +56,17 @@ def forget(
     print_json(result) if as_json else say(text)
 
 
-def erase(workspace: Workspace, entry: Mapping[str, Any] | None) -> tuple[Erased, list[str]]:
-    """Erase what `show` found, or else the project, and say what was done and what is left."""
-    read_open_transcripts(workspace)
-    erased = purge(workspace, entry)
-    lines = [f"Erased. Memories: {erased.memories}. Journal entries: {erased.events}."]
-    lines += withdraw_purged(workspace, rewrite)
-    if any(map(has_unsent_purge, workspace.databases())):
-        lines.append("The sync server still holds the text, until you run `holdover sync`.")
-    if erased.transcripts:
-        lines.append("Your agent's own transcripts still hold the text:")
-        lines += [f"  {path}" for path in erased.transcripts]
-    return erased, lines
-
-
 def _purge(
     workspace: Workspace, entry: dict[str, object] | None, yes: bool
 ) -> tuple[dict[str, object], str]:
     subject = subject_of(workspace, entry)
     require_consent(f"Erase {subject}, and all that quotes it? This cannot be undone", yes)
-    erased, lines = erase(workspace, entry)
+    erased, withdrawn = erase(workspace, entry)
+    lines = [f"Erased. Memories: {erased.memories}. Journal entries: {erased.events}.", *withdrawn]
+    if any(map(has_unsent_purge, workspace.databases())):
+        lines.append("The sync server still holds the text, until you run `holdover sync`.")
+    if erased.transcripts:
+        lines.append("Your agent's own transcripts still hold the text:")
+        lines += [f"  {path}" for path in erased.transcripts]
     about = {"id": entry["id"] if entry else workspace.project_id, "change": "purged"}
     return about | vars(erased), "\n".join(lines)

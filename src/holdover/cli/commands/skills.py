@@ -5,7 +5,7 @@ from __future__ import annotations
 import sys
 from collections.abc import Iterator
 from contextlib import contextmanager
-from typing import Annotated, Any, Literal
+from typing import Annotated, Literal
 
 import typer
 
@@ -13,11 +13,8 @@ from holdover.cli.output import CARTRIDGES, AsJson, print_json, say
 from holdover.feedback.statistics import skill_statistics, skill_table
 from holdover.hosts.registry import in_agent_shell
 from holdover.packing.items import clip
-from holdover.packing.tokens import count_tokens
 from holdover.skills.compile import write_renderings
 from holdover.skills.library import SkillLibrary
-from holdover.skills.matches import Match
-from holdover.skills.model import Skill
 from holdover.store.errors import HoldoverError
 from holdover.store.workspace import Workspace
 
@@ -34,7 +31,7 @@ def list_skills(as_json: AsJson = False) -> None:
     """List the skills that are installed for this project."""
     with _library() as library:
         core = library.core()
-        rows = [_row(library, skill, skill in core) for skill in library.catalog.skills()]
+        rows = [library.describe(skill, skill in core) for skill in library.catalog.skills()]
         _warn(library)
     if as_json:
         print_json(rows)
@@ -57,7 +54,7 @@ def show(
     with _library() as library:
         skill = library.get(name, for_agent=in_agent_shell())
         if as_json:
-            row = _row(library, skill, skill in library.core())
+            row = library.describe(skill, skill in library.core())
             print_json(row | {"mode": mode, "text": skill.renderings[mode]})
         else:
             say(library.render(skill, mode))
@@ -69,7 +66,7 @@ def match(
 ) -> None:
     """Say which skills a prompt calls for, and why."""
     with _library() as library:
-        rows = [_match_row(found) for found in library.match(prompt)]
+        rows = [found.as_json() for found in library.match(prompt)]
         _warn(library)
     acting = [row for row in rows if row["action"] != "none"]
     rows = acting + [row for row in rows if row["action"] == "none"][:_NEAR_MISSES]
@@ -122,30 +119,5 @@ def _library() -> Iterator[SkillLibrary]:
 
 
 def _warn(library: SkillLibrary) -> None:
-    for fault in library.rules.faults + library.catalog.faults(library.catalog.files):
-        if fault.is_error:
-            print("".join(filter(str.isprintable, str(fault))), file=sys.stderr)
-
-
-def _row(library: SkillLibrary, skill: Skill, is_core: bool) -> dict[str, Any]:
-    return {
-        "name": skill.name,
-        "summary": skill.summary,
-        "path": skill.file.path,
-        "origin": skill.file.folder.origin,
-        "core": is_core,
-        "manual": skill.is_manual,
-        "stale": library.is_stale(skill),
-        "tokens": {mode: count_tokens(text) for mode, text in skill.renderings.items()},
-    }
-
-
-def _match_row(found: Match) -> dict[str, Any]:
-    return {
-        "name": found.name,
-        "confidence": found.confidence,
-        "action": found.action,
-        "required": found.is_required and not found.veto,
-        "reasons": [sign.reason for sign in found.signs],
-        "veto": found.veto or None,
-    }
+    for fault in library.errors():
+        print("".join(filter(str.isprintable, str(fault))), file=sys.stderr)

@@ -2,11 +2,10 @@
 
 from __future__ import annotations
 
-import os
 import sys
-import threading
-from contextlib import redirect_stdout, suppress
-from typing import TYPE_CHECKING, Annotated, Any
+from contextlib import redirect_stdout
+from functools import partial
+from typing import Annotated, Any
 
 import typer
 from rich.console import Console
@@ -14,21 +13,13 @@ from typer.core import TyperGroup
 
 from holdover.cli.consent import Yes, require_consent
 from holdover.cli.output import DATA, AsJson, print_json, say
-from holdover.journal.log import log
-from holdover.maintenance.purge_copies import rewrite
 from holdover.pipeline.show import find_entry
-from holdover.promotion.purge import withdraw_purged
 from holdover.store.errors import HoldoverError
-from holdover.store.files import size_of
 from holdover.store.ids import short
 from holdover.store.workspace import Workspace
+from holdover.sync import service
 from holdover.sync.enrolment import Enrolment
-from holdover.sync.links import read_state, write_state
 from holdover.sync.share import check_ours, set_shared, words_shared
-
-if TYPE_CHECKING:
-    from holdover.sync.client import Server
-    from holdover.sync.run import Round
 
 
 class _Discreet(TyperGroup):
@@ -44,9 +35,7 @@ app = typer.Typer()
 group = typer.Typer(cls=_Discreet)
 app.add_typer(group, name="sync", rich_help_panel=DATA)
 
-_BACKGROUND_SECONDS = 4
 _WITH_STRAYS = {"allow_extra_args": True}  # which _enrol refuses without quoting them
-_QUICK_TO_REWRITE = 50_000_000  # bytes of a project
 
 Url = Annotated[
     str, typer.Argument(help="postgresql://USER@HOST/DATABASE. Default: the one named before.")
@@ -71,12 +60,12 @@ def sync(
         return
     with Workspace() as workspace:
         if background:
-            _sync_briefly(workspace)
+            service.sync_in_background(workspace, _confirm)
         elif dry_run:
-            _list_pending(workspace, as_json)
+            records, text = service.pending_records(workspace)
+            print_json(records) if as_json else say(text)
         else:
             counts = _sync(workspace, yes)
-            _clear_residue(workspace)
             print_json(counts) if as_json else say(_summary(counts))
 
 
@@ -100,7 +89,7 @@ def grant(
     yes: Yes = False,
 ) -> None:
     """Let a role read and write this project's shared records."""
-    with Workspace() as workspace, _server(workspace) as server:
+    with Workspace() as workspace, service.open_server(workspace) as server:
         name = project or Enrolment(workspace).project
         require_consent(f"{'Take' if revoke else 'Give'} {role} access to {name}?", yes)
         server.set_grant(name, role, granted=not revoke)
@@ -126,23 +115,12 @@ def share(
     say(f"Marked as {'not shared' if undo else 'shared'}; the next sync tells the team.")
 
 
-def _server(workspace: Workspace, url: str = "") -> Server:
-    try:
-        import psycopg  # noqa: F401
-    except ImportError:
-        cure = "run `uv tool install '.[team]'` in a clone of Holdover"
-        raise HoldoverError(f"Syncing needs the extra `team`; {cure}") from None
-    from holdover.sync.client import Address, Server
-
-    return Server(Address(url) if url else Address.configured(workspace))
-
-
 def _enrol(arguments: list[str], project: str, yes: bool, *, create: bool) -> None:
     url, *strays = arguments
     if strays:
         raise HoldoverError("The address is in several pieces; put it in quotes")
     with Workspace() as workspace:
-        server, enrolment = _server(workspace, url), Enrolment(workspace)
+        server, enrolment = service.open_server(workspace, url), Enrolment(workspace)
         enrolment.project, label = project.strip() or enrolment.project, server.address.label
         if url or project:
             require_consent(f"Sync the project {enrolment.project} through {label}?", yes)
@@ -157,75 +135,26 @@ def _enrol(arguments: list[str], project: str, yes: bool, *, create: bool) -> No
     say("Mark records with `holdover sync share ID`, then run `holdover sync`.")
 
 
-def _list_pending(workspace: Workspace, as_json: bool) -> None:
-    with _server(workspace) as server:
-        from holdover.sync import preview, run
-
-        round = run.Round(workspace, server, Enrolment(workspace))
-        records = preview.records_to_send(round, whole=True)
-    print_json(records) if as_json else say(preview.describe(records))
-
-
 def _sync(workspace: Workspace, yes: bool) -> dict[str, int]:
-    enrolment = Enrolment(workspace)
-    with _server(workspace) as server:
-        from holdover.sync import preview, run
+    spinner = Console(stderr=True).status("")
 
-        round = run.Round(workspace, server, enrolment)
-        if not enrolment.is_approved or preview.erases_much(round):
-            _confirm(round, yes)
-            enrolment.approve()
-        with Console(stderr=True).status("Syncing") as status:
-            counts = round.run(status.update)
-    if enrolment.failure:
-        enrolment.failure = ""
-        enrolment.save()
+    def progress(text: str) -> None:
+        spinner.update(text)
+        spinner.start()  # only now, or it would draw over the question
+
+    try:
+        counts = service.sync_once(workspace, partial(_confirm, yes=yes), progress)
+    finally:
+        spinner.stop()
+    with redirect_stdout(sys.stderr):
+        service.clear_residue(workspace, say)
     return counts
 
 
-def _confirm(round: Round, yes: bool) -> None:
-    from holdover.sync import preview
-
-    if records := preview.records_to_send(round, whole=False):
-        with redirect_stdout(sys.stderr):
-            say(preview.describe(records))
-        require_consent(f"Send this to {round.server.address.label}?", yes)
-
-
-def _sync_briefly(workspace: Workspace) -> None:
-    """What is not done in time is left for the next sync. `doctor` reports a failure."""
-
-    def note(failure: str) -> None:
-        log(workspace.home, "note", f"The background sync stopped: {failure}")
-        enrolment.failure = failure
-        enrolment.save()
-
-    def give_up() -> None:
-        with suppress(OSError):
-            note(f"it took over {_BACKGROUND_SECONDS} seconds")
-        os._exit(0)
-
-    enrolment, limit = Enrolment(workspace), threading.Timer(_BACKGROUND_SECONDS, give_up)
-    limit.daemon = True
-    limit.start()
-    try:
-        if enrolment.is_approved:
-            _sync(workspace, yes=False)
-            if size_of(workspace.project_folder) < _QUICK_TO_REWRITE:
-                _clear_residue(workspace)
-    except Exception as error:  # nobody sees this process's output
-        note(str(error) if isinstance(error, HoldoverError) else type(error).__name__)
-
-
-def _clear_residue(workspace: Workspace) -> None:
-    """A purge that arrived leaves its text in promotions, and in files until they are rewritten."""
-    if any(read_state(db)["residue"] for db in workspace.databases()):
-        with redirect_stdout(sys.stderr):
-            for line in withdraw_purged(workspace, rewrite):
-                say(f"A record was purged in another home. {line}")
-        for db in workspace.databases():
-            rewrite(db)
-            write_state(db, residue=0)
+def _confirm(records: str, server: str, yes: bool = False) -> None:
+    with redirect_stdout(sys.stderr):
+        say(records)
+    require_consent(f"Send this to {server}?", yes)
 
 
 def _summary(counts: dict[str, int]) -> str:

@@ -1,1 +1,1 @@
-"""One module for each part of the page. A handler takes a `Visit`."""
+"""One module for each part of the page. A handler takes a `PageRequest`."""

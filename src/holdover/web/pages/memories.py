@@ -2,14 +2,15 @@
 
 from __future__ import annotations
 
-import json
 from typing import Any
 
 from starlette.responses import Response
 
+from holdover.journal.lookup import event_with_text
 from holdover.memory import edit, model, review
+from holdover.memory.listing import newest_ids, with_ids
 from holdover.memory.model import Memory
-from holdover.memory.table import occurrences, select, versions
+from holdover.memory.table import occurrences, versions
 from holdover.memory.verification import staleness
 from holdover.store.errors import HoldoverError
 from holdover.web.request import NotFoundError, PageRequest
@@ -25,66 +26,60 @@ _TOLD_IN_HISTORY = ("content", "type", "context", "tags", "verification", "pinne
 _MOST_SHOWN = 20
 
 
-def listing(visit: PageRequest) -> Response:
+def listing(request: PageRequest) -> Response:
     """The memories in one state, of both scopes, newest first."""
-    state, pager = visit.choice("state", _STATES), visit.pager(25)
-    # The state is spelled out, so that SQLite can use the partial index on it.
-    newest = f"SELECT rowid FROM memories WHERE state = '{state}' ORDER BY at DESC LIMIT ?"
-    query = f"SELECT at, id FROM memories WHERE rowid IN ({newest})"
-    databases = visit.workspace.databases()
-    rows = [tuple(row) for db in databases for row in db.execute(query, (pager.reach,))]
-    ids = [memory_id for _, memory_id in pager.cut(sorted(rows, reverse=True))]
-    found = select(visit.workspace, "id IN (SELECT value FROM json_each(?))", json.dumps(ids))
-    found.sort(key=lambda memory: ids.index(memory.id))
-    memories = [(memory, staleness(visit.workspace.root, memory)) for memory in found]
-    return visit.show("memories", memories=memories, pager=pager, state=state, states=_STATES)
+    state, pager = request.choice("state", _STATES), request.pager(25)
+    found = with_ids(
+        request.workspace, pager.cut(newest_ids(request.workspace, state, pager.reach))
+    )
+    memories = [(memory, staleness(request.workspace.root, memory)) for memory in found]
+    return request.show("memories", memories=memories, pager=pager, state=state, states=_STATES)
 
 
-def detail(visit: PageRequest, problem: str = "") -> Response:
+def detail(request: PageRequest, problem: str = "") -> Response:
     """One memory. With a `problem`, the edit that was refused is still in its form."""
-    workspace, memory = visit.workspace, _find(visit)
+    workspace, memory = request.workspace, _find(request)
     history, said = _history(versions(workspace, memory)), occurrences(workspace, memory)
-    source = "SELECT id, kind, at, text FROM events WHERE id = ? AND text != ''"
     saved = {name: getattr(memory, name) for name in ("content", "type", "context")}
     saved["tags"] = ", ".join(memory.tags)
-    return visit.show(
+    return request.show(
         "memory",
         400 if problem else 200,
         memory=memory,
         problem=problem,
-        form={name: visit[name] for name in saved} if problem else saved,
+        form={name: request[name] for name in saved} if problem else saved,
         stale=staleness(workspace.root, memory),
-        source=workspace.db.execute(source, (memory.source,)).fetchone(),
+        source=event_with_text(workspace.db, memory.source),
         said=said[::-1][:_MOST_SHOWN],
         sessions=len({one["session"] for one in said} - {""}),
         history=history[::-1][:_MOST_SHOWN],
         changes=len(history),
         types=model.TYPES,
-        corrected=select(workspace, "id = ?", memory.supersedes),
+        corrected=with_ids(workspace, [memory.supersedes]),
     )
 
 
-def change(visit: PageRequest) -> Response:
+def change(request: PageRequest) -> Response:
     """Edit, verify, forget or undo, and show the memory that is then in force."""
-    action, memory = visit.choice("action", _ACTIONS), _find(visit)
+    action, memory = request.choice("action", _ACTIONS), _find(request)
     try:
-        if visit["version"] != memory.version:
+        if request["version"] != memory.version:
             raise HoldoverError("This memory changed after the page was opened; check it again")
-        memory = _apply(visit, action, memory)
+        memory = _apply(request, action, memory)
     except HoldoverError as error:
         if action != "edit":
             raise
-        return detail(visit, str(error))
-    visit.site.surveys.discard()
-    return visit.go("memories", memory.id, done=action)
+        return detail(request, str(error))
+    request.site.candidates.discard()
+    return request.go("memories", memory.id, done=action)
 
 
-def _apply(visit: PageRequest, action: str, memory: Memory) -> Memory:
-    workspace = visit.workspace
+def _apply(request: PageRequest, action: str, memory: Memory) -> Memory:
+    workspace = request.workspace
     if action == "edit":
         return review.edit(
-            workspace, memory, visit["content"], type=visit["type"], context=visit["context"],
-            tags=visit["tags"].split(","),
+            workspace, memory, request["content"], type=request["type"], context=request["context"],
+            tags=request["tags"].split(","),
         )  # fmt: skip
     if action == "undo":
         return edit.undo(workspace, memory, model.USER)
@@ -95,8 +90,8 @@ def _apply(visit: PageRequest, action: str, memory: Memory) -> Memory:
     return memory
 
 
-def _find(visit: PageRequest) -> Memory:
-    for memory in select(visit.workspace, "id = ?", visit.name):
+def _find(request: PageRequest) -> Memory:
+    for memory in with_ids(request.workspace, [request.name]):
         return memory
     raise NotFoundError("This project has no such memory; search for it")
 

@@ -1,4 +1,4 @@
-"""Trying a prompt: what would be injected, and why."""
+"""The prompt preview: what would be injected, and why."""
 
 from __future__ import annotations
 
@@ -16,33 +16,33 @@ _NEAR_MISSES = 3
 _MOST_WORDS = 8
 
 
-def rehearse(visit: PageRequest) -> Response:
+def try_prompt(request: PageRequest) -> Response:
     """The form, and for a prompt the text that a new session would be given."""
-    prompt = visit["prompt"].replace("\r\n", "\n")
+    prompt = request["prompt"].replace("\r\n", "\n")
     if not prompt:
-        return visit.show("rehearsal", rehearsal=None)
-    rehearsal = preview_prompt(visit.workspace, prompt)
-    placements = rehearsal.prompt.placements
+        return request.show("preview", preview=None)
+    preview = preview_prompt(request.workspace, prompt)
+    placements = preview.prompt.placements
     given = {placement.item.id for placement in placements}
-    matches = rehearsal.matches
+    matches = preview.matches
     telling = _telling_words(prompt)
-    return visit.show(
-        "rehearsal",
-        rehearsal=rehearsal,
+    return request.show(
+        "preview",
+        preview=preview,
         items=[(one, _shared(telling, one.item.renderings[0])) for one in placements],
         matches=[match for match in matches if match.action != NOTHING],
         near_skills=[match for match in matches if match.action == NOTHING][:_NEAR_MISSES],
-        at_start={placement.item.id for placement in rehearsal.start.included},
-        near_hits=_nearest(visit, prompt, given),
+        at_start={placement.item.id for placement in preview.start.included},
+        near_hits=_nearest(request, prompt, given),
     )
 
 
-def _nearest(visit: PageRequest, prompt: str, given: set[str]) -> list[Document]:
+def _nearest(request: PageRequest, prompt: str, given: set[str]) -> list[Document]:
     """The best of what recall weighed and did not give."""
     query_terms = QueryTerms(prompt)
     if not query_terms.telling:
         return []
-    found = find_episodes(visit.workspace.databases(), query_terms, lambda _, rows: rows)
+    found = find_episodes(request.workspace.databases(), query_terms, lambda _, rows: rows)
     others = [one for one in found if given.isdisjoint(row["id"] for row in one.rows)]
     return [
         document

@@ -13,19 +13,21 @@ from holdover.web.request import PageRequest
 _FILTERS = ("scope", "file", "outcome", "since", "until")
 
 
-def results(visit: PageRequest) -> Response:
+def results(request: PageRequest) -> Response:
     """The hits for a question. With filters alone, the newest that pass them."""
-    pager, problem, hits = visit.pager(20), "", list[Hit]()
-    filters = {name: visit[name] or None for name in _FILTERS}
-    is_asked = bool(visit["q"] or visit["type"] or any(filters.values()))
+    pager, problem, hits = request.pager(20), "", list[Hit]()
+    filters = {name: request[name] or None for name in _FILTERS}
+    is_asked = bool(request["q"] or request["type"] or any(filters.values()))
     if is_asked:
-        freshen(visit.workspace)
-        types = [visit["type"]] if visit["type"] else []
+        freshen(request.workspace)
+        types = [request["type"]] if request["type"] else []
         try:
-            hits = recall(visit.workspace, visit["q"], limit=pager.reach, types=types, **filters)
+            hits = recall(
+                request.workspace, request["q"], limit=pager.reach, types=types, **filters
+            )
         except HoldoverError as error:
             problem = str(error)
-    return visit.show(
+    return request.show(
         "search", 400 if problem else 200, hits=pager.cut(hits), pager=pager, problem=problem,
         is_asked=is_asked, types=TYPES,
     )  # fmt: skip

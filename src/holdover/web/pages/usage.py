@@ -24,8 +24,10 @@ _EVENT_TYPES = {
 }
 
 
-def figures(visit: PageRequest) -> Response:
+def figures(request: PageRequest) -> Response:
     """The figures of `holdover status`."""
-    workspace = visit.workspace
+    workspace = request.workspace
     report = status.status(workspace) | show.status(workspace)
-    return visit.show("usage", report=report, use=use_by_kind(workspace), event_types=_EVENT_TYPES)
+    return request.show(
+        "usage", report=report, use=use_by_kind(workspace), event_types=_EVENT_TYPES
+    )

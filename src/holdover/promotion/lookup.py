@@ -1,0 +1,33 @@
+"""Looking up a promotion's evidence, and telling when the evidence has changed."""
+
+from __future__ import annotations
+
+from holdover.constitution.load import in_force
+from holdover.store.workspace import Workspace
+
+_EVIDENCE = (
+    "SELECT (SELECT max(seq) FROM events), (SELECT max(seq) FROM memory_versions),"
+    " (SELECT count(*) FROM withheld), (SELECT max(at) FROM promotions)"
+)
+
+
+def evidence_text(workspace: Workspace, sources: list[str]) -> str:
+    """A decision keeps no words of its own, so it is known by those of its evidence."""
+    queries = (
+        "SELECT content FROM memories WHERE id = ? AND content != ''",
+        "SELECT text FROM events WHERE id = ? AND state = 'live'",
+    )
+    rows = (
+        row
+        for query in queries
+        for source in sources
+        for db in workspace.databases()
+        for row in db.execute(query, (source,)).fetchall()
+    )
+    return str(next(rows, [""])[0])
+
+
+def evidence_version(workspace: Workspace) -> object:
+    """A value that changes whenever the candidates may."""
+    stored = [tuple(db.execute(_EVIDENCE).fetchone()) for db in workspace.databases()]
+    return stored, [source.compiled.digest for source in in_force(workspace)]
