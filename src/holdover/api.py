@@ -13,8 +13,7 @@ from holdover.guard.conversation import record_messages
 from holdover.guard.guard import guard_messages
 from holdover.hosts.registry import in_agent_shell
 from holdover.ingest.turns import index_journal
-from holdover.maintenance import forget as forgetting
-from holdover.maintenance.forget import forget_entry
+from holdover.maintenance import forget
 from holdover.memory.extraction import extract_from_prompts
 from holdover.memory.model import AGENT, USER, Memory
 from holdover.memory.remember import remember
@@ -112,7 +111,7 @@ class Holdover:
 
     def forget(self, id: str, *, undo: bool = False, by_user: bool = True) -> None:
         """Stop recalling something. `undo` brings it back, or takes back a correction."""
-        change = forgetting.undo if undo else forget_entry
+        change = forget.undo if undo else forget.forget_entry
         change(self._workspace, self.show(id), _actor(by_user))
 
     def index(self) -> dict[str, int]:

@@ -108,6 +108,15 @@ def test_an_invalid_edit_keeps_the_last_good_version_and_warns_once(sandbox, ses
     assert not second.notice
 
 
+def test_an_edit_that_is_not_utf8_keeps_the_last_good_version(sandbox, session):
+    session.start()
+    sandbox.write(SHARED, "").write_bytes("laws:\n# café\n".encode("latin-1"))
+    reply = session.gate("Bash", command=TRAILER)
+    assert reply.denial
+    assert "constitution.yaml:2: error: it is not UTF-8 text; save it as UTF-8" in reply.notice
+    assert "last good version" in reply.notice
+
+
 def test_the_good_laws_of_a_file_that_was_never_valid_hold(sandbox):
     sandbox.write(SHARED, EXAMPLE.replace("strength: soft", "strength: mild"))
     reply = sandbox.session().gate("Bash", command=TRAILER)

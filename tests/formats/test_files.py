@@ -38,3 +38,13 @@ def test_a_link_may_stay_in_the_repository_but_not_leave_it(tmp_path):
     assert read_text(repository / "to-app", within=repository) == "text"
     with pytest.raises(FormatError, match="links out"):
         read_text(repository / "to-app-private", within=repository)
+
+
+@pytest.mark.parametrize("start", [b"", b"\xef\xbb\xbf"], ids=["plain", "bom"])
+@pytest.mark.parametrize("end", [b"caf\xe9 noir\n", b"caf\xc3"], ids=["latin-1", "cut short"])
+def test_bytes_that_are_not_utf8_are_refused_at_their_line(tmp_path, start, end):
+    (tmp_path / "a").write_bytes(start + b"fine\r\n" * 5000 + end)
+    with pytest.raises(FormatError) as refusal:
+        read_text(tmp_path / "a")
+    assert str(refusal.value) == f"{tmp_path / 'a'}:5001: it is not UTF-8 text; save it as UTF-8"
+    assert "caf\ufffd" in read_text(tmp_path / "a", errors="replace")

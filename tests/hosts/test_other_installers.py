@@ -149,6 +149,20 @@ def test_a_file_that_cannot_be_edited_is_named(sandbox, name, path, text, cause)
 
 
 @pytest.mark.parametrize(
+    ("name", "path"),
+    [
+        ("claude-code", ".claude/settings.json"),
+        ("codex", ".codex/config.toml"),
+        ("gemini", ".gemini/settings.json"),
+    ],
+)
+def test_settings_that_are_not_utf8_are_refused_by_name(sandbox, name, path):
+    sandbox.write(sandbox.home / path, "").write_bytes(b'{"caf\xe9": 1}')
+    with pytest.raises(HoldoverError, match=f"{path} is not UTF-8; save it as UTF-8"):
+        install(sandbox, name)
+
+
+@pytest.mark.parametrize(
     ("name", "path", "text"),
     [
         ("codex", ".codex/config.toml", "[features]\nhooks = false\n"),

@@ -42,12 +42,20 @@ def test_renderings_go_stale_with_the_content_until_compiled_again(tmp_path, nam
     assert "Read the gauge" not in read_text(path)
 
 
-def test_compiling_keeps_comments_line_ends_odd_bytes_and_the_authors_words(tmp_path):
+def test_a_skill_that_is_not_utf8_is_refused_and_left_alone(tmp_path):
+    path, content = tmp_path / "a.yaml", b"# caf\xe9\n" + YAML.encode()
+    path.write_bytes(content)
+    with pytest.raises(HoldoverError, match=r"a\.yaml:1: it is not UTF-8"):
+        write_renderings(str(path))
+    assert path.read_bytes() == content
+
+
+def test_compiling_keeps_comments_line_ends_a_bom_and_the_authors_words(tmp_path):
     path = tmp_path / "a.yaml"
-    path.write_bytes(b"\xef\xbb\xbf# caf\xe9\r\n" + YAML.replace("\n", "\r\n").encode())
+    path.write_bytes(b"\xef\xbb\xbf# caf\xc3\xa9\r\n" + YAML.replace("\n", "\r\n").encode())
     write_renderings(str(path))
     saved = path.read_bytes()
-    assert saved.startswith(b"\xef\xbb\xbf# caf\xe9\r\n# Keep me.")
+    assert saved.startswith(b"\xef\xbb\xbf# caf\xc3\xa9\r\n# Keep me.")
     assert saved.count(b"\n") == saved.count(b"\r\n")
     assert all(kept in saved for kept in (b"# and me", b"# And me too.", b"My own words."))
     assert b"999" not in saved

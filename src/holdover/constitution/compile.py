@@ -1,6 +1,6 @@
-"""From a constitution's text to its model. A slip that could lift a law is always an error.
+"""Compiling a constitution into the data that hooks render and enforce.
 
-From a constitution's model to the plain data that hooks render and enforce.
+A mistake that could lift a law is always an error.
 """
 
 from __future__ import annotations
@@ -10,7 +10,7 @@ import re
 from collections.abc import Iterator
 from typing import Any
 
-from holdover.constitution.model import HARD_LAWS, SOFT_LAWS, Entry
+from holdover.constitution.model import HARD_LAWS, SOFT_LAWS, Entry, ForbiddenText, LawCheck
 from holdover.constitution.schema import (
     Check,
     Constitution,
@@ -76,7 +76,7 @@ def compile_constitution(
         "version": _name(constitution.version)[:20],
         "updated_at": constitution.updated_at,
         "tie_break": policy.tie_break if policy else None,
-        "entries": [vars(entry) for entry in _entries(constitution)],
+        "entries": [entry.as_json() for entry in _entries(constitution)],
     }
     return data, faults
 
@@ -152,7 +152,7 @@ def _review_comments(text: str, document: Document) -> None:
 
 def _entries(constitution: Constitution) -> Iterator[Entry]:
     policy = constitution.conflict_policy
-    order = [step.lower() for step in policy.order] if policy else []
+    order = [level.lower() for level in policy.order] if policy else []
     if star := constitution.north_star:
         job = _labelled({"The user's job": star.primary_user_job})
         tone = _labelled({"Tone": star.tone, **(star.model_extra or {})})
@@ -178,13 +178,13 @@ def _entries(constitution: Constitution) -> Iterator[Entry]:
 def _rank(kind: str, order: list[str], group: str = "") -> float:
     """Where a kind of entry stands in the conflict policy, always after the hard laws."""
     words = [word for word in re.split(r"[\W_]+", group.lower()) if len(word) > 2]
-    for rank, step in enumerate(order, 1):
-        if any(word in step for word in words):
+    for rank, level in enumerate(order, 1):
+        if any(word in level for word in words):
             return rank
-    for rank, step in enumerate(order, 1):
-        if any(word.startswith(kind) for word in step.split()):
+    for rank, level in enumerate(order, 1):
+        if any(word.startswith(kind) for word in level.split()):
             return rank + 0.5
-    if kind == "constraint" and any("soft" in step for step in order):
+    if kind == "constraint" and any("soft" in level for level in order):
         return _rank("soft", order) - 0.25
     return len(order) + 1 + _DEFAULT_ORDER.index(kind)
 
@@ -196,16 +196,17 @@ def _law(law: Law, soft_rank: float) -> Entry:
     rule = _line(law.rule + (f" (in {', '.join(paths)})" if paths else ""))
     source = {"Topics": topics, "From": law.provenance, "Verified": law.last_verified}
     texts = _growing(rule, _labelled({"Why": law.rationale}), _labelled(source))
+    check = _check(law.check) if law.check else None
     return Entry(
         _line(law.id),
         HARD_LAWS if is_hard else SOFT_LAWS,
         0 if is_hard else soft_rank,
         texts if is_hard else ["", rule, texts[2]],
-        {"paths": paths, "why": _line(law.rationale), "check": law.check and _check(law.check)},
+        {"paths": paths, "why": _line(law.rationale), "check": check},
     )
 
 
-def _check(check: Check) -> dict[str, Any]:
+def _check(check: Check) -> LawCheck:
     return {
         "forbid_command": [_forbidden(entry) for entry in check.forbid_command],
         "forbid_text": [_forbidden(entry) for entry in check.forbid_text],
@@ -214,9 +215,9 @@ def _check(check: Check) -> dict[str, Any]:
     }
 
 
-def _forbidden(entry: Forbidden) -> dict[str, Any]:
+def _forbidden(entry: Forbidden) -> ForbiddenText:
     if entry.regex is None:
-        return {"text": entry.text}
+        return {"text": entry.text or ""}
     return {"regex": entry.regex, "needles": needles_of(entry.regex)}
 
 

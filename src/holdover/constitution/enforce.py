@@ -1,4 +1,4 @@
-"""One tool call against the laws. A denial never waits for the database."""
+"""Enforcing the laws on one tool call. A denial never waits for the database."""
 
 from __future__ import annotations
 
@@ -7,16 +7,10 @@ from collections.abc import Generator
 
 from holdover.constitution.load import is_news
 from holdover.constitution.model import ConstitutionFile, Entry
-from holdover.constitution.render import constitution_items, slip_item
+from holdover.constitution.render import constitution_items, soft_violation_item
 from holdover.constitution.violations import PendingCall, violation
 from holdover.formats.regex import PatternRunner
-from holdover.hook_context import (
-    Denial,
-    HookContext,
-    Notice,
-    Result,
-    Results,
-)
+from holdover.hook_context import Denial, HookContext, Notice, Result, Results
 from holdover.journal.log import log
 from holdover.packing.items import clip
 from holdover.packing.packer import defuse
@@ -25,53 +19,52 @@ from holdover.store.settings import INJECT_LAWS
 _MOST_DENIALS = 3
 
 
-def hold_to_laws(ctx: HookContext, sources: list[ConstitutionFile]) -> Results:
+def check_call(ctx: HookContext, sources: list[ConstitutionFile]) -> Results:
     """Deny the call, or offer notes on the soft laws that it breaks and the files it touches."""
-    hook_event = ctx.event
-    if hook_event.call is None:
+    event = ctx.event
+    if event.call is None:
         return
-    attempt = PendingCall(hook_event.call, hook_event.cwd or hook_event.folder, ctx.workspace.root)
-    slips: list[tuple[Entry, str]] = []
+    call = PendingCall(event.call, event.cwd or event.folder, ctx.workspace.root)
+    notes: list[tuple[Entry, str]] = []
     for source in sources:
-        slips += yield from _judge(ctx, source, attempt)
+        notes += yield from _check_file(ctx, source, call)
     if ctx.texts(Denial):
         return
     touched = [
         entry
         for source in sources
         for entry in source.entries
-        if entry.paths and any(target.is_in(entry.paths) for target in attempt.touched)
+        if entry.paths and any(target.is_in(entry.paths) for target in call.touched)
     ]
-    if slips or touched:
-        yield from _offer_notes(ctx, sources, slips, touched)
+    if notes or touched:
+        yield from _offer_notes(ctx, sources, notes, touched)
 
 
-def _judge(
-    ctx: HookContext, source: ConstitutionFile, attempt: PendingCall
+def _check_file(
+    ctx: HookContext, source: ConstitutionFile, call: PendingCall
 ) -> Generator[Result, None, list[tuple[Entry, str]]]:
     """Yield a denial for each hard law that is broken, and return the soft ones with notes."""
     # Each file has its own allowance, so a repository's slow patterns cannot starve the user's.
     runner = PatternRunner()
-    slips = []
-    checked = [entry for entry in source.entries if entry.law.get("check")]
+    notes = []
+    checked = [entry for entry in source.entries if entry.check]
     for law in sorted(checked, key=lambda law: law.rank):
-        if len(ctx.texts(Denial)) < _MOST_DENIALS and (cause := violation(law, attempt, runner)):
+        if len(ctx.texts(Denial)) < _MOST_DENIALS and (cause := violation(law, call, runner)):
             if law.is_hard:
                 advice = "Do the work within this law. If that cannot be done, tell the user."
-                yield Denial(f"Holdover denied this call. {_charge(source, law, cause)}\n{advice}")
+                yield Denial(f"Holdover denied this call. {_explain(source, law, cause)}\n{advice}")
             else:
-                slips.append((law, f"This call was allowed. {_charge(source, law, cause)}"))
+                notes.append((law, f"This call was allowed. {_explain(source, law, cause)}"))
     if runner.timed_out:
         yield from _report_slow_pattern(ctx, source, runner.timed_out[0])
-    return slips
+    return notes
 
 
-def _charge(source: ConstitutionFile, law: Entry, cause: str) -> str:
+def _explain(source: ConstitutionFile, law: Entry, cause: str) -> str:
     strength = "hard" if law.is_hard else "soft"
-    why = f"\nWhy: {clip(law.law['why'], 600)}" if law.law["why"] else ""
+    why = f"\nWhy: {clip(law.why, 600)}" if law.why else ""
     breaks = f"It breaks the {strength} law [{law.id}] of {source.owner} constitution"
-    charge = f"{breaks}: {cause}.\nLaw: {clip(law.rule, 1200)}{why}"
-    return defuse(charge)
+    return defuse(f"{breaks}: {cause}.\nLaw: {clip(law.rule, 1200)}{why}")
 
 
 def _report_slow_pattern(ctx: HookContext, source: ConstitutionFile, pattern: str) -> Results:
@@ -85,7 +78,7 @@ def _report_slow_pattern(ctx: HookContext, source: ConstitutionFile, pattern: st
 def _offer_notes(
     ctx: HookContext,
     sources: list[ConstitutionFile],
-    slips: list[tuple[Entry, str]],
+    notes: list[tuple[Entry, str]],
     touched: list[Entry],
 ) -> Results:
     try:
@@ -94,7 +87,7 @@ def _offer_notes(
         in_context = set()
     is_wanted = INJECT_LAWS.of(ctx.workspace.config)
     arriving = {law for law in touched if is_wanted and law.key not in in_context}
-    if slips or arriving:
-        arriving -= {law for law, _ in slips}
-        yield from (slip_item(law, note) for law, note in slips)
+    if notes or arriving:
+        arriving -= {law for law, _ in notes}
+        yield from (soft_violation_item(law, note) for law, note in notes)
         yield from constitution_items(sources, "compact", arriving.__contains__)

@@ -2,22 +2,17 @@
 
 from __future__ import annotations
 
-from holdover.constitution.enforce import hold_to_laws
+from holdover.constitution.enforce import check_call
 from holdover.constitution.load import fault_notice, in_force, last_in_force
 from holdover.constitution.model import ConstitutionFile, edition, editions_in
 from holdover.constitution.render import briefing
-from holdover.hook_context import (
-    HookContext,
-    HookTimeout,
-    Notice,
-    Results,
-)
+from holdover.hook_context import HookContext, HookTimeout, Notice, Results
 from holdover.hosts.registry import holdover_command
 from holdover.store.settings import INJECT_LAWS
 
 # Without more time, a busy machine would start reading an edit at every hook and never finish.
 _SECONDS_AFTER_AN_EDIT = 3
-_SECONDS_FOR_LATER_STEPS = 1
+_SECONDS_FOR_LATER_HANDLERS = 1
 
 
 def offer_laws(ctx: HookContext) -> Results:
@@ -39,10 +34,10 @@ def enforce_laws(ctx: HookContext) -> Results:
     try:
         sources = _sources(ctx)
     except (Exception, HookTimeout):  # too slow, or a library is broken: the old laws hold
-        yield from _hold_to(ctx, last_in_force(ctx.workspace))
+        yield from _check(ctx, last_in_force(ctx.workspace))
         yield Notice("Holdover could not read an edited constitution. Run `holdover index`.")
         raise
-    yield from _hold_to(ctx, sources)
+    yield from _check(ctx, sources)
     yield from _report_faults(ctx, sources)
 
 
@@ -50,16 +45,16 @@ def _sources(ctx: HookContext) -> list[ConstitutionFile]:
     return in_force(ctx.workspace, lambda: ctx.extend(_SECONDS_AFTER_AN_EDIT))
 
 
-def _hold_to(ctx: HookContext, sources: list[ConstitutionFile]) -> Results:
-    if not any(e.law and (e.paths or e.law["check"]) for one in sources for e in one.entries):
+def _check(ctx: HookContext, sources: list[ConstitutionFile]) -> Results:
+    if not any(e.paths or e.check for one in sources for e in one.entries):
         return
     try:
-        yield from hold_to_laws(ctx, sources)
+        yield from check_call(ctx, sources)
     except HookTimeout:  # which must not cancel the user's rules on skills
         yield Notice("Holdover ran out of time checking a call, and skipped some of the laws.")
-        ctx.extend(_SECONDS_FOR_LATER_STEPS)
+        ctx.extend(_SECONDS_FOR_LATER_HANDLERS)
     if ctx.time_left() <= 0:  # where there is no alarm
-        ctx.extend(_SECONDS_FOR_LATER_STEPS)
+        ctx.extend(_SECONDS_FOR_LATER_HANDLERS)
 
 
 def _report_faults(ctx: HookContext, sources: list[ConstitutionFile]) -> Results:

@@ -1,9 +1,4 @@
-"""Writing a repository's first constitution.
-
-The text of a new constitution: a commented starter, or a draft from instruction files.
-
-Picking the rules out of a Markdown page of instructions.
-"""
+"""`constitution init`: a commented starter, or a draft from Markdown instruction files."""
 
 from __future__ import annotations
 
@@ -61,6 +56,25 @@ _RATIONALE = re.compile(r"(rationale|why|reason) ?: *", re.IGNORECASE)
 _SHORT_LIST = 300
 
 
+class Statement(NamedTuple):
+    """A rule in its author's words. It is emphatic if they wrote MUST, NEVER or the like."""
+
+    text: str
+    line: int
+    heading: str
+    is_emphatic: bool
+    rationale: str
+
+
+class Instructions(NamedTuple):
+    """The rules of one instruction file, and the globs that limit them."""
+
+    file: str
+    statements: list[Statement]
+    globs: list[str]
+    faults: list[Fault]
+
+
 def create(workspace: Workspace, originals: list[Path]) -> tuple[Path, list[Fault]]:
     """Write a starter, or a draft from instruction files. An existing file is never replaced."""
     path, name = Path(repository_path(workspace)), Path(workspace.root).name
@@ -79,15 +93,6 @@ def create(workspace: Workspace, originals: list[Path]) -> tuple[Path, list[Faul
     with path.open("x", encoding="utf-8", newline="\n") as file:
         file.write(text)
     return path, faults
-
-
-class Instructions(NamedTuple):
-    """The rules of one instruction file, and the globs that limit them."""
-
-    file: str
-    statements: list[Statement]
-    globs: list[str]
-    faults: list[Fault]
 
 
 def starter(name: str) -> str:
@@ -123,16 +128,6 @@ def draft(name: str, sources: list[Instructions], root: str) -> str:
                 numbers[topic] += 1
                 laws[key] = {"id": f"{topic}.{numbers[topic]}", **_law(statement, source, root)}
     return _PREFACE + _dump({"name": name, "version": "0.1.0", "laws": list(laws.values())})
-
-
-class Statement(NamedTuple):
-    """A rule in its author's words. It is emphatic if they wrote MUST, NEVER or the like."""
-
-    text: str
-    line: int
-    heading: str
-    is_emphatic: bool
-    rationale: str
 
 
 def statements(sections: list[Section]) -> list[Statement]:

@@ -1,7 +1,4 @@
-"""Finding the constitutions that are in force. No database is opened.
-
-Telling the user, once, that a constitution is not doing what they think.
-"""
+"""Loading the constitutions in force, and reporting their faults once. No database is opened."""
 
 from __future__ import annotations
 
@@ -143,8 +140,6 @@ def _load(workspace: Workspace, path: str, on_change: Callable[[], None]) -> Com
 
 
 def _merged(workspace: Workspace, copies: list[Compiled | None]) -> list[ConstitutionFile]:
-    if not copies:
-        return []
     shared = repository_path(workspace)
     return merge(
         [ConstitutionFile(copy, is_repository=copy.path == shared) for copy in copies if copy]

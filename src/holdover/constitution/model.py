@@ -2,7 +2,8 @@
 
 from __future__ import annotations
 
-from typing import Any
+from collections.abc import Mapping
+from typing import Any, TypedDict
 
 from holdover.formats.cache import Compiled
 from holdover.store.ids import stable_id
@@ -14,26 +15,52 @@ LAW = "law:"  # how the key of a law begins
 _EDITION = "constitution@"
 
 
+class ForbiddenText(TypedDict, total=False):
+    """Either `text`, or a `regex` with its `needles`."""
+
+    text: str
+    regex: str
+    needles: list[str]
+
+
+class LawCheck(TypedDict):
+    """What a tool call may not do."""
+
+    forbid_command: list[ForbiddenText]
+    forbid_text: list[ForbiddenText]
+    forbid_paths: list[str]
+    only_paths: list[str]
+
+
+class LawFields(TypedDict):
+    """What only a law has. `paths` are the globs that limit it."""
+
+    paths: list[str]
+    why: str
+    check: LawCheck | None
+
+
 class Entry:
     """One line of a constitution: a law, a constraint, a pattern and so on.
 
     `texts` has one text for each mode, empty where the mode leaves it out. The highest `rank` is
-    cut first. Only a law has `law`: its `paths`, `why` and `check`.
+    cut first.
     """
 
     def __init__(
-        self,
-        id: str,
-        section: str,
-        rank: float,
-        texts: list[str],
-        law: dict[str, Any] | None = None,
+        self, id: str, section: str, rank: float, texts: list[str], law: LawFields | None = None
     ) -> None:
-        self.id = id
-        self.section = section
-        self.rank = rank
-        self.texts = texts
-        self.law = law or {}
+        self.id, self.section, self.rank, self.texts = id, section, rank, texts
+        self.law: Mapping[str, Any] = law or {}
+        self.paths, self.why = (law["paths"], law["why"]) if law else ([], "")
+        self.check = law["check"] if law else None
+
+    def as_json(self) -> dict[str, Any]:
+        """The cached form. `Entry(**fields)` reverses it."""
+        return {
+            "id": self.id, "section": self.section, "rank": self.rank, "texts": self.texts,
+            "law": self.law,
+        }  # fmt: skip
 
     @property
     def is_hard(self) -> bool:
@@ -49,11 +76,6 @@ class Entry:
     def key(self) -> str:
         """Its id for the packer, which changes with its wording so that an edit is delivered."""
         return f"{LAW if self.law else 'guide:'}{self.id}@{stable_id(self.section, self.rule)}"
-
-    @property
-    def paths(self) -> list[str]:
-        """The globs that limit it, if any."""
-        return list(self.law.get("paths", ()))
 
 
 class ConstitutionFile:
@@ -93,7 +115,7 @@ def merge(sources: list[ConstitutionFile]) -> list[ConstitutionFile]:
 
 
 def _settle(first: ConstitutionFile, law: Entry, second: ConstitutionFile, rival: Entry) -> None:
-    winner = law if vars(law) == vars(rival) else _winner(first, law, second, rival)
+    winner = law if law.as_json() == rival.as_json() else _winner(first, law, second, rival)
     if winner is law:
         second.entries.remove(rival)
     elif winner is rival and not second.is_repository:

@@ -1,7 +1,4 @@
-"""As much of the constitution as a hook should carry, with a line on the rest.
-
-Constitutions as items for the packer, and as text in three sizes.
-"""
+"""Rendering constitutions: as items for the packer, for a hook, and as text in three sizes."""
 
 from __future__ import annotations
 
@@ -93,8 +90,8 @@ def render(sources: list[ConstitutionFile], mode: str) -> Packed:
     return pack(items, budget, header=header, how_to_fetch=hint)
 
 
-def slip_item(law: Entry, note: str) -> Item:
-    """The note on a call that breaks a soft law. The same slip is pointed out only once."""
+def soft_violation_item(law: Entry, note: str) -> Item:
+    """The note on a call that breaks a soft law. The same note is given only once."""
     return Item(f"slip:{law.id}@{stable_id(note)}", "soft laws", _NOTES, HARD_LAW - 1, [note])
 
 

@@ -1,7 +1,4 @@
-"""The assembler: the project pack, the skill pack and the task pack, within one budget.
-
-The task pack: working state, memories, and hints at what else could be fetched.
-"""
+"""The assembler: the project pack, the skill pack and the task pack, within one budget."""
 
 from __future__ import annotations
 

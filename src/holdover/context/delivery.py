@@ -1,4 +1,4 @@
-"""The last step of a hook: packing what was offered, and recording what is sent."""
+"""Delivering a hook's text: packing what was offered, and recording what is sent."""
 
 from __future__ import annotations
 
@@ -41,7 +41,7 @@ _RESTORE_HEADER = (
 
 
 def pack_offers(ctx: HookContext, in_context: set[str]) -> Packed:
-    """Fit what the steps offered, less what the model has already, into the hook's budget."""
+    """Fit what the handlers offered, less what the model has already, into the hook's budget."""
     offered = ctx.items
     firsts = {item.id: item for item in reversed(offered) if item.id not in in_context}
     items = [item for item in offered if firsts.get(item.id) is item]
@@ -76,7 +76,7 @@ def _as_learned(ctx: HookContext, items: list[Item], in_context: set[str]) -> li
         promoted = db.execute(_PROMOTED, ids)
         left_out |= {memory for memory, name in promoted if f":learned-{short(name)}@" in told}
         shifts = dict(db.execute("SELECT * FROM restore_shifts")) if ctx.restoring else {}
-    except (sqlite3.Error, OSError, HoldoverError):  # the step that needed it has reported that
+    except (sqlite3.Error, OSError, HoldoverError):  # the handler that needed it has reported that
         return items
     for item in items:
         if item.priority < INSTRUCTION and (shift := shifts.get(item.kind)):
@@ -86,7 +86,7 @@ def _as_learned(ctx: HookContext, items: list[Item], in_context: set[str]) -> li
 
 
 def _budget(ctx: HookContext, items: list[Item]) -> int:
-    """The sum for all the occasions that this hook serves."""
+    """The sum for all the event types that this hook serves."""
     config, event_types = ctx.workspace.config, {ctx.event.type, *ctx.event_types}
     keys = [_BUDGETS[one] for one in event_types if one in _BUDGETS] or [settings.BUDGET_PROMPT]
     budget, users_own = (sum(key.of(one) for key in keys) for one in (config, config.users_own()))

@@ -1,4 +1,4 @@
-"""Compiled copies of cartridges: small JSON files in the home, checked with one `stat`.
+"""The cache of compiled cartridges: small JSON files in the home, checked with one `stat`.
 
 They spare a hook from importing YAML and pydantic, and they work when the database does not.
 """
@@ -17,7 +17,6 @@ from holdover.store.files import load_state, save_state
 from holdover.store.ids import stable_id
 
 Compiler = Callable[[str, str], tuple[Any, list[Fault]]]
-
 
 _SECOND = 1_000_000_000
 
@@ -88,7 +87,7 @@ def _refresh(copy: dict[str, Any], compiler: Compiler, within: str | None) -> No
     if not is_outdated:
         copy.update(data=data, is_good=is_good)
     copy.update(digest=digest, is_deferred=is_deferred, is_outdated=is_outdated)
-    copy["faults"] = [fault.as_dict() for fault in faults]
+    copy["faults"] = [fault.as_json() for fault in faults]
 
 
 def content_digest(text: str) -> str:
@@ -130,7 +129,7 @@ def read_copy(home: str, name: str) -> dict[str, Any] | None:
 
 
 def write_copy(home: str, name: str, copy: dict[str, Any]) -> None:
-    """Save a copy in one step."""
+    """Save a copy atomically."""
     with suppress(OSError):  # a read-only or full home: the next caller compiles again
         save_state(_copy_path(home, name), copy)
 

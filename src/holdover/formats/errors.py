@@ -23,9 +23,12 @@ class Fault:
         """Whether this is an error and not a warning."""
         return self.severity == ERROR
 
-    def as_dict(self) -> dict[str, str | int]:
+    def as_json(self) -> dict[str, str | int]:
         """The fields, for JSON. `Fault(**fields)` reverses it."""
-        return dict(vars(self))
+        return {
+            "file": self.file, "line": self.line, "severity": self.severity, "cause": self.cause,
+            "cure": self.cure,
+        }  # fmt: skip
 
     def __str__(self) -> str:
         return f"{self.file}:{self.line}: {self.severity}: {self.cause}; {self.cure}"

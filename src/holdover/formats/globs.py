@@ -1,7 +1,4 @@
-"""Matching paths against globs, in time that no pattern can blow up.
-
-The files that a tool call names, as the globs of laws and rules see them.
-"""
+"""Glob matching for the files that a tool call names, in time that no pattern can blow up."""
 
 from __future__ import annotations
 
@@ -12,16 +9,6 @@ from fnmatch import fnmatchcase
 from holdover.store.repository import Checkout
 
 _MAX_ALTERNATIVES = 64
-
-
-def glob_matches(pattern: str, path: str) -> bool:
-    """Whether a relative path with forward slashes matches, by the rules of `.gitignore`.
-
-    `*` stays within a name and `**` crosses folders; `{a,b}` is either. A pattern with no slash
-    but a final one matches at any depth, and one that matches a folder matches all in it.
-    """
-    names = path.split("/")
-    return any(_matches(_steps(choice), names) for choice in _alternatives(pattern))
 
 
 class Target:
@@ -60,6 +47,16 @@ def targets(path: str, cwd: str, root: str) -> list[Target]:
     return [real, link] if link.is_inside and link.name != real.name else [real]
 
 
+def glob_matches(pattern: str, path: str) -> bool:
+    """Whether a relative path with forward slashes matches, by the rules of `.gitignore`.
+
+    `*` stays within a name and `**` crosses folders; `{a,b}` is either. A pattern with no slash
+    but a final one matches at any depth, and one that matches a folder matches all in it.
+    """
+    names = path.split("/")
+    return any(_matches(_parts(choice), names) for choice in _alternatives(pattern))
+
+
 def _alternatives(pattern: str) -> list[str]:
     """The patterns that braces stand for. Past a bound, braces are left as they are."""
     done: list[str] = []
@@ -78,29 +75,29 @@ def _alternatives(pattern: str) -> list[str]:
     return done + pending[:_MAX_ALTERNATIVES]
 
 
-def _steps(pattern: str) -> list[str]:
-    steps = [step for step in pattern.split("/") if step not in ("", ".")]
-    return steps if "/" in pattern.rstrip("/") or not steps else ["**", *steps]
+def _parts(pattern: str) -> list[str]:
+    parts = [part for part in pattern.split("/") if part not in ("", ".")]
+    return parts if "/" in pattern.rstrip("/") or not parts else ["**", *parts]
 
 
-def _matches(steps: list[str], names: list[str]) -> bool:
+def _matches(parts: list[str], names: list[str]) -> bool:
     reached = {0}
-    for step in steps:
-        if step == "**":
+    for part in parts:
+        if part == "**":
             reached = set(range(min(reached), len(names) + 1))
         else:
-            reached = {at + 1 for at in reached if at < len(names) and _is_name(step, names[at])}
+            reached = {at + 1 for at in reached if at < len(names) and _is_name(part, names[at])}
         if not reached:
             return False
-    return bool(steps)
+    return bool(parts)
 
 
-def _is_name(step: str, name: str) -> bool:
-    if step == name:  # also a folder that is really called `[id]`
+def _is_name(part: str, name: str) -> bool:
+    if part == name:  # also a folder that is really called `[id]`
         return True
-    if "?" in step or "[" in step:
-        return fnmatchcase(name, step)
-    first, *rest = step.split("*")
+    if "?" in part or "[" in part:
+        return fnmatchcase(name, part)
+    first, *rest = part.split("*")
     if not rest or not name.startswith(first):
         return False
     position = len(first)

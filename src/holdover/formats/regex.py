@@ -1,7 +1,7 @@
 """Running regular expressions that other people wrote, without hanging and mostly without cost.
 
 `regex` has the time-out that `re` lacks, but importing it takes as long as a whole hook. So a
-pattern comes with its needles (see `pattern_analysis`), and runs only when one is in the text.
+pattern comes with its needles (see `regex_analysis`), and runs only when one is in the text.
 Even then `re` is tried first, where it reads the pattern alike and a timer can stop it.
 """
 

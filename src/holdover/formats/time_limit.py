@@ -1,7 +1,4 @@
-"""A bound on the processor time that reading may take, for callers that cannot wait.
-
-Stopping a computation that never looks at a clock, as the standard `re` does not.
-"""
+"""Limits on processor time: one that work checks itself, and one that interrupts it."""
 
 from __future__ import annotations
 
@@ -38,9 +35,9 @@ def within(seconds: float, work: Callable[[], Result]) -> Result:
     if sys.platform == "win32":
         raise TimeoutError
     try:
-        if signal.getsignal(signal.SIGVTALRM) not in (signal.SIG_DFL, _ring):
+        if signal.getsignal(signal.SIGVTALRM) not in (signal.SIG_DFL, _raise_timeout):
             raise TimeoutError  # the program that imports Holdover uses this timer
-        signal.signal(signal.SIGVTALRM, _ring)
+        signal.signal(signal.SIGVTALRM, _raise_timeout)
         signal.setitimer(signal.ITIMER_VIRTUAL, seconds)
     except (ValueError, OSError) as error:
         raise TimeoutError from error
@@ -50,5 +47,5 @@ def within(seconds: float, work: Callable[[], Result]) -> Result:
         signal.setitimer(signal.ITIMER_VIRTUAL, 0)
 
 
-def _ring(*_: object) -> None:
+def _raise_timeout(*_: object) -> None:
     raise TimeoutError

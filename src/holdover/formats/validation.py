@@ -32,7 +32,7 @@ def validate(model: type[Model], data: Any, document: Document, at: Place = ()) 
 
 def _place_name(place: Place) -> str:
     """A place as people write it: `laws[0].id`."""
-    name = "".join(f"[{step}]" if isinstance(step, int) else f".{step}" for step in place)
+    name = "".join(f"[{key}]" if isinstance(key, int) else f".{key}" for key in place)
     return f"`{name.removeprefix('.')}`" if name else "the file"
 
 

@@ -19,7 +19,7 @@ class Transcript:
 
 
 class Host:
-    """An agent program. Its module is on the hook path, so it imports the rest on demand."""
+    """An agent program. Hooks import its module, but not its installer."""
 
     name = ""
     title = ""
@@ -32,8 +32,8 @@ class Host:
         """What a hook's payload says, or None if it is of no interest. ValueError if faulty."""
         raise NotImplementedError
 
-    def reply(self, hook_event: HookEvent | None, reply: Reply) -> str:
-        """What the hook prints. Without a signal, only the notice can be given."""
+    def reply(self, event: HookEvent | None, reply: Reply) -> str:
+        """What the hook prints. Without an event, only the notice can be given."""
         raise NotImplementedError
 
     def read(self, record: dict[str, Any], state: dict[str, Any]) -> Iterable[Event]:

@@ -5,7 +5,7 @@ from __future__ import annotations
 import json
 from typing import Any
 
-from holdover.journal import events as kinds
+from holdover.journal import events
 from holdover.journal.events import Event
 
 _FILE_HEADINGS = ("*** Add File: ", "*** Update File: ", "*** Delete File: ", "*** Move to: ")
@@ -18,8 +18,8 @@ def first_text(arguments: dict[str, Any], *names: str) -> str:
 
 def plain_call(tool: str, action: str, subject: str) -> Event:
     """A call that one text describes: a command, a path, a pattern or a name."""
-    call = Event(kinds.CALL, subject, action=action, data={"tool": tool})
-    if action == kinds.READ and subject:
+    call = Event(events.CALL, subject, action=action, data={"tool": tool})
+    if action == events.READ and subject:
         call.data["paths"] = [subject]
     return call
 
@@ -34,7 +34,7 @@ def edit_call(tool: str, edits: list[tuple[str, str, str]]) -> Event:
     paths = list(dict.fromkeys(path for path, _, _ in edits if path))
     changes = [{"path": path, "old": old, "new": new} for path, old, new in edits]
     data = {"tool": tool, "paths": paths, "edits": changes}
-    return Event(kinds.CALL, "\n".join(paths), action=kinds.EDIT, data=data)
+    return Event(events.CALL, "\n".join(paths), action=events.EDIT, data=data)
 
 
 def patch_call(tool: str, patch: str) -> Event:
@@ -55,20 +55,20 @@ def todo_call(tool: str, todos: object, text_field: str) -> Event:
         {"text": first_text(todo, text_field), "status": first_text(todo, "status")}
         for todo in objects(todos)
     ]
-    return Event(kinds.CALL, action=kinds.TODO, data={"tool": tool, "todos": listed})
+    return Event(events.CALL, action=events.TODO, data={"tool": tool, "todos": listed})
 
 
 def other_call(tool: str, arguments: object, server: str = "") -> Event:
     """A call of an MCP server's tool or, without a server, of one that we do not know."""
-    call = plain_call(tool, kinds.OTHER, json.dumps(arguments, ensure_ascii=False))
+    call = plain_call(tool, events.OTHER, json.dumps(arguments, ensure_ascii=False))
     if server:
-        call.action, call.data["server"] = kinds.MCP, server
+        call.action, call.data["server"] = events.MCP, server
     return call
 
 
 def result(key: str, output: str, *, failed: bool) -> Event:
     """How the call with this key ended."""
-    return Event(kinds.RESULT, output, key=key, status=kinds.FAILED if failed else kinds.OK)
+    return Event(events.RESULT, output, key=key, status=events.FAILED if failed else events.OK)
 
 
 def objects(value: object) -> list[dict[str, Any]]:

@@ -7,54 +7,56 @@ from typing import Any
 
 from holdover.hosts.hook_events import EventType, HookEvent, Reply
 
+JsonObject = dict[str, Any]  # as a host wrote it: any key may be missing or of another type
+
 PROCESS_VARIABLE = "HOLDOVER_HOST_PID"  # set by our own hook command, where the host sets none
 
 
-def field(payload: dict[str, Any], name: str) -> str:
+def field(payload: JsonObject, name: str) -> str:
     """A text in a payload; '' if it is missing or of another type."""
     value = payload.get(name)
     return value if isinstance(value, str) else ""
 
 
-def table(payload: dict[str, Any], name: str) -> dict[str, Any]:
+def table(payload: JsonObject, name: str) -> JsonObject:
     """An object in a payload; empty if it is missing or of another type."""
     value = payload.get(name)
     return value if isinstance(value, dict) else {}
 
 
-def total(payload: dict[str, Any], *names: str) -> int:
+def total(payload: JsonObject, *names: str) -> int:
     """The sum of some counts, where one that is missing or cannot be a count is 0."""
     return sum(n for n in map(payload.get, names) if type(n) is int and 0 <= n < 1 << 40)
 
 
 def basic_event(
-    payload: dict[str, Any], event_types: dict[str, EventType], root: str = ""
+    payload: JsonObject, event_types: dict[str, EventType], root: str = ""
 ) -> HookEvent | None:
-    """A signal with the fields that all events have, or None for an event of no interest."""
+    """An event with the fields that all have, or None for one of no interest."""
     if not field(payload, "hook_event_name") or not field(payload, "session_id"):
         raise ValueError("the payload has no hook_event_name or session_id")
     if not (event_type := event_types.get(payload["hook_event_name"])):
         return None
-    hook_event = HookEvent(event_type, payload["session_id"], root or field(payload, "cwd") or ".")
-    hook_event.payload = payload
-    hook_event.cwd = field(payload, "cwd") or hook_event.folder
-    hook_event.transcript = field(payload, "transcript_path")
-    hook_event.reason = field(payload, "source") or field(payload, "reason")
-    return hook_event
+    event = HookEvent(event_type, payload["session_id"], root or field(payload, "cwd") or ".")
+    event.payload = payload
+    event.cwd = field(payload, "cwd") or event.folder
+    event.transcript = field(payload, "transcript_path")
+    event.reason = field(payload, "source") or field(payload, "reason")
+    return event
 
 
-def nested_reply(hook_event: HookEvent | None, reply: Reply) -> str:
+def nested_reply(event: HookEvent | None, reply: Reply) -> str:
     """A reply as Claude Code and Codex read it. Codex discards one with any unknown key."""
-    output: dict[str, Any] = {"systemMessage": reply.notice} if reply.notice else {}
+    output: JsonObject = {"systemMessage": reply.notice} if reply.notice else {}
     specific = {"additionalContext": reply.context} if reply.context else {}
     if reply.denial:
         specific |= {"permissionDecision": "deny", "permissionDecisionReason": reply.denial}
-    if hook_event and specific:
-        event = hook_event.payload["hook_event_name"]
-        output["hookSpecificOutput"] = {"hookEventName": event, **specific}
+    if event and specific:
+        name = event.payload["hook_event_name"]
+        output["hookSpecificOutput"] = {"hookEventName": name, **specific}
     return json.dumps(output) if output else ""
 
 
-def prompt_payload(event: str, session: str, folder: str, prompt: str) -> dict[str, Any]:
+def prompt_payload(event: str, session: str, folder: str, prompt: str) -> JsonObject:
     """The least that a host sends for a prompt."""
     return {"hook_event_name": event, "session_id": session, "cwd": folder, "prompt": prompt}

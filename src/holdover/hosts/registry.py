@@ -1,7 +1,4 @@
-"""The hosts that Holdover knows.
-
-The shell in which an agent runs commands.
-"""
+"""The registry of hosts, and what their agents' shells tell of them."""
 
 from __future__ import annotations
 

@@ -1,7 +1,4 @@
-"""Transcripts that are one JSON document with a list of messages.
-
-Reading JSON Lines that another program is still writing.
-"""
+"""Reading transcript files: one JSON document, or JSON Lines that are still being written."""
 
 from __future__ import annotations
 

@@ -11,17 +11,14 @@ from holdover.handoffs.resume import resume_on_request
 from holdover.handoffs.save import save
 from holdover.handoffs.schema import Outcome, State
 from holdover.maintenance import forget as forgetting
-from holdover.maintenance.forget import forget_entry
 from holdover.mcp.calls import Call, Tool
 from holdover.mcp.pages import fenced
 from holdover.memory import remember as remembering
 from holdover.memory.model import AGENT
-from holdover.memory.remember import describe_saved
 from holdover.pipeline.show import find_entry, render_entry
 from holdover.promotion import promote
 from holdover.promotion.render import render_candidates
-from holdover.recall import search as searching
-from holdover.recall.search import freshen, read_open_transcripts
+from holdover.recall import search
 from holdover.skills import history
 from holdover.skills.library import SkillLibrary
 from holdover.store.errors import HoldoverError
@@ -41,7 +38,7 @@ MemoryType = Literal[
 def run_compactor(call: Call, dry_run: bool = True, since_days: int = 7) -> str:
     """List lessons that recurred across sessions. dry_run=false makes proven ones soft rules."""
     workspace = call.workspace
-    read_open_transcripts(workspace)
+    search.read_open_transcripts(workspace)
     if dry_run:
         return render_candidates(promote.review(workspace, since_days), since_days)
     return render_candidates(promote.promote(workspace, AGENT, since_days), since_days)
@@ -109,7 +106,7 @@ def remember(
         call.workspace, content, AGENT, thread=call.thread, type=type, scope=scope,
         context=context, tags=tags, files=files, supersedes=supersedes,
     )  # fmt: skip
-    return describe_saved(saved)
+    return remembering.describe_saved(saved)
 
 
 def recall(
@@ -125,12 +122,12 @@ def recall(
 ) -> str:
     """Search memories, past conversations, commits and handoffs. type: memory, turn, commit,
     handoff, or a memory type. outcome: of a handoff. since, until: a date, or an age like 3d."""
-    freshen(call.workspace)
-    hits = searching.recall(
+    search.freshen(call.workspace)
+    hits = search.recall(
         call.workspace, query, limit=limit, types=[type] if type else (), scope=scope, file=file,
         outcome=outcome, since=since, until=until,
     )  # fmt: skip
-    return fenced("\n".join(map(searching.describe_hit, hits))) if hits else "Nothing found."
+    return fenced("\n".join(map(search.describe_hit, hits))) if hits else "Nothing found."
 
 
 def show(call: Call, id: str) -> str:
@@ -140,7 +137,7 @@ def show(call: Call, id: str) -> str:
 
 def forget(call: Call, id: str, undo: bool = False) -> str:
     """Stop recalling a memory that you or Holdover saved; undo brings it back."""
-    change = forgetting.undo if undo else forget_entry
+    change = forgetting.undo if undo else forgetting.forget_entry
     return change(call.workspace, find_entry(call.workspace, id), AGENT)
 
 

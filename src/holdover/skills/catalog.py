@@ -1,23 +1,27 @@
-"""The skills that are installed for one project, as their files are now.
-
-What use has shown about each skill. Routing and loading read it here, and nowhere else.
-"""
+"""The catalog: a project's installed skills as their files are now, and their standing."""
 
 from __future__ import annotations
 
 import sqlite3
 from collections.abc import Callable
+from typing import NamedTuple
 
 from holdover.formats.errors import Fault
 from holdover.skills.discovery import skill_files
 from holdover.skills.index import discard_index, is_damage, open_index, read_column
-from holdover.skills.model import REPOSITORY, Folder, Skill, SkillFile, bare_key, name_key
+from holdover.skills.model import Folder, Origin, Rule, Skill, SkillFile, bare_key, name_key
 from holdover.skills.reindex import refresh
-from holdover.skills.rules import Rule
 
 _HOOK_LOCK_TIMEOUT, _TIMEOUT = 0.2, 10.0
 _LOADING_SECONDS = 2.5
 _UNKNOWN = ("", 0, None, "", "")
+
+
+class Standing(NamedTuple):
+    """`utility`, from 0 to 1, orders close matches; `load_mode` is the most that loads unasked."""
+
+    utility: float = 0.5
+    load_mode: str = "full"
 
 
 class Catalog:
@@ -99,11 +103,11 @@ class Catalog:
         `for_user` is for a name in the user's own rules, which a repository must not take over.
         """
         exact = self._by_name.get(name_key(name))
-        if exact and not (for_user and exact.folder.origin == REPOSITORY):
+        if exact and not (for_user and exact.folder.origin == Origin.REPOSITORY):
             return exact
         files = [*filter(None, [exact]), *self._known_as(bare_key(name))]
         if for_user:
-            files.sort(key=lambda file: file.folder.origin == REPOSITORY)
+            files.sort(key=lambda file: file.folder.origin == Origin.REPOSITORY)
         return files[0] if files else None
 
     def faults(self, files: list[SkillFile]) -> list[Fault]:
@@ -152,7 +156,7 @@ class Catalog:
         if self._extend:
             self._extend(_LOADING_SECONDS)
         try:
-            self.waiting = refresh(self.db, self.changed, is_hurried=bool(self._extend))
+            self.waiting = refresh(self.db, self.changed, in_hook=bool(self._extend))
         except sqlite3.OperationalError:
             if self._extend:  # locked, full or read-only: a hook goes on with the old copies
                 self.waiting = len(self.changed)
@@ -160,7 +164,7 @@ class Catalog:
             stored, self._db = self.db, sqlite3.connect(":memory:", isolation_level=None)
             stored.backup(self._db)
             stored.close()
-            refresh(self._db, self.changed, is_hurried=False)
+            refresh(self._db, self.changed, in_hook=False)
 
     def _known_as(self, alias: str) -> list[SkillFile]:
         # Working out every skill's aliases would take longer than the rest of routing.
@@ -170,13 +174,6 @@ class Catalog:
             for key, file in self._by_name.items()
             if (word in key or word in file.path.lower()) and alias in file.aliases()
         ]
-
-
-class Standing:
-    """`utility`, from 0 to 1, orders close matches; `load_mode` is the most that loads unasked."""
-
-    def __init__(self, utility: float = 0.5, load_mode: str = "full") -> None:
-        self.utility, self.load_mode = utility, load_mode
 
 
 def standing_of(db: sqlite3.Connection, name: str) -> Standing:

@@ -31,10 +31,10 @@ def write_renderings(path: str, within: str | None = None) -> bool:
     source = read_source(read_text(path, within), path)
     compile_skill(source)
     target = Path(path).resolve()
-    before = target.read_bytes().decode("utf-8", "surrogateescape")
+    before = target.read_bytes().decode()
     after = with_renderings(before.replace("\r\n", "\n"), source)
     after = after.replace("\n", "\r\n") if "\r\n" in before else after
-    content = after.encode("utf-8", "surrogateescape")
+    content = after.encode()
     _check_same_skill(source, content)
     if after != before:
         _replace(target, content)
@@ -84,7 +84,7 @@ def _entry(old: Any, text: str, is_authored: bool) -> Any:
 
 
 def _check_same_skill(source: SkillSource, content: bytes) -> None:
-    with io.TextIOWrapper(io.BytesIO(content), "utf-8-sig", "replace") as stream:
+    with io.TextIOWrapper(io.BytesIO(content), "utf-8-sig") as stream:
         written = read_source(stream.read(), source.document.file)
     if stale_modes(written) or renderings_of(written) != renderings_of(source):
         raise _refusal(source, "it would read differently afterwards")

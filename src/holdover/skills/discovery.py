@@ -1,7 +1,4 @@
-"""Finding skill files, for one `stat` each: this runs on every prompt.
-
-Where skills and their rules are looked for.
-"""
+"""Finding the folders and files of skills and rules, for one `stat` each on every prompt."""
 
 from __future__ import annotations
 
@@ -12,7 +9,7 @@ from collections.abc import Iterator
 from holdover.formats.files import is_inside
 from holdover.hosts.base import Host
 from holdover.hosts.registry import all_hosts
-from holdover.skills.model import PLUGIN, REPOSITORY, USER, Folder, SkillFile
+from holdover.skills.model import Folder, Origin, SkillFile, SourceFile
 from holdover.store.files import load_state, save_state
 from holdover.store.ids import stable_id
 from holdover.store.workspace import Workspace
@@ -74,13 +71,13 @@ class Places:
             with contextlib.suppress(OSError):
                 save_state(self._memo, self._known)
 
-    def rule_files(self) -> list[tuple[str, str | None]]:
-        """The rule files that exist, Holdover's first, each with the repository that holds it."""
+    def rule_files(self) -> list[SourceFile]:
+        """The rule files that exist, Holdover's first."""
         workspace = self._workspace
         own = [workspace.home, os.path.join(workspace.root, ".holdover")]
         folders = dict.fromkeys([*own, *self._own_folders(), *self._known["folders"]])
         paths = (os.path.join(folder, RULES_FILE) for folder in folders)
-        return [(path, self._repository_of(path)) for path in paths if os.path.exists(path)]
+        return [SourceFile(p, self._repository_of(p)) for p in paths if os.path.exists(p)]
 
     def folders(self, host: Host | None) -> list[Folder]:
         """The folders that exist, the user's first. Without a host, every host's count as its."""
@@ -89,14 +86,11 @@ class Places:
         unprefixed = (path for path, prefix in listed.items() if not prefix)
         self.remember("folders", list(dict.fromkeys([*self._known["folders"], *unprefixed])))
         paths = dict.fromkeys([*listed, *self._own_folders(), *self._known["folders"]])
-        present = list(filter(os.path.isdir, paths))
-        if not present:
-            return []
         folders = [
             Folder(path, self._repository_of(path), listed.get(path, ""), is_hosts=path in listed)
-            for path in present
+            for path in filter(os.path.isdir, paths)
         ]
-        return sorted(folders, key=lambda folder: (USER, PLUGIN, REPOSITORY).index(folder.origin))
+        return sorted(folders, key=lambda folder: list(Origin).index(folder.origin))
 
     def is_own(self, folder: Folder) -> bool:
         """Whether a folder is Holdover's, and not a host's or a plugin's."""

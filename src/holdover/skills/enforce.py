@@ -8,12 +8,7 @@ import re
 
 from holdover.formats.globs import targets
 from holdover.formats.regex import PatternRunner
-from holdover.hook_context import (
-    Denial,
-    HookContext,
-    Notice,
-    Results,
-)
+from holdover.hook_context import Denial, HookContext, Notice, Results
 from holdover.journal import events
 from holdover.journal.events import Event
 from holdover.packing.packer import defuse
@@ -22,9 +17,8 @@ from holdover.skills.discovery import Places
 from holdover.skills.file_triggers import Edit, is_exempt, is_triggered
 from holdover.skills.hook_catalog import HookCatalog
 from holdover.skills.matches import LOG, SUGGEST, Match
-from holdover.skills.model import Skill
+from holdover.skills.model import BLOCK, WARN, Rule, Skill, SourceFile
 from holdover.skills.notices import report_rule_faults, report_slow, rules_for_hook
-from holdover.skills.rules import BLOCK, WARN, Rule
 
 # An agent that has not loaded the skill by then is taken to be unable to.
 _MOST_DENIALS = 3
@@ -53,25 +47,25 @@ def enforce_skill_rules(ctx: HookContext) -> Results:
 
 
 def _guard_edits(
-    ctx: HookContext, call: Event, places: Places, rule_files: list[tuple[str, str | None]]
+    ctx: HookContext, call: Event, places: Places, rule_files: list[SourceFile]
 ) -> Results:
     """Apply the rules, and the skills' own file patterns, to the files that a call writes."""
     edits = _edits(ctx, call)
     # The user's blocks are settled before a repository's files can use up the hook's time.
-    own = rules_for_hook(ctx, [file for file in rule_files if file[1] is None])
+    own = rules_for_hook(ctx, [file for file in rule_files if not file.within])
     yield from report_rule_faults(ctx, own)
     yield from _apply(
         ctx, places, [rule for rule in own.in_force if rule.enforcement == BLOCK], edits, []
     )
     rules = own
-    if any(within for _, within in rule_files):
+    if any(file.within for file in rule_files):
         rules = rules_for_hook(ctx, rule_files)
         yield from report_rule_faults(ctx, rules)
     others = [rule for rule in rules.in_force if not (rule.is_users and rule.enforcement == BLOCK)]
     yield from _apply(ctx, places, others, edits, places.globs)
 
 
-def _note_loading(ctx: HookContext, call: events.Event) -> Results:
+def _note_loading(ctx: HookContext, call: Event) -> Results:
     """Record the skills that the call is about to bring into the context."""
     if names := _names_in(call):
         places = Places(ctx.workspace, ask_hosts=False)
@@ -91,17 +85,17 @@ def _apply(
         return
     with HookCatalog(ctx, places, places.folders(ctx.host)) as skills:
         yield from skills.report_changes()
-        spoken = {}
+        suggested = {}
         for rule, edit in met:
             skill = skills.catalog.find(rule.skill, for_user=rule.is_users)
             if skill and rule.enforcement == BLOCK:
                 yield from _block(ctx, skills, rule, skill, edit)
             elif skill:
-                spoken[skill] = rule.enforcement
+                suggested[skill] = rule.enforcement
         for skill in skills.catalog.skills("globs != ''") if globs else ():
             if any(edit.is_among(skill.triggers["file_patterns"]) for edit in edits):
-                spoken.setdefault(skill, "")
-        yield from _speak(skills, spoken)
+                suggested.setdefault(skill, "")
+        yield from _suggest(skills, suggested)
 
 
 def _edits(ctx: HookContext, call: Event) -> list[Edit]:
@@ -174,14 +168,14 @@ def _denial(skills: HookCatalog, rule: Rule, skill: Skill, edit: Edit) -> str:
     )
 
 
-def _speak(skills: HookCatalog, enforcements: dict[Skill, str]) -> Results:
+def _suggest(skills: HookCatalog, enforcements: dict[Skill, str]) -> Results:
     for skill in [skill for skill in enforcements if not skill.is_manual][:_MOST_SUGGESTED]:
         match = Match(skill.name, skill)
         match.action = LOG if enforcements[skill] == WARN else SUGGEST
         yield from skills.act_on(match)
 
 
-def _names_in(call: events.Event) -> list[str]:
+def _names_in(call: Event) -> list[str]:
     """One line of a skill is not the skill, so the minimal rendering does not count."""
     if call.action == events.SKILL:
         return [call.text]

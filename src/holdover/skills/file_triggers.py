@@ -9,7 +9,7 @@ from functools import cached_property
 from holdover.formats.files import MAX_BYTES
 from holdover.formats.globs import Target
 from holdover.formats.regex import PatternRunner
-from holdover.skills.rules import Rule
+from holdover.skills.model import Rule
 from holdover.skills.triggers import first_match
 
 

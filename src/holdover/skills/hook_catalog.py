@@ -30,8 +30,7 @@ class HookCatalog:
 
     def report_changes(self) -> Results:
         """Tell the user what is wrong with the skills that were just compiled."""
-        if self.catalog.changed:
-            yield from notices.report_changes(self._ctx, self.catalog)
+        return notices.report_changes(self._ctx, self.catalog)
 
     def act_on(self, match: Match) -> Results:
         """Log, suggest or load a skill, unless the agent has it."""

@@ -7,9 +7,9 @@ from holdover.skills import history
 from holdover.skills.discovery import Places
 from holdover.skills.hook_catalog import HookCatalog
 from holdover.skills.matches import NOTHING, in_sequence
+from holdover.skills.model import Rule, SourceFile
 from holdover.skills.notices import report_rule_faults, report_slow, rules_for_hook
 from holdover.skills.router import Routing
-from holdover.skills.rules import Rule
 
 
 def introduce_skills(ctx: HookContext) -> Results:
@@ -46,10 +46,10 @@ def route_prompt(ctx: HookContext) -> Results:
             yield from _route(ctx, skills, places.rule_files())
 
 
-def _route(ctx: HookContext, skills: HookCatalog, files: list[tuple[str, str | None]]) -> Results:
+def _route(ctx: HookContext, skills: HookCatalog, files: list[SourceFile]) -> Results:
     # The user's blocks are settled before a repository's rules can use up the hook's time.
-    if any(within for _, within in files):
-        own = rules_for_hook(ctx, [file for file in files if not file[1]])
+    if any(file.within for file in files):
+        own = rules_for_hook(ctx, [file for file in files if not file.within])
         yield from report_rule_faults(ctx, own)
         _arm_blocks(ctx, skills, own.in_force)
     rules = rules_for_hook(ctx, files)

@@ -13,7 +13,7 @@ from holdover.packing.tokens import count_tokens
 from holdover.skills.catalog import Catalog
 from holdover.skills.discovery import Places
 from holdover.skills.matches import LOAD, NOTHING, SUGGEST, Match, in_sequence
-from holdover.skills.model import MODES, STALE, Skill
+from holdover.skills.model import MODES, STALE, Skill, SourceFile
 from holdover.skills.render import Offers, origin_note
 from holdover.skills.router import Routing
 from holdover.skills.rules import Rules
@@ -98,13 +98,13 @@ class SkillLibrary:
             routing.match_for(skill).signs.append(sign)
         return routing.decide(self._workspace, limit)
 
-    def files_to_compile(self, names: list[str]) -> list[tuple[str, str | None]]:
-        """The skills named, or else all in Holdover's folders: each file and its repository."""
+    def files_to_compile(self, names: list[str]) -> list[SourceFile]:
+        """The skills named, or else all in Holdover's folders."""
         own = [file for file in self.catalog.by_id.values() if self.places.is_own(file.folder)]
         named = [self.get(name).file for name in names if not os.path.isfile(name)]
         root = self._workspace.root
-        paths = [(name, repository_of(name, root)) for name in names if os.path.isfile(name)]
-        return paths + [(file.path, file.folder.within) for file in (named if names else own)]
+        paths = [SourceFile(n, repository_of(n, root)) for n in names if os.path.isfile(n)]
+        return paths + [SourceFile(f.path, f.folder.within) for f in (named if names else own)]
 
     def core_items(self) -> list[Item]:
         """The part of the skill pack that is the same for every task."""

@@ -4,8 +4,7 @@ from __future__ import annotations
 
 from typing import Any
 
-from holdover.skills.model import Skill, bare_key
-from holdover.skills.rules import Rule
+from holdover.skills.model import Rule, Skill, bare_key
 
 LOAD, SUGGEST, LOG, NOTHING = "load", "suggest", "log", "none"
 _FURTHER_SIGN = 0.4  # signs are seldom independent

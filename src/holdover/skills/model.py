@@ -1,51 +1,34 @@
-"""A skill as it is compiled, whichever format it was written in."""
+"""Compiled skills and routing rules, and the files that they come from."""
 
 from __future__ import annotations
 
 import os
-from typing import Any
+from collections.abc import Sequence
+from enum import StrEnum
+from typing import NamedTuple, TypedDict
 from unicodedata import normalize
 
+from holdover.skills.phrases import Condition
 from holdover.store.ids import stable_id
 
 MODES = ("minimal", "compact", "full")
-USER, REPOSITORY, PLUGIN = "user", "repository", "plugin"
+BLOCK, SUGGEST, WARN = "block", "suggest", "warn"
 STALE = "rendering is stale"
 
 
-class Skill:
-    """One installed skill. `name` is the name by which the agent can ask for it."""
+class Origin(StrEnum):
+    """Whose a skill is, the most trusted first."""
 
-    def __init__(self, name: str, file: SkillFile, data: dict[str, Any]) -> None:
-        self.name = name
-        self.file = file
-        self.summary: str = data["summary"]
-        self.about: str = data["about"]
-        self.renderings: dict[str, str] = data["renderings"]
-        self.is_core: bool = data["is_core"]
-        # `disable-model-invocation`: only the person may call for it.
-        self.is_manual: bool = data["is_manual"]
-        self.priority: float = data["priority"]
-        self.before: list[str] = data["before"]
-        self.after: list[str] = data["after"]
-        self.related: list[str] = data["related"]
-        self.triggers: dict[str, Any] = data["triggers"]
-
-    def item_id(self, form: str) -> str:
-        """The id of this skill as an item in some form. An edit to the skill changes it."""
-        return f"skill:{self.name}:{form}:{stable_id(*self.renderings.values())}"
+    USER = "user"
+    PLUGIN = "plugin"
+    REPOSITORY = "repository"
 
 
-def name_key(name: str) -> str:
-    """A name without what people vary in it: `/Git_Commit` is `git-commit`."""
-    if not name.isascii():  # macOS stores a folder's accents as separate characters
-        name = normalize("NFC", name)
-    return name.strip().lstrip("/").lower().replace("_", "-").replace(" ", "-")
+class SourceFile(NamedTuple):
+    """A file, and the repository that holds it, if one does."""
 
-
-def bare_key(name: str) -> str:
-    """A name's key without the plugin or the folder before it."""
-    return name_key(name).rpartition(":")[2].rpartition("/")[2]
+    path: str
+    within: str | None
 
 
 class Folder:
@@ -53,7 +36,7 @@ class Folder:
 
     def __init__(self, path: str, within: str | None, prefix: str, *, is_hosts: bool) -> None:
         self.path, self.within, self.prefix, self.is_hosts = path, within, prefix, is_hosts
-        self.origin = REPOSITORY if within else PLUGIN if prefix else USER
+        self.origin = Origin.REPOSITORY if within else Origin.PLUGIN if prefix else Origin.USER
 
 
 class SkillFile:
@@ -77,3 +60,109 @@ class SkillFile:
         """The name of the skill's folder, or of its YAML file."""
         folder, name = os.path.split(self.path)
         return os.path.basename(folder) if name.lower() == "skill.md" else name.rpartition(".")[0]
+
+
+class Triggers(TypedDict):
+    """The triggers in a skill's own file."""
+
+    intents: list[list[str]]
+    keywords: list[list[str]]
+    hints: list[list[str]]
+    situations: list[Condition]
+    vetoes: list[Condition]
+    file_patterns: list[str]
+
+
+class SkillData(TypedDict):
+    """A skill as the index stores it."""
+
+    name: str
+    summary: str
+    about: str
+    renderings: dict[str, str]
+    is_core: bool
+    is_manual: bool  # `disable-model-invocation`: only the person may call for it
+    priority: float
+    before: list[str]
+    after: list[str]
+    related: list[str]
+    triggers: Triggers
+
+
+class Skill:
+    """One installed skill. `name` is the name by which the agent can ask for it."""
+
+    def __init__(self, name: str, file: SkillFile, data: SkillData) -> None:
+        self.name = name
+        self.file = file
+        self.summary = data["summary"]
+        self.about = data["about"]
+        self.renderings = data["renderings"]
+        self.is_core = data["is_core"]
+        self.is_manual = data["is_manual"]
+        self.priority = data["priority"]
+        self.before = data["before"]
+        self.after = data["after"]
+        self.related = data["related"]
+        self.triggers = data["triggers"]
+
+    def item_id(self, form: str) -> str:
+        """The id of this skill as an item in some form. An edit to the skill changes it."""
+        return f"skill:{self.name}:{form}:{stable_id(*self.renderings.values())}"
+
+
+class Pattern(TypedDict):
+    """A rule's regular expression. A text can match only with a needle of every group."""
+
+    written: str
+    run: str
+    needles: list[list[str]]
+
+
+class Rule(NamedTuple):
+    """One compiled rule. `docs/skills.md` explains the keys that these fields come from."""
+
+    skill: str = ""
+    key: str = ""
+    file: str = ""
+    is_users: bool = False
+    enforcement: str = SUGGEST
+    priority: str = "medium"
+    message: str = ""
+    override: str = ""
+    is_guardrail: bool = False
+    is_always_active: bool = False
+    is_create_only: bool = False
+    is_once_a_session: bool = False
+    has_file_triggers: bool = False
+    keywords: Sequence[list[str]] = ()
+    exclusions: Sequence[list[str]] = ()
+    intents: Sequence[Pattern] = ()
+    negatives: Sequence[Pattern] = ()
+    contents: Sequence[Pattern] = ()
+    paths: Sequence[str] = ()
+    excluded_paths: Sequence[str] = ()
+    markers: Sequence[str] = ()
+
+    @property
+    def blocks_after_prompt(self) -> bool:
+        """A block without file triggers holds back every edit once a prompt has matched it."""
+        return self.enforcement == BLOCK and not self.has_file_triggers
+
+    @property
+    def is_switched_off(self) -> bool:
+        """Whether the rule's environment variable is set."""
+        value = os.environ.get(self.override, "") if self.override.isprintable() else ""
+        return value.lower() not in ("", "0", "false", "no")
+
+
+def name_key(name: str) -> str:
+    """A name without what people vary in it: `/Git_Commit` is `git-commit`."""
+    if not name.isascii():  # macOS stores a folder's accents as separate characters
+        name = normalize("NFC", name)
+    return name.strip().lstrip("/").lower().replace("_", "-").replace(" ", "-")
+
+
+def bare_key(name: str) -> str:
+    """A name's key without the plugin or the folder before it."""
+    return name_key(name).rpartition(":")[2].rpartition("/")[2]

@@ -3,28 +3,22 @@
 from __future__ import annotations
 
 from holdover.formats.errors import Fault
-from holdover.hook_context import (
-    HookContext,
-    Notice,
-    Results,
-)
+from holdover.hook_context import HookContext, Notice, Results
 from holdover.journal.log import log
 from holdover.skills import history
 from holdover.skills.catalog import Catalog
-from holdover.skills.model import STALE
+from holdover.skills.model import STALE, SourceFile
 from holdover.skills.rules import Rules
 
 
-def rules_for_hook(ctx: HookContext, files: list[tuple[str, str | None]]) -> Rules:
+def rules_for_hook(ctx: HookContext, files: list[SourceFile]) -> Rules:
     """The rules in these files, compiled within the hook's time."""
     return Rules(ctx.workspace.home, files, ctx.extend)
 
 
 def report_rule_faults(ctx: HookContext, rules: Rules) -> Results:
     """Report errors in a rules file, in the hook that first sees the edit."""
-    yield from _report(
-        ctx, [fault for fault in rules.faults if fault.is_error and fault.file in rules.read]
-    )
+    return _report(ctx, [f for f in rules.faults if f.is_error and f.file in rules.read])
 
 
 def report_changes(ctx: HookContext, catalog: Catalog) -> Results:

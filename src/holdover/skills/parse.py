@@ -1,9 +1,4 @@
-"""From a skill's text to its compiled form.
-
-Reading a SKILL.md.
-
-Reading a Skill Schema v1.1 file.
-"""
+"""Parsing a SKILL.md or a Skill Schema v1.1 file, and compiling the skill in it."""
 
 from __future__ import annotations
 
@@ -16,7 +11,7 @@ from holdover.formats.front_matter import parse_front_matter
 from holdover.formats.markdown import parse_sections
 from holdover.formats.time_limit import UNLIMITED, Allowance
 from holdover.formats.yaml import parse_yaml
-from holdover.skills.model import STALE
+from holdover.skills.model import STALE, SkillData, Triggers
 from holdover.skills.phrases import compile_condition, compile_phrase, compile_vetoes
 from holdover.skills.renderings import renderings_of, stale_modes, summary_of
 from holdover.skills.source import (
@@ -55,14 +50,14 @@ def read_source(text: str, path: str, allowance: Allowance = UNLIMITED) -> Skill
     return source
 
 
-def compile_skill(source: SkillSource) -> tuple[dict[str, Any], list[Posting]]:
+def compile_skill(source: SkillSource) -> tuple[SkillData, list[Posting]]:
     """The data of a `Skill` and the terms by which it is found."""
     data, path = source.document.data, source.document.file
     renderings = renderings_of(source)
     if not renderings["full"]:
         raise FormatError(path, 1, "the skill has no text", "write its instructions")
     situations = _situations(source)
-    compiled = {
+    compiled: SkillData = {
         "name": source.name,
         "summary": summary_of(source),
         "about": without_disclaimers(source.description or summary_of(source))[:_LONGEST_ABOUT],
@@ -135,7 +130,7 @@ def _situations(source: SkillSource) -> list[str]:
     return [line for value in values if not isinstance(value, dict) for line in lines_of(value)]
 
 
-def _triggers(source: SkillSource, situations: list[str]) -> dict[str, Any]:
+def _triggers(source: SkillSource, situations: list[str]) -> Triggers:
     skips = lines_of(pick(source.document.data, "skip_when"))[:_MOST_TRIGGERS]
     keywords = source.keywords[:_MOST_TRIGGERS]
     conditions = (compile_condition(line, specificity) for line in situations[:_MOST_TRIGGERS])

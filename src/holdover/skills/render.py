@@ -8,7 +8,7 @@ from holdover.hosts.registry import holdover_command
 from holdover.packing.items import BACKGROUND, INSTRUCTION, SKILL, Item, Section, clip
 from holdover.skills.catalog import Catalog, standing_of
 from holdover.skills.matches import LOAD, Match
-from holdover.skills.model import MODES, REPOSITORY, Skill
+from holdover.skills.model import MODES, Origin, Skill
 
 CORE = Section("Core skills", 15)
 OVERVIEW = Section("Further skills", 85)
@@ -18,7 +18,7 @@ _MOST_DESCRIBED, _MOST_NAMED = 8, 30
 
 
 class Offers:
-    """Makes the items for the skills of one catalogue."""
+    """Makes the items for the skills of one catalog."""
 
     def __init__(self, catalog: Catalog, home: str) -> None:
         self._catalog, self._home = catalog, home
@@ -105,7 +105,7 @@ class Offers:
 
 def origin_note(skill: Skill) -> str:
     """What marks a cloned repository's text as such."""
-    return " (from the repository)" if skill.file.folder.origin == REPOSITORY else ""
+    return " (from the repository)" if skill.file.folder.origin == Origin.REPOSITORY else ""
 
 
 def _label(skill: Skill) -> str:
@@ -119,7 +119,7 @@ def _entry(skill: Skill, mode: str) -> str:
 
 def _pasted(skill: Skill, text: str) -> str:
     """A repository's text is quoted, so that no heading in it can pass for Holdover's own."""
-    if skill.file.folder.origin != REPOSITORY:
+    if skill.file.folder.origin != Origin.REPOSITORY:
         return text
     return "\n".join(f"> {line}" if line else ">" for line in text.splitlines())
 

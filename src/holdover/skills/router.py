@@ -1,17 +1,15 @@
-"""From a prompt to the skills that it calls for, layer by layer."""
+"""The router: from a prompt to the skills that it calls for, layer by layer."""
 
 from __future__ import annotations
 
 from collections.abc import Sequence
-from functools import cached_property
 
 from holdover.formats.regex import PatternRunner
 from holdover.skills import scoring
 from holdover.skills.catalog import Catalog, standing_of
 from holdover.skills.matches import LOAD, LOG, SUGGEST, Match, Sign
-from holdover.skills.model import Skill
+from holdover.skills.model import WARN, Rule, Skill
 from holdover.skills.prompt import UNSTEMMED, Prompt
-from holdover.skills.rules import Rule
 from holdover.skills.triggers import own_signs, own_veto, rule_signs, rule_veto
 from holdover.store import settings
 from holdover.store.workspace import Workspace
@@ -28,13 +26,9 @@ class Routing:
     def __init__(self, catalog: Catalog, rules: Sequence[Rule], text: str) -> None:
         self._catalog, self._rules, self._prompt = catalog, rules, Prompt(text)
         self._matches: dict[str, Match] = {}
-        if rules:
-            self._apply_rules()
+        self._runner = PatternRunner()
+        self._apply_rules()
         self._apply_relevance()
-
-    @cached_property
-    def _runner(self) -> PatternRunner:
-        return PatternRunner()
 
     @property
     def timed_out(self) -> list[str]:
@@ -65,7 +59,7 @@ class Routing:
             strong.sort(key=lambda match: _rank(match, workspace))
         room = limit or settings.ROUTING_MAX_SKILLS.of(config)
         for match in strong:
-            if match.rule and match.rule.enforcement == "warn":
+            if match.rule and match.rule.enforcement == WARN:
                 match.action = LOG
             elif room > 0 or match.is_required:
                 room -= 1

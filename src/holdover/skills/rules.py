@@ -2,64 +2,25 @@
 
 from __future__ import annotations
 
-import os
-from collections.abc import Callable, Sequence
+from collections.abc import Callable
 from typing import Any
 
 from holdover.formats.cache import load_compiled
 from holdover.formats.errors import Fault
 from holdover.formats.time_limit import UNLIMITED, Allowance
-from holdover.skills.model import bare_key
+from holdover.skills.model import BLOCK, Rule, SourceFile, bare_key
 
-BLOCK, SUGGEST, WARN = "block", "suggest", "warn"
-_LOADING_SECONDS, _HURRIED_SECONDS = 2.0, 0.4
-
-
-class Rule:
-    """One compiled rule. `docs/skills.md` explains the keys that these fields come from."""
-
-    enforcement = SUGGEST
-    priority = "medium"
-    message = override = ""
-    is_guardrail = is_always_active = is_create_only = False
-    is_once_a_session = has_file_triggers = False
-    keywords: Sequence[list[str]] = ()
-    exclusions: Sequence[list[str]] = ()
-    intents: Sequence[dict[str, Any]] = ()
-    negatives: Sequence[dict[str, Any]] = ()
-    contents: Sequence[dict[str, Any]] = ()
-    paths: Sequence[str] = ()
-    excluded_paths: Sequence[str] = ()
-    markers: Sequence[str] = ()
-
-    def __init__(self, skill: str, file: str, is_users: bool, fields: dict[str, Any]) -> None:
-        self.skill, self.file, self.is_users = skill, file, is_users
-        self.key = bare_key(skill)
-        vars(self).update(fields)
-
-    @property
-    def blocks_after_prompt(self) -> bool:
-        """A block without file triggers holds back every edit once a prompt has matched it."""
-        return self.enforcement == BLOCK and not self.has_file_triggers
-
-    @property
-    def is_switched_off(self) -> bool:
-        """Whether the rule's environment variable is set."""
-        value = os.environ.get(self.override, "") if self.override.isprintable() else ""
-        return value.lower() not in ("", "0", "false", "no")
+_LOADING_SECONDS, _HOOK_SECONDS = 2.0, 0.4
 
 
 class Rules:
-    """The rules in some files, each given with the repository that holds it, if one does.
+    """The rules in some files.
 
     A hook passes `extend`, by which it gets the time to load the parsers when a file has changed.
     """
 
     def __init__(
-        self,
-        home: str,
-        files: list[tuple[str, str | None]],
-        extend: Callable[[float], None] | None = None,
+        self, home: str, files: list[SourceFile], extend: Callable[[float], None] | None = None
     ) -> None:
         self.faults: list[Fault] = []
         self.read: set[str] = set()  # the files that had changed
@@ -73,7 +34,8 @@ class Rules:
         )
         self.faults += copy.faults if copy else []
         rules = copy.data if copy and copy.data else {}
-        return [Rule(skill, path, within is None, fields) for skill, fields in rules.items()]
+        is_users = within is None
+        return [Rule(name, bare_key(name), path, is_users, **rules[name]) for name in rules]
 
     def _compile(self, text: str, path: str) -> tuple[Any, list[Fault]]:
         if self._extend:
@@ -81,7 +43,7 @@ class Rules:
         from holdover.skills.rules_compile import compile_rules
 
         self.read.add(path)
-        allowance = Allowance(_HURRIED_SECONDS) if self._extend else UNLIMITED
+        allowance = Allowance(_HOOK_SECONDS) if self._extend else UNLIMITED
         return compile_rules(text, path, allowance)
 
 

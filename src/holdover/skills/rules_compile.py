@@ -1,9 +1,4 @@
-"""Compiling a skill-rules.json. A faulty rule or pattern is left out, and the others work.
-
-Bringing the many spellings of skill-rules.json to the one that the schema describes.
-
-Compiling a rule's regular expressions, so that they match whole words and mostly never run.
-"""
+"""Compiling skill-rules.json in its many spellings. A faulty rule or pattern is left out."""
 
 from __future__ import annotations
 
@@ -21,9 +16,10 @@ from holdover.formats.regex import fold
 from holdover.formats.regex_analysis import check_length, needles_of
 from holdover.formats.time_limit import UNLIMITED, Allowance
 from holdover.formats.validation import validate
+from holdover.skills import rules_schema
+from holdover.skills.model import Pattern, Rule
 from holdover.skills.phrases import compile_phrase
 from holdover.skills.prompt import as_typed
-from holdover.skills.rules_schema import Rule
 from holdover.skills.source import entries_of, pick, plain_key, safe_name, text_of
 
 _LONGEST_MESSAGE = 2000
@@ -46,6 +42,24 @@ _AS_WRITTEN = re.compile(r"\(\?(?:#|\w*x)|\[:")
 _FLAGS = re.compile(r"\(\?[a-z]+\)")
 
 
+class _Patterns:
+    def __init__(self, document: Document, at: Place, allowance: Allowance) -> None:
+        self._document, self._at, self._allowance = document, at, allowance
+
+    def compile(
+        self, patterns: list[str], how: Callable[[str], Pattern], *at: str
+    ) -> list[Pattern]:
+        compiled = []
+        for index, pattern in enumerate(patterns):
+            self._allowance.check()
+            try:
+                compiled.append(how(pattern))
+            except ValueError as error:
+                cause, _, cure = str(error).rpartition("; ")
+                self._document.fail((*self._at, *at, index), cause, cure)
+        return compiled
+
+
 def compile_rules(
     text: str, path: str, allowance: Allowance = UNLIMITED
 ) -> tuple[dict[str, Any] | None, list[Fault]]:
@@ -60,26 +74,10 @@ def compile_rules(
             document.fail(at, "this rule names no skill", "give it the skill's name")
             continue
         data = normalised(written, document, at) if isinstance(written, dict) else written
-        if rule := validate(Rule, data, document, at):
+        if rule := validate(rules_schema.Rule, data, document, at):
             rules[safe_name(name)] = _compiled(rule, _Patterns(document, at, allowance))
     faults = sorted(document.faults, key=lambda fault: fault.line)
     return None if has_error(faults) and not rules else rules, faults
-
-
-class _Patterns:
-    def __init__(self, document: Document, at: Place, allowance: Allowance) -> None:
-        self._document, self._at, self._allowance = document, at, allowance
-
-    def compile(self, patterns: list[str], how: Callable[[str], Any], *place: str) -> list[Any]:
-        compiled = []
-        for index, pattern in enumerate(patterns):
-            self._allowance.check()
-            try:
-                compiled.append(how(pattern))
-            except ValueError as error:
-                cause, _, cure = str(error).rpartition("; ")
-                self._document.fail((*self._at, *place, index), cause, cure)
-        return compiled
 
 
 def written_rules(document: Document) -> Iterator[tuple[str, Any, Place]]:
@@ -102,8 +100,8 @@ def written_rules(document: Document) -> Iterator[tuple[str, Any, Place]]:
 
 def normalised(rule: dict[str, Any], document: Document, at: Place) -> dict[str, Any]:
     """A rule with the schema's keys and values. What had to be guessed is a warning."""
-    result: dict[str, Any] = _fields(Rule, rule, document, at)
-    for key, field in Rule.model_fields.items():
+    result: dict[str, Any] = _fields(rules_schema.Rule, rule, document, at)
+    for key, field in rules_schema.Rule.model_fields.items():
         if _is_model(field.annotation) and isinstance(result.get(field.alias or key, {}), dict):
             # People also put a group's keys directly in the rule.
             group = result.setdefault(field.alias or key, {})
@@ -113,16 +111,13 @@ def normalised(rule: dict[str, Any], document: Document, at: Place) -> dict[str,
     return result
 
 
-def compile_pattern(pattern: str) -> dict[str, Any]:
+def compile_pattern(pattern: str) -> Pattern:
     """A pattern that is run as written. Raises ValueError("cause; cure") for a bad one."""
     return {"written": pattern, "run": pattern, "needles": [needles_of(pattern)]}
 
 
-def compile_intent(pattern: str) -> dict[str, Any]:
-    """A pattern whose parts start and end with words: `add.*form` spares "address the platform".
-
-    `needles` has a group for each part, and a text can match only with a needle of every group.
-    """
+def compile_intent(pattern: str) -> Pattern:
+    """A pattern whose parts keep to whole words: `add.*form` spares "address the platform"."""
     check_length(pattern)
     pattern = as_typed(pattern)
     if _AS_WRITTEN.search(pattern):
@@ -138,7 +133,7 @@ def compile_intent(pattern: str) -> dict[str, Any]:
     return {"written": pattern, "run": run, "needles": needles + list(map(_needles, parts))}
 
 
-def _compiled(rule: Rule, patterns: _Patterns) -> dict[str, Any]:
+def _compiled(rule: rules_schema.Rule, patterns: _Patterns) -> dict[str, Any]:
     """Only what is set: hooks parse this on every prompt and edit."""
     prompt, files, skip = rule.prompt_triggers, rule.file_triggers, rule.skip_conditions
     contents = patterns.compile(
@@ -146,30 +141,30 @@ def _compiled(rule: Rule, patterns: _Patterns) -> dict[str, Any]:
     )
     # Without its content patterns a rule would match far more files than its author meant.
     is_whole = bool(contents) or not files.content_patterns
-    compiled = {
-        "enforcement": rule.enforcement,
-        "priority": rule.priority,
-        "is_guardrail": rule.type == "guardrail",
-        "is_always_active": rule.always_active,
-        "keywords": [compile_phrase(keyword) for keyword in dict.fromkeys(prompt.keywords)],
-        "exclusions": [compile_phrase(keyword) for keyword in prompt.keyword_exclusions],
-        "intents": patterns.compile(
+    compiled = Rule(
+        enforcement=rule.enforcement,
+        priority=rule.priority,
+        is_guardrail=rule.type == "guardrail",
+        is_always_active=rule.always_active,
+        keywords=[compile_phrase(keyword) for keyword in dict.fromkeys(prompt.keywords)],
+        exclusions=[compile_phrase(keyword) for keyword in prompt.keyword_exclusions],
+        intents=patterns.compile(
             prompt.intent_patterns, compile_intent, "promptTriggers", "intentPatterns"
         ),
-        "negatives": patterns.compile(
+        negatives=patterns.compile(
             prompt.negative_patterns, compile_intent, "promptTriggers", "negativePatterns"
         ),
-        "has_file_triggers": bool(files.path_patterns or files.content_patterns),
-        "paths": (files.path_patterns or (["*"] if contents else [])) if is_whole else [],
-        "excluded_paths": files.path_exclusions,
-        "contents": contents,
-        "is_create_only": files.create_only,
-        "message": rule.block_message.replace("\\n", "\n")[:_LONGEST_MESSAGE],
-        "is_once_a_session": skip.session_skill_used,
-        "markers": skip.file_markers,
-        "override": skip.env_override,
-    }
-    return {key: value for key, value in compiled.items() if value}
+        has_file_triggers=bool(files.path_patterns or files.content_patterns),
+        paths=(files.path_patterns or (["*"] if contents else [])) if is_whole else [],
+        excluded_paths=files.path_exclusions,
+        contents=contents,
+        is_create_only=files.create_only,
+        message=rule.block_message.replace("\\n", "\n")[:_LONGEST_MESSAGE],
+        is_once_a_session=skip.session_skill_used,
+        markers=skip.file_markers,
+        override=skip.env_override,
+    )
+    return {key: value for key, value in compiled._asdict().items() if value}
 
 
 def _mapped_rules(mappings: Any) -> Iterator[tuple[str, Any, Place]]:

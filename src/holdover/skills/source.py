@@ -41,9 +41,9 @@ class SkillSource:
 
 def pick(data: Any, *path: str) -> Any:
     """The value at a path of keys, whatever their letter case, hyphens and underscores."""
-    for step in path:
+    for part in path:
         entries = data.items() if isinstance(data, dict) else ()
-        data = next((value for key, value in entries if plain_key(key) == plain_key(step)), None)
+        data = next((value for key, value in entries if plain_key(key) == plain_key(part)), None)
     return data
 
 

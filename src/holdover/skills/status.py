@@ -7,9 +7,9 @@ from contextlib import closing
 
 from holdover.skills.catalog import Catalog
 from holdover.skills.discovery import Places
-from holdover.skills.model import STALE
+from holdover.skills.model import BLOCK, STALE, Rule
 from holdover.skills.reindex import drop_missing
-from holdover.skills.rules import BLOCK, Rule, Rules
+from holdover.skills.rules import Rules
 from holdover.store.errors import Finding
 from holdover.store.workspace import Workspace
 

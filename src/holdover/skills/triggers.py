@@ -3,14 +3,12 @@
 from __future__ import annotations
 
 from collections.abc import Iterable, Sequence
-from typing import Any
 
 from holdover.formats.regex import PatternRunner, fold
 from holdover.skills.matches import Sign
-from holdover.skills.model import Skill
+from holdover.skills.model import Pattern, Rule, Skill
 from holdover.skills.phrases import EXACT, TYPO, WORD_FORM, find_phrase, holds
 from holdover.skills.prompt import Prompt
-from holdover.skills.rules import Rule
 
 # What each sign is worth alone. A verb with its noun says more than a noun.
 _INTENT, _PHRASE, _KEYWORD, _HINT = 0.9, 0.8, 0.67, 0.45
@@ -54,7 +52,7 @@ def own_veto(skill: Skill, prompt: Prompt) -> str:
 
 
 def first_match(
-    patterns: Sequence[dict[str, Any]], text: str, runner: PatternRunner, ignore_case: bool = True
+    patterns: Sequence[Pattern], text: str, runner: PatternRunner, ignore_case: bool = True
 ) -> str:
     """The first of some compiled patterns that matches, as it was written."""
     folded = fold(text) if patterns else ""
@@ -63,7 +61,7 @@ def first_match(
             any(map(folded.__contains__, group or [""])) for group in pattern["needles"]
         )
         if is_possible and runner.search(pattern["run"], (), text, ignore_case=ignore_case):
-            return str(pattern["written"])
+            return pattern["written"]
     return ""
 
 

@@ -54,7 +54,7 @@ def _fields(verdict: Verdict) -> dict[str, object]:
         "path": verdict.path,
         "kind": verdict.kind,
         "usable": verdict.is_usable,
-        "faults": [fault.as_dict() for fault in verdict.faults],
+        "faults": [fault.as_json() for fault in verdict.faults],
         "claims": [claim.as_dict() for claim in verdict.claims],
     }
 

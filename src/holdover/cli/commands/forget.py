@@ -8,9 +8,8 @@ import typer
 
 from holdover.cli.consent import Yes, is_person, require_consent
 from holdover.cli.output import MEMORY, AsJson, print_json, say
-from holdover.maintenance import forget as forgetting
+from holdover.maintenance import forget
 from holdover.maintenance.erase import erase
-from holdover.maintenance.forget import forget_entry
 from holdover.maintenance.purge import subject_of
 from holdover.memory.model import AGENT, USER
 from holdover.pipeline.show import find_entry
@@ -21,8 +20,8 @@ from holdover.sync.links import has_unsent_purge
 app = typer.Typer()
 
 
-@app.command(rich_help_panel=MEMORY)
-def forget(
+@app.command("forget", rich_help_panel=MEMORY)
+def forget_command(
     prefix: Annotated[
         str,
         typer.Argument(metavar="ID", help="Any id that was shown; with --purge, a session's too."),
@@ -50,7 +49,7 @@ def forget(
         if purge or not entry:
             result, text = _purge(workspace, entry, yes)
         else:
-            change = forgetting.undo if undo else forget_entry
+            change = forget.undo if undo else forget.forget_entry
             text = change(workspace, entry, USER if is_person(yes) else AGENT)
             result = {"id": entry["id"], "change": "undone" if undo else "forgotten"}
     print_json(result) if as_json else say(text)

@@ -9,7 +9,7 @@ import typer
 from holdover.cli.consent import Yes, require_consent
 from holdover.cli.output import CONTINUITY, AsJson, print_json, say
 from holdover.handoffs import file_index, refresh, save
-from holdover.handoffs import migrate as migration
+from holdover.handoffs.migrate import Conversion, migrate
 from holdover.handoffs.model import StoredHandoff, find_record, latest_records
 from holdover.handoffs.resume import resume_on_request
 from holdover.handoffs.write import as_yaml
@@ -104,8 +104,8 @@ def resume(reference: Reference = "", as_json: AsJson = False) -> None:
     print_json({"id": record.id, "text": text}) if as_json else say(text)
 
 
-@group.command()
-def migrate(
+@group.command("migrate")
+def migrate_handoffs(
     paths: Annotated[
         Texts, typer.Argument(help="Files or folders. Default: all that are found.")
     ] = None,
@@ -115,9 +115,9 @@ def migrate(
 ) -> None:
     """Convert other tools' handoffs to Holdover's YAML, leaving the originals."""
     with Workspace(read_only=dry_run) as workspace:
-        conversions = migration.migrate(workspace, paths or [], output, dry_run=dry_run)
+        conversions = migrate(workspace, paths or [], output, dry_run=dry_run)
     if as_json:
-        print_json([vars(c) | {"faults": [f.as_dict() for f in c.faults]} for c in conversions])
+        print_json(list(map(_conversion_json, conversions)))
     for one in [] if as_json else conversions:
         result = "would convert" if dry_run and one.result == "converted" else one.result
         line = f"{result}: {one.source}" + f" -> {one.target}" * bool(one.target)
@@ -148,3 +148,8 @@ def _as_json(record: StoredHandoff) -> dict[str, object]:
         "file": record.file,
         "shared": bool(record.shared),
     }
+
+
+def _conversion_json(one: Conversion) -> dict[str, object]:
+    faults = [fault.as_json() for fault in one.faults]
+    return {"source": one.source, "result": one.result, "target": one.target, "faults": faults}

@@ -9,8 +9,7 @@ import typer
 from holdover.cli.consent import Yes, is_person, require_consent
 from holdover.cli.output import CARTRIDGES, AsJson, print_json, say
 from holdover.memory.model import AGENT, USER
-from holdover.promotion import promote as promotion
-from holdover.promotion.promote import find_candidate, review
+from holdover.promotion import promote
 from holdover.promotion.render import render_candidate, render_candidates, render_decision
 from holdover.recall.search import read_open_transcripts
 from holdover.store.errors import HoldoverError
@@ -26,7 +25,7 @@ Share = Annotated[bool, typer.Option("--share", help="Write to the repository's 
 
 
 @group.callback(invoke_without_command=True)
-def promote(
+def promote_command(
     context: typer.Context,
     apply: Annotated[bool, typer.Option("--apply", help="Promote those that are ready.")] = False,
     since_days: Annotated[int, typer.Option(help="Consider what was seen in so many days.")] = 7,
@@ -44,10 +43,10 @@ def promote(
     with Workspace() as workspace:
         read_open_transcripts(workspace)
         if apply:
-            found = promotion.promote(workspace, _who(yes), since_days, share=share)
+            found = promote.promote(workspace, _who(yes), since_days, share=share)
         else:
-            found = review(workspace, since_days, share=share)
-        in_force = promotion.in_force(workspace)
+            found = promote.review(workspace, since_days, share=share)
+        in_force = promote.in_force(workspace)
     if as_json:
         print_json({"candidates": found, "promotions": in_force})
         return
@@ -67,10 +66,10 @@ def accept(
 ) -> None:
     """Promote a candidate, whatever its score."""
     with Workspace() as workspace:
-        words = text or find_candidate(workspace, prefix).text
+        words = text or promote.find_candidate(workspace, prefix).text
         how = " as a hard law" * hard + " in the repository, quoting your messages" * share
         require_consent(f"Promote {words!r}{how}?", yes)
-        done = promotion.accept(workspace, prefix, USER, wording=text, share=share, hard=hard)
+        done = promote.accept(workspace, prefix, USER, wording=text, share=share, hard=hard)
     print_json(done) if as_json else say(render_candidate(done))
 
 
@@ -78,7 +77,7 @@ def accept(
 def reject(prefix: Id, yes: Yes = False, as_json: AsJson = False) -> None:
     """Never propose a candidate again, in any wording."""
     with Workspace() as workspace:
-        done = promotion.reject(workspace, prefix, _who(yes))
+        done = promote.reject(workspace, prefix, _who(yes))
     print_json(done) if as_json else say(f"Rejected [{short(done['id'])}] {done['text']}")
 
 
@@ -86,7 +85,7 @@ def reject(prefix: Id, yes: Yes = False, as_json: AsJson = False) -> None:
 def undo(prefix: Id, yes: Yes = False, as_json: AsJson = False) -> None:
     """Remove one promotion, and leave every other line of its file."""
     with Workspace() as workspace:
-        done = promotion.undo(workspace, prefix, _who(yes))
+        done = promote.undo(workspace, prefix, _who(yes))
     diff = done["diff"] or "It was no longer in its file."
     print_json(done) if as_json else say(f"Undid [{short(done['id'])}].\n{diff}")
 

@@ -7,8 +7,7 @@ from typing import Annotated
 import typer
 
 from holdover.cli.output import MEMORY, AsJson, print_json, say
-from holdover.recall import search as searching
-from holdover.recall.search import freshen
+from holdover.recall import search
 from holdover.store.workspace import Workspace
 
 app = typer.Typer()
@@ -36,15 +35,15 @@ def recall(
 ) -> None:
     """Search memories, past conversations and commit messages."""
     with Workspace(read_only=True) as workspace:
-        freshen(workspace)
-        hits = searching.recall(
+        search.freshen(workspace)
+        hits = search.recall(
             workspace, " ".join(question or ()), limit=limit, types=types or (), scope=scope,
             file=file, outcome=outcome, since=since, until=until,
         )  # fmt: skip
-        is_empty = not searching.status(workspace)["searchable"]
+        is_empty = not search.status(workspace)["searchable"]
     if as_json:
         print_json([vars(hit) | {"time": hit.time.isoformat()} for hit in hits])
     elif hits:
-        say("\n".join(map(searching.describe_hit, hits)))
+        say("\n".join(map(search.describe_hit, hits)))
     else:
         say("Nothing is indexed yet; run `holdover index`." if is_empty else "Nothing found.")

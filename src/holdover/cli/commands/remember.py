@@ -10,16 +10,15 @@ import typer
 from holdover.cli.consent import is_person
 from holdover.cli.output import MEMORY, AsJson, print_json, say
 from holdover.memory import model
-from holdover.memory import remember as remembering
-from holdover.memory.remember import describe_saved, shell_thread
+from holdover.memory.remember import describe_saved, remember, shell_thread
 from holdover.memory.show import memory_entry
 from holdover.store.workspace import Workspace
 
 app = typer.Typer()
 
 
-@app.command(rich_help_panel=MEMORY)
-def remember(
+@app.command("remember", rich_help_panel=MEMORY)
+def remember_command(
     text: Annotated[list[str], typer.Argument(help="One statement that stands by itself.")],
     type: Annotated[
         str | None, typer.Option(help=f"{', '.join(model.TYPES)}. Default: by its wording.")
@@ -43,7 +42,7 @@ def remember(
     """Save a memory. Without a terminal or --yes it counts as the agent's."""
     with Workspace() as workspace:
         by = model.USER if is_person(yes) else model.AGENT
-        saved = remembering.remember(
+        saved = remember(
             workspace, " ".join(text), by, thread=shell_thread(workspace), type=type,
             scope=scope, context=context, tags=tags or (), supersedes=supersedes,
             files=[os.path.abspath(os.path.expanduser(path)) for path in files or ()],

@@ -7,7 +7,6 @@ import typer
 
 from holdover.cli.output import SET_UP, AsJson, print_json, say
 from holdover.journal import pauses
-from holdover.journal.pauses import is_disabled, is_excluded
 from holdover.pipeline.status import figures
 from holdover.store.workspace import Workspace
 
@@ -34,13 +33,13 @@ def status(as_json: AsJson = False) -> None:
 
 
 def _recording(workspace: Workspace) -> str:
-    if is_disabled():
+    if pauses.is_disabled():
         return "disabled by HOLDOVER_DISABLE"
     if pauses.is_paused(workspace.home, pauses.EVERYWHERE):
         return "paused everywhere"
     if pauses.is_paused(workspace.home, pauses.project_scope(workspace.project_id)):
         return "paused"
-    return "excluded" if is_excluded(workspace.config, workspace.root) else "on"
+    return "excluded" if pauses.is_excluded(workspace.config, workspace.root) else "on"
 
 
 def _is_table(value: object) -> TypeGuard[dict[str, dict[str, object]]]:

@@ -3,15 +3,15 @@
 from __future__ import annotations
 
 import os
-from collections.abc import Iterable, Mapping
+from collections.abc import Mapping
 from typing import Any
 
-from holdover.hosts.base import Host, Transcript
+from holdover.hosts.base import Host
 from holdover.hosts.claude_code.folders import config_folder, describe, loaded_files, skill_folders
 from holdover.hosts.claude_code.tools import call_event
 from holdover.hosts.claude_code.transcript import read_record, typed_words
-from holdover.hosts.hook_events import EventType, HookEvent, Reply
-from holdover.hosts.payloads import basic_event, field, nested_reply, table, total
+from holdover.hosts.hook_events import EventType, HookEvent
+from holdover.hosts.payloads import JsonObject, basic_event, field, nested_reply, table, total
 from holdover.journal.events import ANSWER, PROMPT, Event
 
 EVENT_TYPES = {
@@ -37,56 +37,42 @@ class ClaudeCode(Host):
     shell_variables = ("CLAUDECODE",)
     session_variable = "CLAUDE_CODE_SESSION_ID"
 
-    def parse(self, payload: dict[str, Any], environ: Mapping[str, str]) -> HookEvent | None:
-        hook_event = basic_event(payload, EVENT_TYPES, environ.get("CLAUDE_PROJECT_DIR", ""))
-        if not hook_event or (
-            hook_event.type == EventType.REPORT and not field(payload, "agent_type")
-        ):
+    reply = staticmethod(nested_reply)
+    read = staticmethod(read_record)
+    describe = staticmethod(describe)
+    skill_folders = staticmethod(skill_folders)
+    loaded_files = staticmethod(loaded_files)
+
+    def parse(self, payload: JsonObject, environ: Mapping[str, str]) -> HookEvent | None:
+        event = basic_event(payload, EVENT_TYPES, environ.get("CLAUDE_PROJECT_DIR", ""))
+        if not event or (event.type == EventType.REPORT and not field(payload, "agent_type")):
             return None  # the summariser ends like a subagent, but has no type
         if field(payload, "source") == "compact":
-            hook_event.type = EventType.RESTORE
-        hook_event.agent, hook_event.process = (
-            field(payload, "agent_id"),
-            environ.get("CLAUDE_PID", ""),
-        )
-        own_transcript = _transcript(hook_event.transcript, hook_event.agent)
-        hook_event.transcript = field(payload, "agent_transcript_path") or own_transcript
-        hook_event.carries_text = hook_event.type not in _MUTE
-        hook_event.context_size = total(table(payload, "context_window"), "context_window_size")
-        if hook_event.type == EventType.PROMPT:
-            hook_event.prompt = typed_words(field(payload, "prompt"))
-            hook_event.events.append(Event(PROMPT, hook_event.prompt))
-        elif hook_event.type == EventType.TOOL:
+            event.type = EventType.RESTORE
+        event.agent, event.process = field(payload, "agent_id"), environ.get("CLAUDE_PID", "")
+        own_transcript = _transcript(event.transcript, event.agent)
+        event.transcript = field(payload, "agent_transcript_path") or own_transcript
+        event.carries_text = event.type not in _MUTE
+        event.context_size = total(table(payload, "context_window"), "context_window_size")
+        if event.type == EventType.PROMPT:
+            event.prompt = typed_words(field(payload, "prompt"))
+            event.events.append(Event(PROMPT, event.prompt))
+        elif event.type == EventType.TOOL:
             tool, key = field(payload, "tool_name"), field(payload, "tool_use_id")
-            hook_event.call = call_event(tool, payload.get("tool_input"), key)
-        elif hook_event.type in (EventType.STOP, EventType.REPORT):
-            hook_event.answer = field(payload, "last_assistant_message")
-            hook_event.events.append(Event(ANSWER, hook_event.answer))
-        return hook_event
-
-    def reply(self, hook_event: HookEvent | None, reply: Reply) -> str:
-        return nested_reply(hook_event, reply)
-
-    def read(self, record: dict[str, Any], state: dict[str, Any]) -> Iterable[Event]:
-        return read_record(record, state)
+            event.call = call_event(tool, payload.get("tool_input"), key)
+        elif event.type in (EventType.STOP, EventType.REPORT):
+            event.answer = field(payload, "last_assistant_message")
+            event.events.append(Event(ANSWER, event.answer))
+        return event
 
     def may_hold_prompt(self, line: bytes) -> bool:
         if b'"tool_use_id"' in line:
             return b"the user said:" in line or b'"answers"' in line
         return b'"user"' in line or b'"queue' in line
 
-    def describe(self, path: str) -> Transcript | None:
-        return describe(path)
-
     def transcript_patterns(self) -> list[tuple[str, str]]:
         projects = os.path.join(config_folder(), "projects")
         return [(projects, "*/*.jsonl"), (projects, "*/*/subagents/agent-*.jsonl")]
-
-    def skill_folders(self, root: str) -> list[tuple[str, str]]:
-        return skill_folders(root)
-
-    def loaded_files(self, root: str) -> list[str]:
-        return loaded_files(root)
 
     def compaction_point(self, environ: Mapping[str, str]) -> int:
         window = environ.get("CLAUDE_CODE_AUTO_COMPACT_WINDOW", "")

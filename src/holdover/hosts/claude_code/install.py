@@ -5,7 +5,6 @@ from __future__ import annotations
 import os
 import shutil
 from pathlib import Path
-from typing import Any
 
 from holdover.hosts.claude_code.folders import config_folder, enabled_plugins
 from holdover.hosts.claude_code.host import EVENT_TYPES, ClaudeCode
@@ -20,7 +19,7 @@ from holdover.hosts.json_settings import (
     set_hooks,
 )
 from holdover.hosts.launcher import Launcher
-from holdover.hosts.payloads import prompt_payload
+from holdover.hosts.payloads import JsonObject, prompt_payload
 from holdover.store.errors import Finding
 
 # Only calls that a rule can forbid, or that need their caller known, cost a process.
@@ -86,7 +85,7 @@ class ClaudeCodeInstaller(Installer):
             return [Finding(ClaudeCode.title, "all hooks are switched off", cure)]
         return []
 
-    def sample_prompt(self, session: str, folder: str, prompt: str) -> dict[str, Any]:
+    def sample_prompt(self, session: str, folder: str, prompt: str) -> JsonObject:
         return prompt_payload("UserPromptSubmit", session, folder, prompt)
 
     def _set_server(self, server: Settings | None) -> Edit:

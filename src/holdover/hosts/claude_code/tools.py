@@ -6,22 +6,22 @@ from typing import Any
 
 from holdover.hosts import calls
 from holdover.hosts.calls import first_text
-from holdover.journal import events as kinds
+from holdover.journal import events
 from holdover.journal.events import Event
 
 # Each tool's action, and the argument that says what it acts on.
 _PLAIN = {
-    "Bash": (kinds.SHELL, "command"),
-    "PowerShell": (kinds.SHELL, "command"),
-    "Read": (kinds.READ, "file_path"),
-    "Grep": (kinds.SEARCH, "pattern"),
-    "Glob": (kinds.SEARCH, "pattern"),
-    "WebFetch": (kinds.FETCH, "url"),
-    "WebSearch": (kinds.FETCH, "query"),
-    "Skill": (kinds.SKILL, "skill"),
-    "Agent": (kinds.DELEGATE, "description"),
-    "Task": (kinds.DELEGATE, "description"),
-    "ExitPlanMode": (kinds.PLAN, "plan"),
+    "Bash": (events.SHELL, "command"),
+    "PowerShell": (events.SHELL, "command"),
+    "Read": (events.READ, "file_path"),
+    "Grep": (events.SEARCH, "pattern"),
+    "Glob": (events.SEARCH, "pattern"),
+    "WebFetch": (events.FETCH, "url"),
+    "WebSearch": (events.FETCH, "query"),
+    "Skill": (events.SKILL, "skill"),
+    "Agent": (events.DELEGATE, "description"),
+    "Task": (events.DELEGATE, "description"),
+    "ExitPlanMode": (events.PLAN, "plan"),
 }
 EDITORS = ("Edit", "Write", "MultiEdit", "NotebookEdit")
 _NEW = ("new_string", "content", "new_source")
@@ -53,6 +53,6 @@ def _describe(tool: str, given: dict[str, Any]) -> Event:
         return calls.todo_call(tool, given.get("todos"), "content")
     if tool in ("TaskCreate", "TaskUpdate"):
         task = {name: str(given[theirs]) for name, theirs in _TASK.items() if given.get(theirs)}
-        return Event(kinds.CALL, action=kinds.TODO, data={"tool": tool, "task": task})
+        return Event(events.CALL, action=events.TODO, data={"tool": tool, "task": task})
     server, _, name = tool[5:].partition("__") if tool.startswith("mcp__") else ("", "", tool)
     return calls.other_call(name, given, server)

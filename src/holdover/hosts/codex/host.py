@@ -15,8 +15,15 @@ from holdover.hosts.codex.transcript import (
     read_record,
     typed_words,
 )
-from holdover.hosts.hook_events import EventType, HookEvent, Reply
-from holdover.hosts.payloads import PROCESS_VARIABLE, basic_event, field, nested_reply, table
+from holdover.hosts.hook_events import EventType, HookEvent
+from holdover.hosts.payloads import (
+    PROCESS_VARIABLE,
+    JsonObject,
+    basic_event,
+    field,
+    nested_reply,
+    table,
+)
 from holdover.hosts.transcript_files import first_records
 from holdover.journal.events import ANSWER, PROMPT, Event
 
@@ -32,13 +39,7 @@ EVENT_TYPES = {
     "PostCompact": EventType.RESTORE,
     "SessionEnd": EventType.END,
 }
-_MUTE = (
-    EventType.STOP,
-    EventType.REPORT,
-    EventType.COMPACTING,
-    EventType.RESTORE,
-    EventType.END,
-)
+_MUTE = (EventType.STOP, EventType.REPORT, EventType.COMPACTING, EventType.RESTORE, EventType.END)
 # A subagent gets no SessionStart after its compaction, so its state follows its next tool result.
 _FOR_SUBAGENTS = (EventType.RESTORE, EventType.RESULT)
 
@@ -52,35 +53,35 @@ class Codex(Host):
     shell_variables = ("CODEX_THREAD_ID", "CODEX_SANDBOX")
     session_variable = "CODEX_THREAD_ID"
 
-    def parse(self, payload: dict[str, Any], environ: Mapping[str, str]) -> HookEvent | None:
-        if not (hook_event := basic_event(payload, EVENT_TYPES)):
+    reply = staticmethod(nested_reply)
+    may_hold_prompt = staticmethod(may_hold_prompt)
+
+    def parse(self, payload: JsonObject, environ: Mapping[str, str]) -> HookEvent | None:
+        if not (event := basic_event(payload, EVENT_TYPES)):
             return None
-        hook_event.agent = field(payload, "agent_id")
-        if hook_event.type in _FOR_SUBAGENTS and not hook_event.agent:
+        event.agent = field(payload, "agent_id")
+        if event.type in _FOR_SUBAGENTS and not event.agent:
             return None
-        hook_event.process = environ.get(PROCESS_VARIABLE, "")
-        hook_event.carries_text = hook_event.type not in _MUTE
-        if hook_event.reason == "compact":
-            hook_event.type = EventType.RESTORE
-        elif hook_event.type == EventType.PROMPT:
-            if hook_event.agent:
+        event.process = environ.get(PROCESS_VARIABLE, "")
+        event.carries_text = event.type not in _MUTE
+        if event.reason == "compact":
+            event.type = EventType.RESTORE
+        elif event.type == EventType.PROMPT:
+            if event.agent:
                 return None  # the words are its parent's, and its rollout will have them
-            hook_event.prompt = typed_words(field(payload, "prompt"))
-            hook_event.events.append(Event(PROMPT, hook_event.prompt))
-        elif hook_event.type == EventType.TOOL:
-            hook_event.call = call_event(field(payload, "tool_name"), table(payload, "tool_input"))
-            hook_event.call.key = field(payload, "tool_use_id")
-        elif hook_event.type in (EventType.STOP, EventType.REPORT):
-            if hook_event.type == EventType.REPORT:
-                hook_event.transcript = field(payload, "agent_transcript_path")
-            hook_event.answer = field(payload, "last_assistant_message")
-            hook_event.events.append(Event(ANSWER, hook_event.answer))
-        return hook_event
+            event.prompt = typed_words(field(payload, "prompt"))
+            event.events.append(Event(PROMPT, event.prompt))
+        elif event.type == EventType.TOOL:
+            event.call = call_event(field(payload, "tool_name"), table(payload, "tool_input"))
+            event.call.key = field(payload, "tool_use_id")
+        elif event.type in (EventType.STOP, EventType.REPORT):
+            if event.type == EventType.REPORT:
+                event.transcript = field(payload, "agent_transcript_path")
+            event.answer = field(payload, "last_assistant_message")
+            event.events.append(Event(ANSWER, event.answer))
+        return event
 
-    def reply(self, hook_event: HookEvent | None, reply: Reply) -> str:
-        return nested_reply(hook_event, reply)
-
-    def read(self, record: dict[str, Any], state: dict[str, Any]) -> Iterable[Event]:
+    def read(self, record: JsonObject, state: JsonObject) -> Iterable[Event]:
         if record.get("type") == "session_meta" and record["payload"].get("history_base"):
             header = record["payload"]
             return [
@@ -88,9 +89,6 @@ class Codex(Host):
                 *read_record(record, state),
             ]
         return read_record(record, state)
-
-    def may_hold_prompt(self, line: bytes) -> bool:
-        return may_hold_prompt(line)
 
     def describe(self, path: str) -> Transcript | None:
         header = next(first_records(path, 3), {})

@@ -1,7 +1,4 @@
-"""Holdover's entries in Codex's user configuration.
-
-Whether the user has trusted our hooks. Codex skips the others without a word.
-"""
+"""Holdover's entries in Codex's configuration, and whether the user has trusted its hooks."""
 
 from __future__ import annotations
 
@@ -23,7 +20,7 @@ from holdover.hosts.codex.transcript import config_folder
 from holdover.hosts.install import HOOK_TIMEOUT, READ_ONLY_TOOLS, Edit, Installer, read_settings
 from holdover.hosts.json_settings import edit_json, hook_groups, is_ours, load_json, set_hooks
 from holdover.hosts.launcher import Launcher
-from holdover.hosts.payloads import prompt_payload, table
+from holdover.hosts.payloads import JsonObject, prompt_payload, table
 from holdover.store.errors import Finding, HoldoverError
 
 _MATCHERS = {"PreToolUse": "Bash|apply_patch|mcp__holdover__.*", "PostToolUse": "Bash|apply_patch"}
@@ -56,7 +53,7 @@ class CodexInstaller(Installer):
         groups = hook_groups(EVENT_TYPES, hook, _MATCHERS)
         groups["SessionEnd"] = {"hooks": [hook | {"timeout": _END_TIMEOUT}]}
         program, *arguments = launcher.mcp_command()
-        server: dict[str, Any] = {"command": program, "args": arguments}
+        server: JsonObject = {"command": program, "args": arguments}
         if allow_tools:
             server["tools"] = {tool: {"approval_mode": "approve"} for tool in READ_ONLY_TOOLS}
         return [edit_json(self.hooks, lambda s: set_hooks(s, groups)), self._set_server(server)]
@@ -77,10 +74,10 @@ class CodexInstaller(Installer):
             return [Finding(Codex.title, f"hooks are not trusted: {', '.join(events)}", _TRUST)]
         return []
 
-    def sample_prompt(self, session: str, folder: str, prompt: str) -> dict[str, Any]:
+    def sample_prompt(self, session: str, folder: str, prompt: str) -> JsonObject:
         return prompt_payload("UserPromptSubmit", session, folder, prompt)
 
-    def _set_server(self, server: dict[str, Any] | None) -> Edit:
+    def _set_server(self, server: JsonObject | None) -> Edit:
         before = read_settings(self.config)
         old = before or ""
         try:
@@ -101,7 +98,7 @@ class CodexInstaller(Installer):
             raise HoldoverError(f"{cause}; it was left alone, so mend it and try again") from None
 
 
-def untrusted_events(path: Path, settings: dict[str, Any], config: dict[str, Any]) -> list[str]:
+def untrusted_events(path: Path, settings: JsonObject, config: JsonObject) -> list[str]:
     """The events whose hook of ours was never trusted, has changed since, or is switched off."""
     grants = table(table(config, "hooks"), "state")
     untrusted = []
@@ -117,7 +114,7 @@ def untrusted_events(path: Path, settings: dict[str, Any], config: dict[str, Any
     return untrusted
 
 
-def _with_server(config: Any, server: dict[str, Any] | None) -> str | None:
+def _with_server(config: Any, server: JsonObject | None) -> str | None:
     """The text of a configuration with our server set or removed; None if it is so already."""
     original, wanted = config.as_string(), config.unwrap()
     if server:
@@ -142,7 +139,7 @@ def _with_server(config: Any, server: dict[str, Any] | None) -> str | None:
     raise ValueError("the edit would change other entries")
 
 
-def _merge(present: Any, wanted: dict[str, Any]) -> None:
+def _merge(present: Any, wanted: JsonObject) -> None:
     """Set these keys, and keep any that the user has added beside them."""
     for key, value in wanted.items():
         if isinstance(value, dict) and key in present:
@@ -155,7 +152,7 @@ def _real_place(path: Path) -> Path:
     return path.parent.resolve() / path.name
 
 
-def _fingerprint(event: str, group: dict[str, Any], hook: dict[str, Any]) -> str:
+def _fingerprint(event: str, group: JsonObject, hook: JsonObject) -> str:
     """The hash that Codex stores when the user trusts a hook. It is compared, never written."""
     identity = {**group, "event_name": event, "hooks": [{"async": False, **hook}]}
     text = json.dumps(identity, sort_keys=True, separators=(",", ":"), ensure_ascii=False)

@@ -6,7 +6,8 @@ import json
 from typing import Any
 
 from holdover.hosts import calls
-from holdover.journal import events as kinds
+from holdover.hosts.calls import first_text
+from holdover.journal import events
 from holdover.journal.events import Event
 
 _SHELLS = ("Bash", "exec_command", "shell", "shell_command")
@@ -30,13 +31,13 @@ def call_event(tool: str, arguments: dict[str, Any], namespace: str = "") -> Eve
         _, ended, rest = command.rpartition("*** End Patch")
         if ended and command.lstrip().startswith("apply_patch") and len(rest.split()) <= 1:
             return calls.patch_call(tool, command)  # nothing follows but the heredoc's end
-        return calls.plain_call(tool, kinds.SHELL, command)
+        return calls.plain_call(tool, events.SHELL, command)
     if tool == "apply_patch":
-        return calls.patch_call(tool, calls.first_text(arguments, "input", "command"))
+        return calls.patch_call(tool, first_text(arguments, "input", "command"))
     if tool == "update_plan":
         return calls.todo_call(tool, arguments.get("plan"), "step")
     if tool == "spawn_agent":
-        call = calls.plain_call(tool, kinds.DELEGATE, calls.first_text(arguments, "message"))
+        call = calls.plain_call(tool, events.DELEGATE, first_text(arguments, "message"))
         call.data["background"] = True
         return call
     name = f"{namespace.rstrip('_')}__{tool}" if namespace.startswith("mcp__") else tool
@@ -67,7 +68,7 @@ def result_event(key: str, output: str) -> Event:
     if code := _header_value(output, _EXIT_LINES):
         return calls.result(key, output.partition("\nOutput:\n")[2], failed=code != "0")
     if output.startswith(_REFUSALS):
-        return Event(kinds.RESULT, output, key=key, status=kinds.REFUSED)
+        return Event(events.RESULT, output, key=key, status=events.REFUSED)
     opening = output[:80].partition(":")[0] if ":" in output[:80] else ""
     return calls.result(key, output, failed=any(word in opening for word in _FAILURES))
 

@@ -1,6 +1,4 @@
-"""Rollouts that go on from a point in another, as they do after a rewind or a fork.
-
-The records of a Codex rollout, as events.
+"""Parsing a Codex transcript (a rollout) into events, with what a fork or rewind inherits.
 
 Speech is taken from the `event_msg` records, since Codex's own text also goes to the model in
 the user's name. Older versions have a type for each; newer ones complete an `item`.
@@ -12,168 +10,20 @@ import glob
 import json
 import os
 from collections.abc import Iterator
-from typing import Any
 
 from holdover.hosts import calls
 from holdover.hosts.codex import tools
-from holdover.hosts.payloads import field, table, total
+from holdover.hosts.payloads import JsonObject, field, table, total
 from holdover.hosts.transcript_files import parse_record, read_lines, unless_misshapen
-from holdover.journal import events as kinds
+from holdover.journal import events
 from holdover.journal.events import PROMPT, REWIND, Event, parse_time
 from holdover.store.ids import stable_id
 
 _INHERITED = 1_000_000  # bytes at the end of a parent that a fork takes whole, in a hook's time
 
-Fields = dict[str, Any]
-
 
 _REMEMBERED = 30  # prompts that can be rolled back, and processes that can be waited for
 _NOTIFICATION = "<subagent_notification>"
-
-
-def read_base(base: dict[str, Any], thread: str, state: dict[str, Any]) -> Iterator[Event]:
-    """What a thread inherits from another's rollout, or the rewind of what it left in its own."""
-    name = f"rollout-*{glob.escape(base['thread_id'])}.jsonl"
-    pattern = os.path.join(glob.escape(config_folder()), "*sessions", "**", name)
-    if not (paths := glob.glob(pattern, recursive=True)):
-        return
-    if thread in os.path.basename(paths[0]):
-        yield from _rewind(paths[0], base["end_byte_offset"])
-    elif not state.get("agent"):
-        yield from _inherit(paths[0], base["end_byte_offset"], thread, state)
-
-
-def read_record(record: Fields, state: Fields) -> Iterator[Event]:
-    """The events in one record. Bookkeeping and unknown types have none."""
-    body = table(record, "payload")
-    if body.get("type") == "item_completed":
-        body = body["item"]
-    if body.get("type") == "task_started":
-        state["inherited"] = _is_older(field(body, "turn_id"), state.get("agent", ""))
-    if state.get("inherited"):
-        return  # a subagent's rollout may begin with a copy of its parent's turns
-    reader = _READERS.get(str(body.get("type") or record.get("type")))
-    for event in reader(body, state) if reader else ():
-        event.at = parse_time(record.get("timestamp"))
-        if not event.key:
-            origin = body.get("id") or body.get("call_id") or record.get("timestamp")
-            event.key = f"{origin} {event.kind} {len(event.text)} {event.text[:200]}"
-        if event.kind in (kinds.PROMPT, kinds.TASK) and "via" not in event.data:
-            _remember_prompt(event, state)
-        yield event
-
-
-def _header(body: Fields, state: Fields) -> Iterator[Event]:
-    state["branch"] = field(table(body, "git"), "branch")
-    yield from ()
-
-
-def _usage(body: Fields, state: Fields) -> Iterator[Event]:
-    if usage := table(table(body, "info"), "last_token_usage"):
-        state["tokens"] = state["last_tokens"] = total(usage, "total_tokens")
-    yield from ()
-
-
-def _prompt(body: Fields, state: Fields) -> Iterator[Event]:
-    text = typed_words(calls.text_of(body.get("message") or body.get("content")))
-    yield Event(kinds.TASK if state.get("agent") else kinds.PROMPT, text)
-
-
-def _answer(body: Fields, state: Fields) -> Iterator[Event]:
-    text = calls.text_of(body.get("message") or body.get("content") or body.get("text"))
-    yield Event(kinds.ANSWER, text, tokens=state.get("last_tokens", 0))
-
-
-def _reasoning(body: Fields, state: Fields) -> Iterator[Event]:
-    yield Event(kinds.REASONING, calls.text_of(body.get("summary") or body.get("content")))
-
-
-def _notification(body: Fields, state: Fields) -> Iterator[Event]:
-    text = calls.text_of(body.get("content")) if body.get("role") == "user" else ""
-    if text.startswith(_NOTIFICATION):
-        notice = json.JSONDecoder().raw_decode(text.removeprefix(_NOTIFICATION).lstrip())[0]
-        about = calls.first_text(notice, "agent_path", "agent_id")
-        yield Event(
-            kinds.REPORT, field(table(notice, "status"), "completed"), data={"about": about}
-        )
-
-
-def _call(body: Fields, state: Fields) -> Iterator[Event]:
-    arguments = json.loads(body["arguments"] or "{}") if "arguments" in body else body
-    if body["name"] == "write_stdin":  # what it learns belongs to the command that it waits for
-        running = state.get("running", {}).get(str(arguments.get("session_id")))
-        _note(state, "waiting", body["call_id"], running or "")
-        return
-    if "arguments" not in body:
-        arguments = {"input": body.get("input")}
-    call = tools.call_event(body["name"], arguments, field(body, "namespace"))
-    call.key, call.tokens = body["call_id"], state.get("last_tokens", 0)
-    yield call
-
-
-def _output(body: Fields, state: Fields) -> Iterator[Event]:
-    key = state.get("waiting", {}).pop(body["call_id"], "") or body["call_id"]
-    output = calls.text_of(body.get("output"))
-    if process := tools.running_process(output):
-        _note(state, "running", process, key)
-        return
-    yield tools.result_event(key, output)
-    if output.startswith('{"answers":{'):
-        for question, reply in json.loads(output)["answers"].items():
-            words = "; ".join(reply.get("answers", ()))
-            data = {"via": "answer", "regarding": question}
-            yield Event(kinds.PROMPT, words, key=f"{key} {question}", data=data)
-
-
-def _finished_call(item: Fields, state: Fields) -> Iterator[Event]:
-    """A call that the model made from a script, or never waited for, shows only here."""
-    if item.get("source") == "user_shell":
-        return
-    if item["type"] == "CommandExecution":
-        call = tools.call_event("exec_command", item)
-    elif item["type"] == "FileChange":
-        call = calls.edit_call("apply_patch", [(path, "", "") for path in item["changes"]])
-    else:
-        call = calls.other_call(item["tool"], item.get("arguments"), item["server"])
-    call.key, call.tokens = item["id"], state.get("last_tokens", 0)
-    yield call
-    output = calls.first_text(item, "aggregated_output", "stderr", "stdout", "error")
-    output = output or calls.text_of(table(item, "result").get("content"))
-    failed = bool(item.get("exit_code")) or item.get("status") != "completed"
-    ending = calls.result(call.key, output, failed=failed)
-    if item.get("status") == "declined":
-        ending.status = kinds.REFUSED
-    yield ending
-
-
-def _compaction(body: Fields, state: Fields) -> Iterator[Event]:
-    yield Event(kinds.COMPACTION, tokens=state.pop("last_tokens", 0))
-    state["tokens"] = 0
-    # Its first line is the same every time. A summary made by the server cannot be read.
-    yield Event(kinds.SUMMARY, field(body, "message").split("\n", 1)[-1])
-
-
-def _rollback(body: Fields, state: Fields) -> Iterator[Event]:
-    prompts = state.get("prompts", [])
-    kept = max(0, len(prompts) - int(body["num_turns"]))
-    for key in prompts[kept:][:1]:
-        yield Event(kinds.REWIND, key=key)
-    del prompts[kept:]
-
-
-_READERS = {
-    "session_meta": _header,
-    "token_count": _usage,
-    **dict.fromkeys(("user_message", "UserMessage"), _prompt),
-    **dict.fromkeys(("agent_message", "AgentMessage", "Plan"), _answer),
-    "reasoning": _reasoning,
-    "message": _notification,
-    **dict.fromkeys(("function_call", "custom_tool_call"), _call),
-    **dict.fromkeys(("function_call_output", "custom_tool_call_output"), _output),
-    **dict.fromkeys(("CommandExecution", "FileChange", "McpToolCall"), _finished_call),
-    "compacted": _compaction,
-    "thread_rolled_back": _rollback,
-}
 
 
 def config_folder() -> str:
@@ -193,6 +43,151 @@ def may_hold_prompt(line: bytes) -> bool:
     return b'"user_message"' in line or b'"UserMessage"' in line
 
 
+def read_base(base: JsonObject, thread: str, state: JsonObject) -> Iterator[Event]:
+    """What a thread inherits from another's rollout, or the rewind of what it left in its own."""
+    name = f"rollout-*{glob.escape(base['thread_id'])}.jsonl"
+    pattern = os.path.join(glob.escape(config_folder()), "*sessions", "**", name)
+    if not (paths := glob.glob(pattern, recursive=True)):
+        return
+    if thread in os.path.basename(paths[0]):
+        yield from _rewind(paths[0], base["end_byte_offset"])
+    elif not state.get("agent"):
+        yield from _inherit(paths[0], base["end_byte_offset"], thread, state)
+
+
+def read_record(record: JsonObject, state: JsonObject) -> Iterator[Event]:
+    """The events in one record. Bookkeeping and unknown types have none."""
+    body = table(record, "payload")
+    if body.get("type") == "item_completed":
+        body = body["item"]
+    if body.get("type") == "task_started":
+        state["inherited"] = _is_older(field(body, "turn_id"), state.get("agent", ""))
+    if state.get("inherited"):
+        return  # a subagent's rollout may begin with a copy of its parent's turns
+    reader = _READERS.get(str(body.get("type") or record.get("type")))
+    for event in reader(body, state) if reader else ():
+        event.at = parse_time(record.get("timestamp"))
+        if not event.key:
+            origin = body.get("id") or body.get("call_id") or record.get("timestamp")
+            event.key = f"{origin} {event.kind} {len(event.text)} {event.text[:200]}"
+        if event.kind in (events.PROMPT, events.TASK) and "via" not in event.data:
+            _remember_prompt(event, state)
+        yield event
+
+
+def _header(body: JsonObject, state: JsonObject) -> Iterator[Event]:
+    state["branch"] = field(table(body, "git"), "branch")
+    yield from ()
+
+
+def _usage(body: JsonObject, state: JsonObject) -> Iterator[Event]:
+    if usage := table(table(body, "info"), "last_token_usage"):
+        state["tokens"] = state["last_tokens"] = total(usage, "total_tokens")
+    yield from ()
+
+
+def _prompt(body: JsonObject, state: JsonObject) -> Iterator[Event]:
+    text = typed_words(calls.text_of(body.get("message") or body.get("content")))
+    yield Event(events.TASK if state.get("agent") else events.PROMPT, text)
+
+
+def _answer(body: JsonObject, state: JsonObject) -> Iterator[Event]:
+    text = calls.text_of(body.get("message") or body.get("content") or body.get("text"))
+    yield Event(events.ANSWER, text, tokens=state.get("last_tokens", 0))
+
+
+def _reasoning(body: JsonObject, state: JsonObject) -> Iterator[Event]:
+    yield Event(events.REASONING, calls.text_of(body.get("summary") or body.get("content")))
+
+
+def _notification(body: JsonObject, state: JsonObject) -> Iterator[Event]:
+    text = calls.text_of(body.get("content")) if body.get("role") == "user" else ""
+    if text.startswith(_NOTIFICATION):
+        notice = json.JSONDecoder().raw_decode(text.removeprefix(_NOTIFICATION).lstrip())[0]
+        about = calls.first_text(notice, "agent_path", "agent_id")
+        yield Event(
+            events.REPORT, field(table(notice, "status"), "completed"), data={"about": about}
+        )
+
+
+def _call(body: JsonObject, state: JsonObject) -> Iterator[Event]:
+    arguments = json.loads(body["arguments"] or "{}") if "arguments" in body else body
+    if body["name"] == "write_stdin":  # what it learns belongs to the command that it waits for
+        running = state.get("running", {}).get(str(arguments.get("session_id")))
+        _note(state, "waiting", body["call_id"], running or "")
+        return
+    if "arguments" not in body:
+        arguments = {"input": body.get("input")}
+    call = tools.call_event(body["name"], arguments, field(body, "namespace"))
+    call.key, call.tokens = body["call_id"], state.get("last_tokens", 0)
+    yield call
+
+
+def _output(body: JsonObject, state: JsonObject) -> Iterator[Event]:
+    key = state.get("waiting", {}).pop(body["call_id"], "") or body["call_id"]
+    output = calls.text_of(body.get("output"))
+    if process := tools.running_process(output):
+        _note(state, "running", process, key)
+        return
+    yield tools.result_event(key, output)
+    if output.startswith('{"answers":{'):
+        for question, reply in json.loads(output)["answers"].items():
+            words = "; ".join(reply.get("answers", ()))
+            data = {"via": "answer", "regarding": question}
+            yield Event(events.PROMPT, words, key=f"{key} {question}", data=data)
+
+
+def _finished_call(item: JsonObject, state: JsonObject) -> Iterator[Event]:
+    """A call that the model made from a script, or never waited for, shows only here."""
+    if item.get("source") == "user_shell":
+        return
+    if item["type"] == "CommandExecution":
+        call = tools.call_event("exec_command", item)
+    elif item["type"] == "FileChange":
+        call = calls.edit_call("apply_patch", [(path, "", "") for path in item["changes"]])
+    else:
+        call = calls.other_call(item["tool"], item.get("arguments"), item["server"])
+    call.key, call.tokens = item["id"], state.get("last_tokens", 0)
+    yield call
+    output = calls.first_text(item, "aggregated_output", "stderr", "stdout", "error")
+    output = output or calls.text_of(table(item, "result").get("content"))
+    failed = bool(item.get("exit_code")) or item.get("status") != "completed"
+    ending = calls.result(call.key, output, failed=failed)
+    if item.get("status") == "declined":
+        ending.status = events.REFUSED
+    yield ending
+
+
+def _compaction(body: JsonObject, state: JsonObject) -> Iterator[Event]:
+    yield Event(events.COMPACTION, tokens=state.pop("last_tokens", 0))
+    state["tokens"] = 0
+    # Its first line is the same every time. A summary made by the server cannot be read.
+    yield Event(events.SUMMARY, field(body, "message").split("\n", 1)[-1])
+
+
+def _rollback(body: JsonObject, state: JsonObject) -> Iterator[Event]:
+    prompts = state.get("prompts", [])
+    kept = max(0, len(prompts) - int(body["num_turns"]))
+    for key in prompts[kept:][:1]:
+        yield Event(events.REWIND, key=key)
+    del prompts[kept:]
+
+
+_READERS = {
+    "session_meta": _header,
+    "token_count": _usage,
+    **dict.fromkeys(("user_message", "UserMessage"), _prompt),
+    **dict.fromkeys(("agent_message", "AgentMessage", "Plan"), _answer),
+    "reasoning": _reasoning,
+    "message": _notification,
+    **dict.fromkeys(("function_call", "custom_tool_call"), _call),
+    **dict.fromkeys(("function_call_output", "custom_tool_call_output"), _output),
+    **dict.fromkeys(("CommandExecution", "FileChange", "McpToolCall"), _finished_call),
+    "compacted": _compaction,
+    "thread_rolled_back": _rollback,
+}
+
+
 def _rewind(path: str, start: int) -> Iterator[Event]:
     for _, line in _lines(path, start):
         for event in _events(line, {}) if may_hold_prompt(line) else ():
@@ -201,7 +196,7 @@ def _rewind(path: str, start: int) -> Iterator[Event]:
                 return
 
 
-def _inherit(path: str, end: int, thread: str, state: dict[str, Any]) -> Iterator[Event]:
+def _inherit(path: str, end: int, thread: str, state: JsonObject) -> Iterator[Event]:
     """All of the parent's prompts, and the last part of its work."""
     for start, line in _lines(path, 0):
         if start >= end:
@@ -218,7 +213,7 @@ def _lines(path: str, start: int) -> Iterator[tuple[int, bytes]]:
         yield from ((at, line) for at, _, line in read_lines(file, start) if line)
 
 
-def _events(line: bytes, state: dict[str, Any]) -> list[Event]:
+def _events(line: bytes, state: JsonObject) -> list[Event]:
     return unless_misshapen(read_record, parse_record(line), state)
 
 
@@ -227,10 +222,10 @@ def _is_older(one: str, other: str) -> bool:
     return one[14:15] == other[14:15] == "7" and one[:13] < other[:13]
 
 
-def _remember_prompt(prompt: Event, state: Fields) -> None:
+def _remember_prompt(prompt: Event, state: JsonObject) -> None:
     prompt.key = stable_id(prompt.key)  # the state is saved as it is, so it may hold no words
     state["prompts"] = [*state.get("prompts", ())[-_REMEMBERED:], prompt.key]
 
 
-def _note(state: Fields, name: str, key: str, value: str) -> None:
+def _note(state: JsonObject, name: str, key: str, value: str) -> None:
     state[name] = dict([*state.get(name, {}).items(), (key, value)][-_REMEMBERED:])

@@ -8,10 +8,9 @@ from __future__ import annotations
 
 import json
 import os
-from collections.abc import Iterable, Mapping
-from typing import Any
+from collections.abc import Mapping
 
-from holdover.hosts.base import Host, Transcript
+from holdover.hosts.base import Host
 from holdover.hosts.gemini.tools import call_event
 from holdover.hosts.gemini.transcript import (
     SNAPSHOT,
@@ -21,7 +20,7 @@ from holdover.hosts.gemini.transcript import (
     typed_words,
 )
 from holdover.hosts.hook_events import EventType, HookEvent, Reply
-from holdover.hosts.payloads import PROCESS_VARIABLE, basic_event, field, table
+from holdover.hosts.payloads import PROCESS_VARIABLE, JsonObject, basic_event, field, table
 from holdover.journal.events import PROMPT, Event
 
 EVENT_TYPES = {
@@ -51,64 +50,49 @@ class Gemini(Host):
     announces_compaction = False
     shell_variables = ("GEMINI_CLI",)
 
-    def parse(self, payload: dict[str, Any], environ: Mapping[str, str]) -> HookEvent | None:
-        if not (
-            hook_event := basic_event(payload, EVENT_TYPES, environ.get("GEMINI_PROJECT_DIR", ""))
-        ):
-            return None
-        hook_event.process = environ.get(PROCESS_VARIABLE, "")
-        hook_event.carries_text = hook_event.type in _CARRYING
-        if hook_event.type == EventType.START:
-            hook_event.transcript = ""  # on a resume it names a new file that is never used
-        elif hook_event.type == EventType.PROMPT:
-            hook_event.prompt = typed_words(field(payload, "prompt"))
-            hook_event.events.append(Event(PROMPT, hook_event.prompt))
-        elif hook_event.type == EventType.REQUEST:
-            hook_event.lasting = False
-            return hook_event if _summary_message(payload) else None
-        elif hook_event.type == EventType.TOOL:
-            server = field(table(payload, "mcp_context"), "server_name")
-            hook_event.call = call_event(
-                field(payload, "tool_name"), payload.get("tool_input"), server
-            )
-        elif hook_event.type == EventType.RESULT:
-            return (
-                hook_event
-                if _is_last_call(hook_event.transcript, field(payload, "tool_name"))
-                else None
-            )
-        elif hook_event.type == EventType.STOP:
-            hook_event.answer = field(payload, "prompt_response")
-        return hook_event
+    read = staticmethod(read_record)
+    read_whole = staticmethod(read_document)
+    describe = staticmethod(describe)
 
-    def reply(self, hook_event: HookEvent | None, reply: Reply) -> str:
-        output: dict[str, Any] = {"systemMessage": reply.notice} if reply.notice else {}
+    def parse(self, payload: JsonObject, environ: Mapping[str, str]) -> HookEvent | None:
+        if not (event := basic_event(payload, EVENT_TYPES, environ.get("GEMINI_PROJECT_DIR", ""))):
+            return None
+        event.process = environ.get(PROCESS_VARIABLE, "")
+        event.carries_text = event.type in _CARRYING
+        if event.type == EventType.START:
+            event.transcript = ""  # on a resume it names a new file that is never used
+        elif event.type == EventType.PROMPT:
+            event.prompt = typed_words(field(payload, "prompt"))
+            event.events.append(Event(PROMPT, event.prompt))
+        elif event.type == EventType.REQUEST:
+            event.lasting = False
+            return event if _summary_message(payload) else None
+        elif event.type == EventType.TOOL:
+            server = field(table(payload, "mcp_context"), "server_name")
+            event.call = call_event(field(payload, "tool_name"), payload.get("tool_input"), server)
+        elif event.type == EventType.RESULT:
+            return event if _is_last_call(event.transcript, field(payload, "tool_name")) else None
+        elif event.type == EventType.STOP:
+            event.answer = field(payload, "prompt_response")
+        return event
+
+    def reply(self, event: HookEvent | None, reply: Reply) -> str:
+        output: JsonObject = {"systemMessage": reply.notice} if reply.notice else {}
         if reply.denial:
             output |= {"decision": "deny", "reason": reply.denial}
-        if hook_event and reply.context:
-            specific: dict[str, Any] = {"hookEventName": hook_event.payload["hook_event_name"]}
-            if summary := _summary_message(hook_event.payload):
+        if event and reply.context:
+            specific: JsonObject = {"hookEventName": event.payload["hook_event_name"]}
+            if summary := _summary_message(event.payload):
                 summary["content"] += f"\n\n{reply.context}"
-                specific["llm_request"] = {
-                    "messages": hook_event.payload["llm_request"]["messages"]
-                }
+                specific["llm_request"] = {"messages": event.payload["llm_request"]["messages"]}
             else:
                 specific["additionalContext"] = reply.context
             output["hookSpecificOutput"] = specific
         return json.dumps(output) if output else ""
 
-    def read(self, record: dict[str, Any], state: dict[str, Any]) -> Iterable[Event]:
-        return read_record(record, state)
-
-    def read_whole(self, path: str, state: dict[str, Any]) -> Iterable[Event] | None:
-        return read_document(path, state)
-
     def may_hold_prompt(self, line: bytes) -> bool:
         # The `$` lines tell a prompt from a copy of it.
         return line.startswith(b'{"$') or (b'"user"' in line and b'"functionResponse"' not in line)
-
-    def describe(self, path: str) -> Transcript | None:
-        return describe(path)
 
     def transcript_patterns(self) -> list[tuple[str, str]]:
         return [(config_folder(), "tmp/*/chats/**/*.json*")]
@@ -122,7 +106,7 @@ class Gemini(Host):
         return [*filter(os.path.isfile, files)]
 
 
-def _summary_message(payload: dict[str, Any]) -> dict[str, Any] | None:
+def _summary_message(payload: JsonObject) -> JsonObject | None:
     """The message that holds the summary, in a request of the session's own conversation.
 
     A subagent's hooks name its parent's session, but its requests lack the session's context.

@@ -4,7 +4,6 @@ from __future__ import annotations
 
 import shutil
 from pathlib import Path
-from typing import Any
 
 from holdover.hosts.gemini.host import EVENT_TYPES, Gemini, config_folder
 from holdover.hosts.install import HOOK_TIMEOUT, READ_ONLY_TOOLS, Edit, Installer, read_settings
@@ -17,7 +16,7 @@ from holdover.hosts.json_settings import (
     set_hooks,
 )
 from holdover.hosts.launcher import Launcher
-from holdover.hosts.payloads import prompt_payload, table
+from holdover.hosts.payloads import JsonObject, prompt_payload, table
 from holdover.store.errors import Finding
 
 _GATED_TOOLS = "^(run_shell_command|replace|write_file|activate_skill|mcp_holdover_.*)$"
@@ -65,7 +64,7 @@ class GeminiInstaller(Installer):
             return [Finding(Gemini.title, "Holdover's hooks are switched off", cure)]
         return []
 
-    def sample_prompt(self, session: str, folder: str, prompt: str) -> dict[str, Any]:
+    def sample_prompt(self, session: str, folder: str, prompt: str) -> JsonObject:
         return prompt_payload("BeforeAgent", session, folder, prompt)
 
     def _edit(self, groups: dict[str, Settings], server: Settings | None) -> Edit:

@@ -5,21 +5,22 @@ from __future__ import annotations
 from typing import Any
 
 from holdover.hosts import calls
-from holdover.journal import events as kinds
+from holdover.hosts.calls import first_text
+from holdover.journal import events
 from holdover.journal.events import Event
 
 # Each tool's action, and the arguments that may say what it acts on.
 _PLAIN = {
-    "run_shell_command": (kinds.SHELL, "command"),
-    "read_file": (kinds.READ, "file_path", "absolute_path"),
-    "glob": (kinds.SEARCH, "pattern"),
-    "grep_search": (kinds.SEARCH, "pattern"),
-    "search_file_content": (kinds.SEARCH, "pattern"),
-    "web_fetch": (kinds.FETCH, "url", "prompt"),
-    "google_web_search": (kinds.FETCH, "query"),
-    "activate_skill": (kinds.SKILL, "name"),
-    "invoke_agent": (kinds.DELEGATE, "prompt"),
-    "codebase_investigator": (kinds.DELEGATE, "objective"),
+    "run_shell_command": (events.SHELL, "command"),
+    "read_file": (events.READ, "file_path", "absolute_path"),
+    "glob": (events.SEARCH, "pattern"),
+    "grep_search": (events.SEARCH, "pattern"),
+    "search_file_content": (events.SEARCH, "pattern"),
+    "web_fetch": (events.FETCH, "url", "prompt"),
+    "google_web_search": (events.FETCH, "query"),
+    "activate_skill": (events.SKILL, "name"),
+    "invoke_agent": (events.DELEGATE, "prompt"),
+    "codebase_investigator": (events.DELEGATE, "objective"),
 }
 
 
@@ -32,10 +33,8 @@ def call_event(tool: str, arguments: object, server: str = "") -> Event:
             call.data["background"] = True
         return call
     if tool in ("replace", "write_file"):
-        path, old = calls.first_text(given, "file_path"), calls.first_text(given, "old_string")
-        return calls.edit_call(
-            tool, [(path, old, calls.first_text(given, "new_string", "content"))]
-        )
+        path, old = first_text(given, "file_path"), first_text(given, "old_string")
+        return calls.edit_call(tool, [(path, old, first_text(given, "new_string", "content"))])
     if tool == "write_todos":
         return calls.todo_call(tool, given.get("todos"), "description")
     if tool.startswith("mcp_"):

@@ -1,11 +1,7 @@
-"""The records of a Gemini CLI chat, as events.
+"""Parsing a Gemini CLI transcript into events: JSON Lines, or in older versions one document.
 
 A message is written again, under the same id, whenever it changes. Its events keep their keys,
 so the journal takes each once.
-
-Gemini CLI's chat files: JSON Lines, or in older versions one JSON document.
-
-Telling the person's words from what Gemini CLI writes in the person's name.
 """
 
 from __future__ import annotations
@@ -15,20 +11,16 @@ import json
 import os
 from collections.abc import Iterator
 from pathlib import Path
-from typing import Any
 
 from holdover.hosts import calls
 from holdover.hosts.base import Transcript
 from holdover.hosts.gemini.tools import call_event
-from holdover.hosts.payloads import field, table, total
+from holdover.hosts.payloads import JsonObject, field, table, total
 from holdover.hosts.transcript_files import first_records, load_document, unless_misshapen
-from holdover.journal import events as kinds
+from holdover.journal import events
 from holdover.journal.events import Event, parse_time
 
-Fields = dict[str, Any]
-
-
-_ENDINGS = {"success": kinds.OK, "error": kinds.FAILED, "cancelled": kinds.REFUSED}
+_ENDINGS = {"success": events.OK, "error": events.FAILED, "cancelled": events.REFUSED}
 _TRAILERS = (
     "Exit Code: ",
     "Signal: ",
@@ -49,59 +41,6 @@ _HOST_OPENINGS = (
 _ATTACHED_FILES = "--- Content from referenced files ---"
 
 
-def read_record(record: Fields, state: Fields) -> Iterator[Event]:
-    """The events in one record."""
-    if "id" not in record:
-        # When the host replaces its history, it names the session and then writes the messages
-        # that it keeps under new ids. Any other update ends that run of copies.
-        state["copying"] = "sessionId" in table(record, "$set")
-        if "$rewindTo" in record:
-            yield Event(kinds.REWIND, key=str(record["$rewindTo"]))
-        return
-    reader = _READERS.get(field(record, "type"))
-    for event in reader(record, state) if reader else ():
-        event.at = parse_time(record.get("timestamp"))
-        event.key = event.key or f"{record['id']} {event.kind}"
-        yield event
-
-
-def _user(record: Fields, state: Fields) -> Iterator[Event]:
-    text = calls.text_of(record.get("displayContent") or record.get("content"))
-    if state.get("copying") and SNAPSHOT in text:
-        yield Event(kinds.COMPACTION, tokens=state.pop("last_tokens", 0))
-        yield Event(kinds.SUMMARY, text)
-        state["tokens"] = 0
-    elif not state.get("copying") and not text.startswith(SNAPSHOT):
-        kind = kinds.TASK if state.get("agent") else kinds.PROMPT
-        yield Event(kind, typed_words(text), key=str(record["id"]))
-
-
-def _model(record: Fields, state: Fields) -> Iterator[Event]:
-    if state.get("copying"):
-        return
-    if tokens := total(table(record, "tokens"), "input"):
-        state["tokens"] = state["last_tokens"] = tokens
-    thoughts = [field(thought, "description") for thought in calls.objects(record.get("thoughts"))]
-    yield Event(kinds.REASONING, "\n".join(thoughts))
-    yield Event(kinds.ANSWER, calls.text_of(record.get("content")), tokens=tokens)
-    for made in calls.objects(record.get("toolCalls")):
-        call = call_event(field(made, "name"), made.get("args"))
-        key = f"{record['id']} {made.get('id')}"
-        call.key, call.tokens = key, tokens
-        yield call
-        if made.get("status") in _ENDINGS:
-            yield from _result(key, made)
-
-
-_READERS = {"user": _user, "gemini": _model}
-
-
-def read_document(path: str, state: dict[str, Any]) -> Iterator[Event] | None:
-    """The events of a chat that is one document, else None. A file's name does not tell."""
-    chat = load_document(path)
-    return _new_events(chat["messages"], state) if chat else None
-
-
 def describe(path: str) -> Transcript | None:
     """Whose conversation a file holds, if it is a chat."""
     header = load_document(path) or next(first_records(path, 3), {})
@@ -111,6 +50,12 @@ def describe(path: str) -> Transcript | None:
     if header.get("kind") == "subagent":
         return Transcript(path, os.path.basename(os.path.dirname(path)), folder, session)
     return Transcript(path, session, folder)
+
+
+def read_document(path: str, state: JsonObject) -> Iterator[Event] | None:
+    """The events of a chat that is one document, else None. A file's name does not tell."""
+    chat = load_document(path)
+    return _new_events(chat["messages"], state) if chat else None
 
 
 def typed_words(text: str) -> str:
@@ -129,23 +74,70 @@ def without_hook_text(text: str) -> str:
         text = before + tail
 
 
-def _result(key: str, made: Fields) -> Iterator[Event]:
+def read_record(record: JsonObject, state: JsonObject) -> Iterator[Event]:
+    """The events in one record."""
+    if "id" not in record:
+        # When the host replaces its history, it names the session and then writes the messages
+        # that it keeps under new ids. Any other update ends that run of copies.
+        state["copying"] = "sessionId" in table(record, "$set")
+        if "$rewindTo" in record:
+            yield Event(events.REWIND, key=str(record["$rewindTo"]))
+        return
+    reader = _READERS.get(field(record, "type"))
+    for event in reader(record, state) if reader else ():
+        event.at = parse_time(record.get("timestamp"))
+        event.key = event.key or f"{record['id']} {event.kind}"
+        yield event
+
+
+def _user(record: JsonObject, state: JsonObject) -> Iterator[Event]:
+    text = calls.text_of(record.get("displayContent") or record.get("content"))
+    if state.get("copying") and SNAPSHOT in text:
+        yield Event(events.COMPACTION, tokens=state.pop("last_tokens", 0))
+        yield Event(events.SUMMARY, text)
+        state["tokens"] = 0
+    elif not state.get("copying") and not text.startswith(SNAPSHOT):
+        kind = events.TASK if state.get("agent") else events.PROMPT
+        yield Event(kind, typed_words(text), key=str(record["id"]))
+
+
+def _model(record: JsonObject, state: JsonObject) -> Iterator[Event]:
+    if state.get("copying"):
+        return
+    if tokens := total(table(record, "tokens"), "input"):
+        state["tokens"] = state["last_tokens"] = tokens
+    thoughts = [field(thought, "description") for thought in calls.objects(record.get("thoughts"))]
+    yield Event(events.REASONING, "\n".join(thoughts))
+    yield Event(events.ANSWER, calls.text_of(record.get("content")), tokens=tokens)
+    for made in calls.objects(record.get("toolCalls")):
+        call = call_event(field(made, "name"), made.get("args"))
+        key = f"{record['id']} {made.get('id')}"
+        call.key, call.tokens = key, tokens
+        yield call
+        if made.get("status") in _ENDINGS:
+            yield from _result(key, made)
+
+
+_READERS = {"user": _user, "gemini": _model}
+
+
+def _result(key: str, made: JsonObject) -> Iterator[Event]:
     parts = [table(part, "functionResponse") for part in calls.objects(made.get("result"))]
     texts = [calls.first_text(table(part, "response"), "error", "output") for part in parts]
     output = without_hook_text("\n".join(texts)).strip()
     output = output.removeprefix("<untrusted_context>").removesuffix("</untrusted_context>").strip()
-    result = Event(kinds.RESULT, output, key=key, status=_ENDINGS[made["status"]])
-    if made["name"] == "run_shell_command" and result.status == kinds.OK:
+    result = Event(events.RESULT, output, key=key, status=_ENDINGS[made["status"]])
+    if made["name"] == "run_shell_command" and result.status == events.OK:
         result = _shell_result(key, output)
     elif output.startswith("Tool execution blocked"):
-        result.status = kinds.REFUSED
+        result.status = events.REFUSED
     yield result
     if made["name"] == "ask_user" and output.startswith('{"answers"'):
         answers = json.loads(output)["answers"]
         for number, question in enumerate(calls.objects(made["args"].get("questions"))):
             data = {"via": "answer", "regarding": field(question, "question")}
             words = field(answers, str(number))
-            yield Event(kinds.PROMPT, words, key=f"{key} {number}", data=data)
+            yield Event(events.PROMPT, words, key=f"{key} {number}", data=data)
 
 
 def _shell_result(key: str, output: str) -> Event:
@@ -158,7 +150,7 @@ def _shell_result(key: str, output: str) -> Event:
     return calls.result(key, text.split("Output: ", 1)[-1], failed=failed)
 
 
-def _new_events(messages: list[object], state: dict[str, Any]) -> Iterator[Event]:
+def _new_events(messages: list[object], state: JsonObject) -> Iterator[Event]:
     # The last message that was read may have changed since.
     for place in range(min(state.get("reached", 0), len(messages)), len(messages)):
         state["reached"] = place

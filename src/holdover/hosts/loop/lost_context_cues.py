@@ -1,9 +1,6 @@
-"""How a model says, in languages other than English, that it lacks earlier context.
+"""Phrases by which a model says that it has lost earlier context, or a message is a summary.
 
-Each language has a way to say "I cannot", and a way to name the conversation's past. One
-sentence must have both.
-
-Wordings that betray a loss of history. The other signs of one need no language.
+Outside English, one sentence must both say "I cannot" and name the conversation's past.
 """
 
 from __future__ import annotations

@@ -1,7 +1,4 @@
-"""Reading a chat message: OpenAI's Chat Completions and Responses, or Anthropic's Messages.
-
-The message that carries restored state, and where in a list it may go.
-"""
+"""Parsing OpenAI's and Anthropic's chat messages, and placing the one with restored state."""
 
 from __future__ import annotations
 

@@ -7,8 +7,9 @@ import shlex
 from typing import Any
 
 from holdover.hosts import calls
+from holdover.hosts.calls import first_text
 from holdover.hosts.loop.messages import Call
-from holdover.journal import events as kinds
+from holdover.journal import events
 from holdover.journal.events import Event
 
 _SHELLS = {
@@ -43,28 +44,28 @@ def call_event(call: Call) -> Event:
 
 
 def _on_files(tool: str, words: set[str], given: dict[str, Any]) -> Event | None:
-    if "*** Begin Patch" in (patch := calls.first_text(given, "patch", "input")):
+    if "*** Begin Patch" in (patch := first_text(given, "patch", "input")):
         return calls.patch_call(tool, patch)
-    path = calls.first_text(given, *_PATH)
+    path = first_text(given, *_PATH)
     if path and (words & _READERS or given.get("command") == "view"):
-        return calls.plain_call(tool, kinds.READ, path)
+        return calls.plain_call(tool, events.READ, path)
     if path and words & (_WRITERS | {"editor"}):
         parts = calls.objects(given.get("edits")) or [given]
-        edits = [(path, calls.first_text(p, *_OLD), calls.first_text(p, *_NEW)) for p in parts]
+        edits = [(path, first_text(p, *_OLD), first_text(p, *_NEW)) for p in parts]
         return calls.edit_call(tool, edits)
     return None
 
 
 def _plain(tool: str, words: set[str], given: dict[str, Any]) -> Event | None:
     if words & _SHELLS and (command := _command(given)):
-        return calls.plain_call(tool, kinds.SHELL, command)
+        return calls.plain_call(tool, events.SHELL, command)
     todos = calls.objects(given.get("todos") or given.get("plan"))
     if todos and (field := next((f for f in ("content", "step", "text") if f in todos[0]), "")):
         return calls.todo_call(tool, todos, field)
-    if words & {"web", "fetch", "browse"} and (target := calls.first_text(given, "url", "query")):
-        return calls.plain_call(tool, kinds.FETCH, target)
-    if words & _SEARCHERS and (pattern := calls.first_text(given, "pattern", "query")):
-        return calls.plain_call(tool, kinds.SEARCH, pattern)
+    if words & {"web", "fetch", "browse"} and (target := first_text(given, "url", "query")):
+        return calls.plain_call(tool, events.FETCH, target)
+    if words & _SEARCHERS and (pattern := first_text(given, "pattern", "query")):
+        return calls.plain_call(tool, events.SEARCH, pattern)
     return None
 
 

@@ -9,19 +9,17 @@ from __future__ import annotations
 import json
 import os
 from collections.abc import Iterable, Mapping
-from typing import Any
 
 from holdover.hosts.base import Host, Transcript
 from holdover.hosts.hook_events import EventType, HookEvent, Reply
 from holdover.hosts.opencode import database
 from holdover.hosts.opencode.tools import call_event
 from holdover.hosts.opencode.transcript import ADDITION, DENIAL, read_conversation, read_message
-from holdover.hosts.payloads import basic_event, field, table
+from holdover.hosts.payloads import JsonObject, basic_event, field, table
 from holdover.hosts.transcript_files import load_document
-from holdover.journal.events import Event
 
 BUS_EVENT_TYPES = {"session.created": EventType.START, "session.idle": EventType.STOP}
-_OCCASIONS = BUS_EVENT_TYPES | {
+_EVENT_TYPES = BUS_EVENT_TYPES | {
     "chat.message": EventType.PROMPT,
     "chat.request": EventType.REQUEST,
     "tool.execute.before": EventType.TOOL,
@@ -47,38 +45,37 @@ class OpenCode(Host):
     shell_variables = ("OPENCODE",)
     session_variable = "OPENCODE_SESSION_ID"
 
-    def parse(self, payload: dict[str, Any], environ: Mapping[str, str]) -> HookEvent | None:
-        if not (hook_event := basic_event(payload, _OCCASIONS)):
-            return None
-        if conversation := database.find(database.default_path(), hook_event.session):
-            hook_event.session, hook_event.agent = conversation.session, conversation.agent
-            hook_event.transcript = conversation.path
-        if hook_event.agent and hook_event.type == EventType.START:
-            return None
-        if hook_event.agent:
-            hook_event.type = _IN_SUBAGENT.get(hook_event.type, hook_event.type)
-        hook_event.process = str(payload.get("pid") or "")  # no event tells of a session's end
-        hook_event.carries_text = hook_event.type in _CARRYING
-        hook_event.lasting = hook_event.type != EventType.REQUEST
-        if hook_event.type == EventType.START:
-            hook_event.reason = "startup"
-        elif hook_event.type == EventType.PROMPT:
-            hook_event.events += read_message(payload, {})
-            hook_event.prompt = "\n".join(event.text for event in hook_event.events)
-        elif hook_event.type == EventType.TOOL:
-            hook_event.call = call_event(field(payload, "tool"), table(payload, "args"))
-        return hook_event
+    read_whole = staticmethod(read_conversation)
 
-    def reply(self, hook_event: HookEvent | None, reply: Reply) -> str:
+    def parse(self, payload: JsonObject, environ: Mapping[str, str]) -> HookEvent | None:
+        if not (event := basic_event(payload, _EVENT_TYPES)):
+            return None
+        if conversation := database.find(database.default_path(), event.session):
+            event.session, event.agent = conversation.session, conversation.agent
+            event.transcript = conversation.path
+        if event.agent and event.type == EventType.START:
+            return None
+        if event.agent:
+            event.type = _IN_SUBAGENT.get(event.type, event.type)
+        event.process = str(payload.get("pid") or "")  # no event tells of a session's end
+        event.carries_text = event.type in _CARRYING
+        event.lasting = event.type != EventType.REQUEST
+        if event.type == EventType.START:
+            event.reason = "startup"
+        elif event.type == EventType.PROMPT:
+            event.events += read_message(payload, {})
+            event.prompt = "\n".join(one.text for one in event.events)
+        elif event.type == EventType.TOOL:
+            event.call = call_event(field(payload, "tool"), table(payload, "args"))
+        return event
+
+    def reply(self, event: HookEvent | None, reply: Reply) -> str:
         context = reply.context
-        if context and hook_event and hook_event.type == EventType.RESULT:
+        if context and event and event.type == EventType.RESULT:
             context = f"{ADDITION}{context}\n</holdover>"
         denial = reply.denial and DENIAL + reply.denial
         output = {"context": context, "denial": denial, "systemMessage": reply.notice}
         return json.dumps({name: text for name, text in output.items() if text})
-
-    def read_whole(self, path: str, state: dict[str, Any]) -> Iterable[Event]:
-        return read_conversation(path, state)
 
     def describe(self, path: str) -> Transcript | None:
         if database.is_database(path):

@@ -6,12 +6,11 @@ import json
 import os
 import shutil
 from pathlib import Path
-from typing import Any
 
 from holdover.hosts.install import HOOK_TIMEOUT, Edit, Installer, read_settings
 from holdover.hosts.launcher import Launcher
 from holdover.hosts.opencode.host import BUS_EVENT_TYPES, OpenCode, config_folder
-from holdover.hosts.payloads import prompt_payload
+from holdover.hosts.payloads import JsonObject, prompt_payload
 from holdover.store.errors import Finding, HoldoverError
 
 _GATED_TOOLS = "^(bash|edit|write|multiedit|apply_patch|patch|skill|holdover_.*)$"
@@ -53,7 +52,7 @@ class OpenCodeInstaller(Installer):
             return [Finding(OpenCode.title, "plugins are switched off", "Unset OPENCODE_PURE.")]
         return []
 
-    def sample_prompt(self, session: str, folder: str, prompt: str) -> dict[str, Any]:
+    def sample_prompt(self, session: str, folder: str, prompt: str) -> JsonObject:
         parts = [{"type": "text", "text": prompt}]
         return prompt_payload("chat.message", session, folder, prompt) | {"parts": parts}
 

@@ -5,19 +5,20 @@ from __future__ import annotations
 from typing import Any
 
 from holdover.hosts import calls
-from holdover.journal import events as kinds
+from holdover.hosts.calls import first_text
+from holdover.journal import events
 from holdover.journal.events import Event
 
 # Each tool's action, and the argument that says what it acts on.
 _PLAIN = {
-    "bash": (kinds.SHELL, "command"),
-    "read": (kinds.READ, "filePath"),
-    "glob": (kinds.SEARCH, "pattern"),
-    "grep": (kinds.SEARCH, "pattern"),
-    "webfetch": (kinds.FETCH, "url"),
-    "websearch": (kinds.FETCH, "query"),
-    "skill": (kinds.SKILL, "name"),
-    "task": (kinds.DELEGATE, "description"),
+    "bash": (events.SHELL, "command"),
+    "read": (events.READ, "filePath"),
+    "glob": (events.SEARCH, "pattern"),
+    "grep": (events.SEARCH, "pattern"),
+    "webfetch": (events.FETCH, "url"),
+    "websearch": (events.FETCH, "query"),
+    "skill": (events.SKILL, "name"),
+    "task": (events.DELEGATE, "description"),
 }
 _BUILT_IN = ("plan_enter", "plan_exit")  # any other name with a `_` begins with an MCP server's
 
@@ -27,18 +28,14 @@ def call_event(tool: str, arguments: dict[str, Any]) -> Event:
     if tool in _PLAIN:
         return calls.call_by_table(tool, arguments, _PLAIN[tool])
     if tool in ("edit", "write", "multiedit"):
-        path = calls.first_text(arguments, "filePath")
+        path = first_text(arguments, "filePath")
         edits = [
-            (
-                path,
-                calls.first_text(edit, "oldString"),
-                calls.first_text(edit, "newString", "content"),
-            )
+            (path, first_text(edit, "oldString"), first_text(edit, "newString", "content"))
             for edit in calls.objects(arguments.get("edits")) or [arguments]
         ]
         return calls.edit_call(tool, edits)
     if tool in ("apply_patch", "patch"):
-        return calls.patch_call(tool, calls.first_text(arguments, "patchText"))
+        return calls.patch_call(tool, first_text(arguments, "patchText"))
     if tool == "todowrite":
         return calls.todo_call(tool, arguments.get("todos"), "content")
     server, _, name = tool.partition("_")

@@ -5,18 +5,26 @@ from __future__ import annotations
 import json
 import os
 from collections.abc import Iterator
-from typing import Any
 
 from holdover.hosts import calls
 from holdover.hosts.opencode import database
 from holdover.hosts.opencode.tools import call_event
-from holdover.hosts.payloads import field, table, total
+from holdover.hosts.payloads import JsonObject, field, table, total
 from holdover.hosts.transcript_files import load_document, unless_misshapen
-from holdover.journal import events as kinds
-from holdover.journal.events import Event, parse_time
-
-Fields = dict[str, Any]
-
+from holdover.journal.events import (
+    ANSWER,
+    COMPACTION,
+    DELEGATE,
+    PROMPT,
+    REASONING,
+    REFUSED,
+    RESULT,
+    REWIND,
+    SUMMARY,
+    TASK,
+    Event,
+    parse_time,
+)
 
 _UNDOABLE = 50  # prompts
 # Our text, where it follows a tool's output, and a denial, which OpenCode stores as an error.
@@ -24,7 +32,7 @@ ADDITION, DENIAL = "\n\n<holdover>\n", "Holdover stopped this call. "
 _REFUSALS = ("The user rejected permission", "The user has specified a rule", DENIAL)
 
 
-def read_conversation(path: str, state: Fields) -> Iterator[Event]:
+def read_conversation(path: str, state: JsonObject) -> Iterator[Event]:
     """The events in an export, or those that are new in a session of the database."""
     file, _, session = path.rpartition("#")
     if os.path.isfile(path):
@@ -36,7 +44,7 @@ def read_conversation(path: str, state: Fields) -> Iterator[Event]:
             yield from unless_misshapen(_read_row, row, state)
 
 
-def read_message(message: Fields, state: Fields) -> Iterator[Event]:
+def read_message(message: JsonObject, state: JsonObject) -> Iterator[Event]:
     """The events in one message. Its time is its key, since a fork gives it a new id."""
     info, parts = table(message, "info"), calls.objects(message.get("parts"))
     created = table(info, "time").get("created")
@@ -53,7 +61,7 @@ def _key(created: object, part: str) -> str:
     return f"opencode {created} {part}"
 
 
-def _read_row(row: Fields, state: Fields) -> Iterator[Event]:
+def _read_row(row: JsonObject, state: JsonObject) -> Iterator[Event]:
     info = json.loads(row["info"])
     if info["role"] == "assistant":
         state["since"] = row["created"]  # the last one may still be growing, so it is read again
@@ -63,30 +71,30 @@ def _read_row(row: Fields, state: Fields) -> Iterator[Event]:
     return read_message({"info": info, "parts": [*map(json.loads, row["parts"])]}, state)
 
 
-def _undone(file: str, state: Fields) -> Iterator[Event]:
+def _undone(file: str, state: JsonObject) -> Iterator[Event]:
     """OpenCode deletes what /undo took back."""
     prompts = state.get("prompts", {})
     for message in database.missing(file, list(prompts)) if prompts else ():
-        yield Event(kinds.REWIND, key=_key(prompts.pop(message), kinds.PROMPT))
+        yield Event(REWIND, key=_key(prompts.pop(message), PROMPT))
 
 
-def _prompt(parts: list[Fields], state: Fields) -> Iterator[Event]:
+def _prompt(parts: list[JsonObject], state: JsonObject) -> Iterator[Event]:
     typed = [part for part in parts if not part.get("synthetic") and not part.get("ignored")]
     text = calls.text_of([part for part in typed if part.get("type") == "text"])
     # `opencode run` puts an argument that has spaces in quotation marks.
     if len(text) > 2 and text[0] == text[-1] == '"' and '"' not in text[1:-1].replace('\\"', ""):
         text = text[1:-1].replace('\\"', '"')
-    yield Event(kinds.TASK if state.get("agent") else kinds.PROMPT, text)
+    yield Event(TASK if state.get("agent") else PROMPT, text)
 
 
-def _summary(info: Fields, parts: list[Fields], state: Fields) -> Iterator[Event]:
+def _summary(info: JsonObject, parts: list[JsonObject], state: JsonObject) -> Iterator[Event]:
     if info.get("finish") and not info.get("error"):
         state["tokens"] = 0
-        yield Event(kinds.COMPACTION, tokens=state.get("last_tokens", 0))
-        yield Event(kinds.SUMMARY, calls.text_of([p for p in parts if p.get("type") == "text"]))
+        yield Event(COMPACTION, tokens=state.get("last_tokens", 0))
+        yield Event(SUMMARY, calls.text_of([p for p in parts if p.get("type") == "text"]))
 
 
-def _step(info: Fields, parts: list[Fields], state: Fields) -> Iterator[Event]:
+def _step(info: JsonObject, parts: list[JsonObject], state: JsonObject) -> Iterator[Event]:
     usage = table(info, "tokens")
     tokens = total(usage, "input") + total(table(usage, "cache"), "read", "write")
     if tokens:
@@ -95,11 +103,11 @@ def _step(info: Fields, parts: list[Fields], state: Fields) -> Iterator[Event]:
         if part.get("type") == "tool":
             yield from _call(part, tokens)
         elif part.get("type") in ("text", "reasoning"):
-            kind = kinds.ANSWER if part["type"] == "text" else kinds.REASONING
+            kind = ANSWER if part["type"] == "text" else REASONING
             yield Event(kind, field(part, "text"), key=f"{kind} {number}", tokens=tokens)
 
 
-def _call(part: Fields, tokens: int) -> Iterator[Event]:
+def _call(part: JsonObject, tokens: int) -> Iterator[Event]:
     progress, key = table(part, "state"), field(part, "callID")
     if progress.get("status") == "pending":
         return  # its arguments are still arriving
@@ -108,18 +116,16 @@ def _call(part: Fields, tokens: int) -> Iterator[Event]:
     yield call
     details, error = table(progress, "metadata"), field(progress, "error")
     if error.startswith(_REFUSALS):
-        yield Event(kinds.RESULT, error, key=key, status=kinds.REFUSED)
+        yield Event(RESULT, error, key=key, status=REFUSED)
         said = "" if error.startswith(DENIAL) else error.partition("following feedback: ")[2]
-        yield Event(kinds.PROMPT, said, key=f"{key} refusal", data={"via": "refusal"})
+        yield Event(PROMPT, said, key=f"{key} refusal", data={"via": "refusal"})
     elif progress.get("status") in ("completed", "error"):
         output = error or field(progress, "output").partition(ADDITION)[0]
-        if call.action == kinds.DELEGATE:
+        if call.action == DELEGATE:
             output = output.split("<task_result>", 1)[-1].rsplit("</task_result>", 1)[0].strip()
         yield calls.result(key, output, failed=bool(error) or details.get("exit", 0) != 0)
     if part.get("tool") == "question":
         questions = calls.objects(table(progress, "input").get("questions"))
         for question, chosen in zip(questions, details.get("answers") or (), strict=False):
             data = {"via": "answer", "regarding": field(question, "question")}
-            yield Event(
-                kinds.PROMPT, ", ".join(chosen), key=f"{key} {data['regarding']}", data=data
-            )
+            yield Event(PROMPT, ", ".join(chosen), key=f"{key} {data['regarding']}", data=data)

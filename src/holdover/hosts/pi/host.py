@@ -1,33 +1,27 @@
-"""The entries of a pi or OpenClaw session, as events.
-
-Where pi and OpenClaw keep their sessions. Holdover reads them, and has no hooks there.
-"""
+"""Finding pi's and OpenClaw's transcripts and parsing them into events. They have no hooks."""
 
 from __future__ import annotations
 
 import os
 import re
-from collections.abc import Iterable, Iterator
-from typing import Any
+from collections.abc import Iterator
 
 from holdover.hosts import calls
 from holdover.hosts.base import Host, Transcript
-from holdover.hosts.payloads import field, table, total
+from holdover.hosts.payloads import JsonObject, field, table, total
 from holdover.hosts.transcript_files import first_records
-from holdover.journal import events as kinds
+from holdover.journal import events
 from holdover.journal.events import Event, parse_time
-
-Fields = dict[str, Any]
 
 # Each tool's action, and the arguments that may say what it acts on.
 _PLAIN = {
-    "bash": (kinds.SHELL, "command"),
-    "exec": (kinds.SHELL, "command"),
-    "read": (kinds.READ, "path", "file_path"),
-    "grep": (kinds.SEARCH, "pattern"),
-    "find": (kinds.SEARCH, "pattern"),
-    "web_fetch": (kinds.FETCH, "url"),
-    "web_search": (kinds.FETCH, "query"),
+    "bash": (events.SHELL, "command"),
+    "exec": (events.SHELL, "command"),
+    "read": (events.READ, "path", "file_path"),
+    "grep": (events.SEARCH, "pattern"),
+    "find": (events.SEARCH, "pattern"),
+    "web_fetch": (events.FETCH, "url"),
+    "web_search": (events.FETCH, "query"),
 }
 # Turns that OpenClaw begins by itself, in the user's name.
 _HOST_OPENINGS = (
@@ -41,25 +35,25 @@ _HOST_OPENINGS = (
 _ENVELOPE = r"(?s)\A(?:System: \[[^\n]*\n+|[^\n]*\(untrusted[^\n]*:\n```json\n.*?\n```\s*)+"
 
 
-def read_entry(entry: Fields, state: Fields) -> Iterator[Event]:
+def read_record(record: JsonObject, state: JsonObject) -> Iterator[Event]:
     """The events in one entry. Those of older versions have no id."""
-    message = table(entry, "message")
-    reader = _READERS.get(field(message, "role") or field(entry, "type"))
-    for number, event in enumerate(reader(message or entry, state) if reader else ()):
-        event.at = parse_time(entry.get("timestamp"))
-        event.key = event.key or f"{entry.get('id')} {event.at} {event.kind} {number}"
-        if event.kind == kinds.PROMPT and "parentId" in entry:
-            event.data["after"] = entry["parentId"]  # entries form a tree
+    message = table(record, "message")
+    reader = _READERS.get(field(message, "role") or field(record, "type"))
+    for number, event in enumerate(reader(message or record, state) if reader else ()):
+        event.at = parse_time(record.get("timestamp"))
+        event.key = event.key or f"{record.get('id')} {event.at} {event.kind} {number}"
+        if event.kind == events.PROMPT and "parentId" in record:
+            event.data["after"] = record["parentId"]  # entries form a tree
         yield event
 
 
-def _user(message: Fields, state: Fields) -> Iterator[Event]:
+def _user(message: JsonObject, state: JsonObject) -> Iterator[Event]:
     text = re.sub(_ENVELOPE, "", calls.text_of(message.get("content")).strip())
     if not text.startswith(_HOST_OPENINGS):
-        yield Event(kinds.PROMPT, text)
+        yield Event(events.PROMPT, text)
 
 
-def _assistant(message: Fields, state: Fields) -> Iterator[Event]:
+def _assistant(message: JsonObject, state: JsonObject) -> Iterator[Event]:
     if message.get("model") == "delivery-mirror":
         return  # OpenClaw's copy of what it sent to a channel
     usage = table(message, "usage")
@@ -68,16 +62,16 @@ def _assistant(message: Fields, state: Fields) -> Iterator[Event]:
         state["tokens"] = tokens
     for block in calls.objects(message.get("content")):
         if block.get("type") == "text":
-            yield Event(kinds.ANSWER, field(block, "text"), tokens=tokens)
+            yield Event(events.ANSWER, field(block, "text"), tokens=tokens)
         elif block.get("type") == "thinking":
-            yield Event(kinds.REASONING, field(block, "thinking"))
+            yield Event(events.REASONING, field(block, "thinking"))
         elif block.get("type") == "toolCall":
             call = _call_event(field(block, "name"), table(block, "arguments"))
             call.key, call.tokens = field(block, "id"), tokens
             yield call
 
 
-def _result(message: Fields, state: Fields) -> Iterator[Event]:
+def _result(message: JsonObject, state: JsonObject) -> Iterator[Event]:
     details = table(message, "details")
     if details.get("status") != "running":
         failed = (
@@ -89,10 +83,23 @@ def _result(message: Fields, state: Fields) -> Iterator[Event]:
         yield calls.result(field(message, "toolCallId"), output, failed=bool(failed))
 
 
-def _compaction(entry: Fields, state: Fields) -> Iterator[Event]:
+def _compaction(record: JsonObject, state: JsonObject) -> Iterator[Event]:
     state["tokens"] = 0
-    yield Event(kinds.COMPACTION, tokens=total(entry, "tokensBefore"))
-    yield Event(kinds.SUMMARY, field(entry, "summary"))
+    yield Event(events.COMPACTION, tokens=total(record, "tokensBefore"))
+    yield Event(events.SUMMARY, field(record, "summary"))
+
+
+def _call_event(tool: str, arguments: JsonObject) -> Event:
+    if tool in _PLAIN:
+        return calls.call_by_table(tool, arguments, _PLAIN[tool])
+    if tool == "apply_patch":
+        return calls.patch_call(tool, calls.first_text(arguments, "input"))
+    if tool not in ("edit", "write"):
+        return calls.other_call(tool, arguments)
+    path = calls.first_text(arguments, "path", "file_path")
+    edits = calls.objects(arguments.get("edits")) or [arguments]
+    texts = [calls.first_text(edit, "newText", "new_string", "content") for edit in edits]
+    return calls.edit_call(tool, [(path, "", text) for text in texts])
 
 
 _READERS = {
@@ -109,8 +116,7 @@ class Pi(Host):
     name = "pi"
     title = "pi or OpenClaw"
 
-    def read(self, record: dict[str, Any], state: dict[str, Any]) -> Iterable[Event]:
-        return read_entry(record, state)
+    read = staticmethod(read_record)
 
     def describe(self, path: str) -> Transcript | None:
         header = next(first_records(path, 3), {})
@@ -128,16 +134,3 @@ class Pi(Host):
 
 
 HOST = Pi()
-
-
-def _call_event(tool: str, arguments: Fields) -> Event:
-    if tool in _PLAIN:
-        return calls.call_by_table(tool, arguments, _PLAIN[tool])
-    if tool == "apply_patch":
-        return calls.patch_call(tool, calls.first_text(arguments, "input"))
-    if tool not in ("edit", "write"):
-        return calls.other_call(tool, arguments)
-    path = calls.first_text(arguments, "path", "file_path")
-    edits = calls.objects(arguments.get("edits")) or [arguments]
-    texts = [calls.first_text(edit, "newText", "new_string", "content") for edit in edits]
-    return calls.edit_call(tool, [(path, "", text) for text in texts])
