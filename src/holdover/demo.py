@@ -1,7 +1,5 @@
 """Playing the demo session through the real hook, in a home of its own."""
 
-from __future__ import annotations
-
 import os
 import subprocess
 import sys

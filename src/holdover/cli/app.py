@@ -1,7 +1,5 @@
 """The `holdover` command, and the one place where its errors become a line on stderr."""
 
-from __future__ import annotations
-
 import importlib
 import io
 import pkgutil

@@ -1,7 +1,5 @@
 """Whether the person or their agent is running a command."""
 
-from __future__ import annotations
-
 import sys
 from typing import Annotated
 

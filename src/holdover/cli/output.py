@@ -1,7 +1,5 @@
 """Printing results. Stored text is printed plainly, never as markup or terminal codes."""
 
-from __future__ import annotations
-
 import json
 import re
 from typing import Annotated

@@ -1,7 +1,5 @@
 """What `holdover check` says of constitutions, and of the files that can be converted into one."""
 
-from __future__ import annotations
-
 import re
 from pathlib import Path
 

@@ -3,8 +3,6 @@
 A mistake that could lift a law is always an error.
 """
 
-from __future__ import annotations
-
 import difflib
 import re
 from collections.abc import Iterator

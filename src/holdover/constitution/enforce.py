@@ -1,7 +1,5 @@
 """Enforcing the laws on one tool call. A denial never waits for the database."""
 
-from __future__ import annotations
-
 import sqlite3
 from collections.abc import Generator
 

@@ -1,7 +1,5 @@
 """Constitutions in hooks: telling the agent the laws, and holding its tool calls to them."""
 
-from __future__ import annotations
-
 from holdover.constitution.enforce import check_call
 from holdover.constitution.load import fault_notice, in_force, last_in_force
 from holdover.constitution.model import ConstitutionFile, edition, editions_in

@@ -1,7 +1,5 @@
 """`constitution init`: a commented starter, or a draft from Markdown instruction files."""
 
-from __future__ import annotations
-
 import io
 import json
 import os

@@ -1,7 +1,5 @@
 """Loading the constitutions in force, and reporting their faults once. No database is opened."""
 
-from __future__ import annotations
-
 import os
 from collections.abc import Callable
 from typing import Any

@@ -1,7 +1,5 @@
 """Compiled constitutions, and how several of them merge."""
 
-from __future__ import annotations
-
 from collections.abc import Mapping
 from typing import Any, TypedDict
 

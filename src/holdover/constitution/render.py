@@ -1,7 +1,5 @@
 """Rendering constitutions: as items for the packer, for a hook, and as text in three sizes."""
 
-from __future__ import annotations
-
 from collections.abc import Callable
 
 from holdover.constitution.model import LAW, MODES, ConstitutionFile, Entry, edition, editions_in

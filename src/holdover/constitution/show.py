@@ -1,7 +1,5 @@
 """A constitution on request, from the command line or an agent's tool."""
 
-from __future__ import annotations
-
 from typing import NamedTuple
 
 from holdover.constitution.load import by_id, consequence

@@ -1,7 +1,5 @@
 """Constitutions in `index`, `status`, `doctor` and `show`."""
 
-from __future__ import annotations
-
 import os
 from collections.abc import Callable
 

@@ -1,7 +1,5 @@
 """The assembler: the project pack, the skill pack and the task pack, within one budget."""
 
-from __future__ import annotations
-
 from holdover.constitution.load import by_id
 from holdover.constitution.render import PLACE, constitution_items, hard_law_tokens
 from holdover.constitution.show import broken_files

@@ -1,7 +1,5 @@
 """Sharing one budget between packs: the stable ones first, then those that depend on the task."""
 
-from __future__ import annotations
-
 from collections import Counter
 from copy import copy
 from dataclasses import dataclass

@@ -1,7 +1,5 @@
 """Delivering a hook's text: packing what was offered, and recording what is sent."""
 
-from __future__ import annotations
-
 import json
 import sqlite3
 

@@ -1,7 +1,5 @@
 """How often a constitution's entries were injected and used."""
 
-from __future__ import annotations
-
 from collections import Counter, defaultdict
 
 from holdover.constitution.model import Entry

@@ -3,8 +3,6 @@
 They spare a hook from importing YAML and pydantic, and they work when the database does not.
 """
 
-from __future__ import annotations
-
 import os
 import time
 from collections.abc import Callable

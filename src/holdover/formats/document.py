@@ -1,7 +1,5 @@
 """Data read from a file, with the line that each value came from."""
 
-from __future__ import annotations
-
 from dataclasses import dataclass, field
 from typing import Any
 

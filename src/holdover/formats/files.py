@@ -1,7 +1,5 @@
 """Reading a file that somebody else wrote."""
 
-from __future__ import annotations
-
 import os
 import stat
 

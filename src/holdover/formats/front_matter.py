@@ -1,7 +1,5 @@
 """Markdown with a YAML header."""
 
-from __future__ import annotations
-
 import re
 from typing import NamedTuple
 

@@ -1,7 +1,5 @@
 """Glob matching for the files that a tool call names, in time that no pattern can blow up."""
 
-from __future__ import annotations
-
 import os
 from collections.abc import Sequence
 from fnmatch import fnmatchcase

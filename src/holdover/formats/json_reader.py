@@ -1,7 +1,5 @@
 """JSON with the line of every value. Comments and trailing commas pass with a warning."""
 
-from __future__ import annotations
-
 import json
 import re
 

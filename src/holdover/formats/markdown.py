@@ -1,7 +1,5 @@
 """Markdown as sections of blocks. A `#` inside a code fence is not a heading."""
 
-from __future__ import annotations
-
 from dataclasses import dataclass, field
 from typing import NamedTuple
 

@@ -5,8 +5,6 @@ pattern comes with its needles (see `regex_analysis`), and runs only when one is
 Even then `re` is tried first, where it reads the pattern alike and a timer can stop it.
 """
 
-from __future__ import annotations
-
 import re
 import sys
 import time

@@ -1,7 +1,5 @@
 """Vetting a regular expression once, when its file is compiled, and finding its needles."""
 
-from __future__ import annotations
-
 import math
 import re
 import warnings

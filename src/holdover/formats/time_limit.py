@@ -1,7 +1,5 @@
 """Limits on processor time: one that work checks itself, and one that interrupts it."""
 
-from __future__ import annotations
-
 import signal
 import sys
 import time

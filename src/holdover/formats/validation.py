@@ -1,7 +1,5 @@
 """Checking a document against a pydantic model, with faults that name the line and the cure."""
 
-from __future__ import annotations
-
 from typing import Any, TypeVar
 
 from pydantic import BaseModel, ValidationError

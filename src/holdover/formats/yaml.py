@@ -1,7 +1,5 @@
 """YAML as people write it: what can be read is read, and the rest is reported by line."""
 
-from __future__ import annotations
-
 import re
 from typing import NamedTuple
 

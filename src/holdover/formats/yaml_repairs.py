@@ -1,7 +1,5 @@
 """Guesses at what the author of a line that is not valid YAML meant. None moves a line."""
 
-from __future__ import annotations
-
 import json
 import re
 from collections.abc import Iterator

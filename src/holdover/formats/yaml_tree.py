@@ -1,7 +1,5 @@
 """Building plain data from YAML events, with bounds on depth and on what aliases expand to."""
 
-from __future__ import annotations
-
 import re
 from collections.abc import Iterator
 from typing import Any

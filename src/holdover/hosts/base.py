@@ -1,7 +1,5 @@
 """What a host has to provide. Methods with a body are optional."""
 
-from __future__ import annotations
-
 import glob
 import os
 from collections.abc import Iterable, Mapping

@@ -1,7 +1,5 @@
 """Host-neutral events for the kinds of tool that every host has."""
 
-from __future__ import annotations
-
 import json
 from typing import Any
 

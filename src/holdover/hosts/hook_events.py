@@ -1,7 +1,5 @@
 """A hook's call and its reply, in terms that no host owns."""
 
-from __future__ import annotations
-
 from enum import StrEnum
 from typing import Any, NamedTuple
 

@@ -1,7 +1,5 @@
 """Connecting Holdover to a host: the edits that it takes, and how they are made safely."""
 
-from __future__ import annotations
-
 import os
 from dataclasses import dataclass
 from importlib import import_module

@@ -1,7 +1,5 @@
 """Editing JSON settings that hold hooks in the nested shape that several hosts share."""
 
-from __future__ import annotations
-
 import copy
 import json
 import re

@@ -5,8 +5,6 @@ starts Python without `site`, which saves a quarter of the start-up time, and tu
 failure of a hook into exit 0 and one warning.
 """
 
-from __future__ import annotations
-
 import os
 import shlex
 import sys

@@ -1,7 +1,5 @@
 """The shape of hook payloads and replies that several hosts share."""
 
-from __future__ import annotations
-
 import json
 from typing import Any
 

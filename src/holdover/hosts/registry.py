@@ -1,7 +1,5 @@
 """The registry of hosts, and what their agents' shells tell of them."""
 
-from __future__ import annotations
-
 import os
 from importlib import import_module
 

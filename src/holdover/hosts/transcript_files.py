@@ -1,7 +1,5 @@
 """Reading transcript files: one JSON document, or JSON Lines that are still being written."""
 
-from __future__ import annotations
-
 import json
 import os
 from collections.abc import Callable, Iterable, Iterator

@@ -1,7 +1,5 @@
 """Looking up one journal event by its id or key."""
 
-from __future__ import annotations
-
 import sqlite3
 
 from holdover.journal.events import Event

@@ -1,7 +1,5 @@
 """A session's timeline: its events a page at a time, its totals, and its context's size."""
 
-from __future__ import annotations
-
 from collections import Counter
 from dataclasses import dataclass, field
 from typing import NamedTuple

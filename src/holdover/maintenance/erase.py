@@ -1,7 +1,5 @@
 """Erase for good: a purge, with what must come before and after it."""
 
-from __future__ import annotations
-
 from collections.abc import Mapping
 from typing import Any
 

@@ -1,7 +1,5 @@
 """What a tool is, and what it is told about the call that it serves."""
 
-from __future__ import annotations
-
 import time
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass

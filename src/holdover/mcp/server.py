@@ -1,7 +1,5 @@
 """The server: registers the tools, and is the one place where their errors become results."""
 
-from __future__ import annotations
-
 import inspect
 import sqlite3
 import traceback

@@ -1,7 +1,5 @@
 """The MCP tools. Each one costs every user context, so they are few and tersely described."""
 
-from __future__ import annotations
-
 from typing import Literal
 
 from holdover.constitution import show as constitution

@@ -1,7 +1,5 @@
 """Listing memories by state, and looking one up by its whole id."""
 
-from __future__ import annotations
-
 import json
 from collections.abc import Sequence
 

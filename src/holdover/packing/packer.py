@@ -1,7 +1,5 @@
 """The one place where text is fitted to a budget."""
 
-from __future__ import annotations
-
 import re
 from collections.abc import Iterable
 

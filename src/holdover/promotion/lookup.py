@@ -1,7 +1,5 @@
 """Looking up a promotion's evidence, and telling when the evidence has changed."""
 
-from __future__ import annotations
-
 from holdover.constitution.load import in_force
 from holdover.store.workspace import Workspace
 

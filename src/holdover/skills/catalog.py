@@ -1,7 +1,5 @@
 """The catalog: a project's installed skills as their files are now, and their standing."""
 
-from __future__ import annotations
-
 import sqlite3
 from collections.abc import Callable
 from typing import NamedTuple

@@ -1,7 +1,5 @@
 """What `holdover check` asks about skills and their rules."""
 
-from __future__ import annotations
-
 import os
 import re
 

@@ -1,7 +1,5 @@
 """Writing a skill's renderings into its file, each with its size and the content's hash."""
 
-from __future__ import annotations
-
 import io
 import re
 from pathlib import Path

@@ -1,7 +1,5 @@
 """Finding the folders and files of skills and rules, for one `stat` each on every prompt."""
 
-from __future__ import annotations
-
 import contextlib
 import os
 from collections.abc import Iterator

@@ -1,7 +1,5 @@
 """Skills at the tool gate: a `block` rule denies an edit until its skill is loaded."""
 
-from __future__ import annotations
-
 import json
 import os
 import re

@@ -1,7 +1,5 @@
 """Whether an edit meets a rule's file triggers."""
 
-from __future__ import annotations
-
 import os
 from collections.abc import Sequence
 from functools import cached_property

@@ -1,7 +1,5 @@
 """What has happened to skills in one conversation, and so which of them the agent has."""
 
-from __future__ import annotations
-
 import time
 
 from holdover.journal import events

@@ -1,7 +1,5 @@
 """Skills at a session's start and with a prompt. `enforce` has their part in the tool gate."""
 
-from __future__ import annotations
-
 from holdover.hook_context import HookContext, Results
 from holdover.skills import history
 from holdover.skills.discovery import Places

@@ -3,8 +3,6 @@
 Projects share it, so a skill is compiled once, and compiling never locks a journal.
 """
 
-from __future__ import annotations
-
 import json
 import os
 import sqlite3

@@ -1,7 +1,5 @@
 """A skill that a prompt may call for, and what is to be done about it."""
 
-from __future__ import annotations
-
 from typing import Any
 
 from holdover.skills.model import Rule, Skill, bare_key

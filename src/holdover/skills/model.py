@@ -1,7 +1,5 @@
 """Compiled skills and routing rules, and the files that they come from."""
 
-from __future__ import annotations
-
 import os
 from collections.abc import Sequence
 from enum import StrEnum

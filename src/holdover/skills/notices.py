@@ -1,7 +1,5 @@
 """Telling the user, once, what a hook found wrong with a skill or a rule."""
 
-from __future__ import annotations
-
 from holdover.formats.errors import Fault
 from holdover.hook_context import HookContext, Notice, Results
 from holdover.journal.log import log

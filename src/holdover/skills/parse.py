@@ -1,7 +1,5 @@
 """Parsing a SKILL.md or a Skill Schema v1.1 file, and compiling the skill in it."""
 
-from __future__ import annotations
-
 import os
 import re
 from typing import Any

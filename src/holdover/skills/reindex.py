@@ -1,7 +1,5 @@
 """Reindexing the skill files that changed."""
 
-from __future__ import annotations
-
 import json
 import math
 import os

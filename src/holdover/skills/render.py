@@ -1,7 +1,5 @@
 """Skills in the words that the agent reads, as items for the packer."""
 
-from __future__ import annotations
-
 import sqlite3
 
 from holdover.hosts.registry import holdover_command

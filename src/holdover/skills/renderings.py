@@ -1,7 +1,5 @@
 """A skill at three sizes: as its author wrote them, or derived from its structure."""
 
-from __future__ import annotations
-
 import re
 from collections.abc import Iterator
 

@@ -1,7 +1,5 @@
 """The router: from a prompt to the skills that it calls for, layer by layer."""
 
-from __future__ import annotations
-
 from collections.abc import Sequence
 
 from holdover.formats.regex import PatternRunner

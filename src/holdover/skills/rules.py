@@ -1,7 +1,5 @@
 """The routing rules in force: the project's over the user's, but for the user's blocks."""
 
-from __future__ import annotations
-
 from collections.abc import Callable
 from typing import Any
 

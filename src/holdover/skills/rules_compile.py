@@ -1,7 +1,5 @@
 """Compiling skill-rules.json in its many spellings. A faulty rule or pattern is left out."""
 
-from __future__ import annotations
-
 import re
 from collections.abc import Callable, Iterator
 from difflib import get_close_matches

@@ -1,7 +1,5 @@
 """What an author wrote about a skill, and the readers that take each value as it was meant."""
 
-from __future__ import annotations
-
 import hashlib
 import json
 import re

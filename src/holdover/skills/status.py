@@ -1,7 +1,5 @@
 """Skills in `index`, `status` and `doctor`."""
 
-from __future__ import annotations
-
 from collections.abc import Callable
 from contextlib import closing
 

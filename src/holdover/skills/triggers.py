@@ -1,7 +1,5 @@
 """What a rule's triggers, and a skill's own, make of a prompt."""
 
-from __future__ import annotations
-
 from collections.abc import Iterable, Sequence
 
 from holdover.formats.regex import PatternRunner, fold

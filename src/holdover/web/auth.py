@@ -4,8 +4,6 @@ The token is the first part of every path. A cookie would be sent to every other
 loopback too, since cookies ignore ports.
 """
 
-from __future__ import annotations
-
 import secrets
 
 from starlette.datastructures import Headers, MutableHeaders

@@ -1,7 +1,5 @@
 """A cache of promotion candidates, filled in the background since that reads the whole store."""
 
-from __future__ import annotations
-
 import threading
 from concurrent.futures import Future, wait
 

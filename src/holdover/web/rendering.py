@@ -1,7 +1,5 @@
 """Templates, and the filters that they use. Nothing here marks any text as safe."""
 
-from __future__ import annotations
-
 import re
 import time
 from datetime import datetime

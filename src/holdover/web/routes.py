@@ -1,7 +1,5 @@
 """Every address of the page, and the one place where an error becomes a page."""
 
-from __future__ import annotations
-
 import sqlite3
 from collections.abc import Callable
 from pathlib import Path

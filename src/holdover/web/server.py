@@ -1,7 +1,5 @@
 """Serving the page on loopback, in the foreground."""
 
-from __future__ import annotations
-
 import contextlib
 import errno
 import os

@@ -1,7 +1,5 @@
 """`holdover digest`."""
 
-from __future__ import annotations
-
 import os
 from typing import Annotated
 

@@ -1,7 +1,5 @@
 """`holdover export`."""
 
-from __future__ import annotations
-
 import os
 import sys
 from pathlib import Path

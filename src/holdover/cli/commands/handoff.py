@@ -1,7 +1,5 @@
 """`holdover handoff`: create, list, show, resume and migrate."""
 
-from __future__ import annotations
-
 from typing import Annotated
 
 import typer

@@ -1,7 +1,5 @@
 """`holdover index`."""
 
-from __future__ import annotations
-
 import gc
 
 import typer

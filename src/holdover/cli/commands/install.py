@@ -1,7 +1,5 @@
 """`holdover install` and `holdover uninstall`."""
 
-from __future__ import annotations
-
 import difflib
 import os
 from typing import Annotated

@@ -1,7 +1,5 @@
 """`holdover promote`."""
 
-from __future__ import annotations
-
 from typing import Annotated
 
 import typer

@@ -1,7 +1,5 @@
 """`holdover skills`."""
 
-from __future__ import annotations
-
 import sys
 from collections.abc import Iterator
 from contextlib import contextmanager

@@ -1,7 +1,5 @@
 """`holdover sync`, with init, join, grant and share."""
 
-from __future__ import annotations
-
 import sys
 from contextlib import redirect_stdout
 from functools import partial

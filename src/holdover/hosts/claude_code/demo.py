@@ -1,7 +1,5 @@
 """A small made-up session, as Claude Code would record it."""
 
-from __future__ import annotations
-
 import json
 from collections.abc import Callable
 from datetime import UTC, datetime

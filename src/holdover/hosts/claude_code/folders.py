@@ -1,7 +1,5 @@
 """What Claude Code keeps on disk, and where."""
 
-from __future__ import annotations
-
 import json
 import os
 from typing import Any

@@ -1,7 +1,5 @@
 """Claude Code's hook payloads and replies."""
 
-from __future__ import annotations
-
 import os
 from collections.abc import Mapping
 from typing import Any

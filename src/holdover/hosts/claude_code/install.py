@@ -1,7 +1,5 @@
 """Holdover's entries in Claude Code's user settings."""
 
-from __future__ import annotations
-
 import os
 import shutil
 from pathlib import Path

@@ -1,7 +1,5 @@
 """Parsing a Claude Code transcript into events, telling the person's words from the host's."""
 
-from __future__ import annotations
-
 from collections.abc import Iterator
 
 from holdover.hosts.claude_code.tools import call_event

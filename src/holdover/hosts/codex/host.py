@@ -1,7 +1,5 @@
 """Codex's hook payloads and replies."""
 
-from __future__ import annotations
-
 import os
 from collections.abc import Iterable, Mapping
 from typing import Any

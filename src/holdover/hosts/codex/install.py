@@ -1,7 +1,5 @@
 """Holdover's entries in Codex's configuration, and whether the user has trusted its hooks."""
 
-from __future__ import annotations
-
 import hashlib
 import json
 import re

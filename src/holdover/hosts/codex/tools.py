@@ -1,7 +1,5 @@
 """Codex's tools, as host-neutral calls, and what their output says of how they ended."""
 
-from __future__ import annotations
-
 import json
 from typing import Any
 

@@ -4,8 +4,6 @@ Speech is taken from the `event_msg` records, since Codex's own text also goes t
 the user's name. Older versions have a type for each; newer ones complete an `item`.
 """
 
-from __future__ import annotations
-
 import glob
 import json
 import os

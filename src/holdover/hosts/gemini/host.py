@@ -4,8 +4,6 @@ No event follows a compression. The hook before each request finds it in the tra
 the state into that one request, until the hook after a tool or at a prompt leaves a lasting copy.
 """
 
-from __future__ import annotations
-
 import json
 import os
 from collections.abc import Mapping

@@ -1,7 +1,5 @@
 """Holdover's entries in Gemini CLI's user settings."""
 
-from __future__ import annotations
-
 import shutil
 from pathlib import Path
 

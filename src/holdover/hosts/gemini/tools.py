@@ -1,7 +1,5 @@
 """Gemini CLI's tools, as host-neutral calls."""
 
-from __future__ import annotations
-
 from typing import Any
 
 from holdover.hosts import calls

@@ -4,8 +4,6 @@ A message is written again, under the same id, whenever it changes. Its events k
 so the journal takes each once.
 """
 
-from __future__ import annotations
-
 import hashlib
 import json
 import os

@@ -3,8 +3,6 @@
 Outside English, one sentence must both say "I cannot" and name the conversation's past.
 """
 
-from __future__ import annotations
-
 import re
 
 INABILITY_AND_PAST = {

@@ -1,7 +1,5 @@
 """Parsing OpenAI's and Anthropic's chat messages, and placing the one with restored state."""
 
-from __future__ import annotations
-
 import json
 import re
 from collections.abc import Iterable, Mapping

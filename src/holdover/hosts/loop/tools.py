@@ -1,7 +1,5 @@
 """A program's own tools, as host-neutral calls. Their names and arguments tell what they do."""
 
-from __future__ import annotations
-
 import re
 import shlex
 from typing import Any

@@ -3,8 +3,6 @@
 A conversation in it has the path `<database>#<session>`.
 """
 
-from __future__ import annotations
-
 import os
 import sqlite3
 from collections.abc import Iterator

@@ -4,8 +4,6 @@ A compaction is found in OpenCode's database before the next request. The state 
 one request, until a tool's result or a prompt can carry a lasting copy.
 """
 
-from __future__ import annotations
-
 import json
 import os
 from collections.abc import Iterable, Mapping

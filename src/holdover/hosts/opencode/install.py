@@ -1,7 +1,5 @@
 """Holdover's plugin for OpenCode."""
 
-from __future__ import annotations
-
 import json
 import os
 import shutil

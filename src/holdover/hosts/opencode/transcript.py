@@ -1,7 +1,5 @@
 """OpenCode's messages, from its database or from `opencode export`, as events."""
 
-from __future__ import annotations
-
 import json
 import os
 from collections.abc import Iterator

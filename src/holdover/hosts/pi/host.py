@@ -1,7 +1,5 @@
 """Finding pi's and OpenClaw's transcripts and parsing them into events. They have no hooks."""
 
-from __future__ import annotations
-
 import os
 import re
 from collections.abc import Iterator

@@ -1,7 +1,5 @@
 """The laws and the skills in force, with how they have been used."""
 
-from __future__ import annotations
-
 from starlette.responses import Response
 
 from holdover.constitution.load import in_force

@@ -1,7 +1,5 @@
 """Whatever has an id and no page of its own: a message, a call, a commit, a handoff."""
 
-from __future__ import annotations
-
 from typing import Any
 
 from starlette.responses import Response

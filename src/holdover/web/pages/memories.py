@@ -1,7 +1,5 @@
 """The list of memories, and one memory with its source, evidence and history."""
 
-from __future__ import annotations
-
 from typing import Any
 
 from starlette.responses import Response

@@ -1,7 +1,5 @@
 """The prompt preview: what would be injected, and why."""
 
-from __future__ import annotations
-
 from starlette.responses import Response
 
 from holdover.pipeline.preview import preview_prompt

@@ -1,7 +1,5 @@
 """Candidates for promotion, and what was decided about them."""
 
-from __future__ import annotations
-
 import os
 from functools import partial
 

@@ -1,7 +1,5 @@
 """Search, with its filters."""
 
-from __future__ import annotations
-
 from starlette.responses import Response
 
 from holdover.memory.model import TYPES

@@ -1,7 +1,5 @@
 """The list of sessions, and one session's timeline with a plot of its context's size."""
 
-from __future__ import annotations
-
 import math
 from bisect import bisect_right
 from dataclasses import dataclass

@@ -1,7 +1,5 @@
 """What Holdover has cost, and how much of it was used."""
 
-from __future__ import annotations
-
 from starlette.responses import Response
 
 from holdover.feedback.statistics import use_by_kind
