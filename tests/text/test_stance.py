@@ -4,7 +4,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from holdover.text.stance import OPPOSED, SAME, Stance, compare
+from holdover.text.stance import Relation, Stance, compare
 
 IDEAS = [
     [
@@ -78,22 +78,22 @@ def relation(one, other):
 
 @pytest.mark.parametrize("pair", [pair for idea in IDEAS for pair in combinations(idea, 2)])
 def test_rewordings_are_one_idea(pair):
-    assert relation(*pair) == SAME
+    assert relation(*pair) == Relation.SAME
 
 
 def test_different_ideas_are_never_one():
     for first, second in combinations(IDEAS, 2):
-        assert SAME not in {relation(one, other) for one in first for other in second}
+        assert Relation.SAME not in {relation(one, other) for one in first for other in second}
 
 
 @pytest.mark.parametrize("pair", OPPOSITES)
 def test_opposites_are_told_apart(pair):
-    assert relation(*pair) == OPPOSED
+    assert relation(*pair) == Relation.OPPOSED
 
 
 @pytest.mark.parametrize("pair", DIFFERENT)
 def test_a_swapped_word_makes_another_idea_and_no_contradiction(pair):
-    assert relation(*pair) not in (SAME, OPPOSED)
+    assert relation(*pair) not in (Relation.SAME, Relation.OPPOSED)
 
 
 WORDS = st.lists(

@@ -1,25 +1,19 @@
-"""Which memory the user means when they correct or withdraw one without giving its id.
-
-The answers in which an agent says back, in its own words, what it was just told.
-"""
+"""Finding the memory that a correction or withdrawal means, and the answers that repeat it."""
 
 from __future__ import annotations
 
 import sqlite3
 
 from holdover.memory.model import Memory
-from holdover.text.rules import spaced_words
+from holdover.text.sentences import has_cue, spaced_words
 from holdover.text.similarity import is_duplicate, overlap, subject
+from holdover.text.word_lists import CORRECTION_FILLER
 
 _OPENERS = (" actually ", " correction ", " update , ", " i was wrong ", " sorry , ", " no , ")
 _ANYWHERE = (" is now ", " are now ", " now uses ", " now use ", " changed to ", " moved to ")
 _BEFORE_OLD_VALUE = (" , not ", " instead of ", " rather than ", " no longer ", " and not ")
 _LOOKING_BACK = (" i said ", " i told ", " rule ", " forget that ", " my mind ", " preference ")
-_CUE_WORDS = subject(
-    "actually correction update wrong sorry now changed moved instead longer anymore forget said"
-    " told rule ignore disregard earlier mind never scratch withdraw take back drop cancel"
-    " preference"
-)
+_CUE_WORDS = subject(" ".join(CORRECTION_FILLER))
 _ENOUGH = 0.6  # of the old memory's subject
 _MOST_ADDED = 400  # characters; a longer answer does more than acknowledge
 _REPEATED = 0.5  # the overlap of the two
@@ -35,7 +29,7 @@ def sounds_like_correction(text: str) -> bool:
     """Whether a statement says that it replaces something."""
     spaced = spaced_words(text)
     cues = (*_ANYWHERE, *_BEFORE_OLD_VALUE, " anymore ", " actually ")
-    return spaced.startswith(_OPENERS) or any(cue in spaced for cue in cues)
+    return spaced.startswith(_OPENERS) or has_cue(spaced, cues)
 
 
 def corrected_by(draft: Memory, candidates: list[Memory]) -> Memory | None:
@@ -71,7 +65,7 @@ def withdrawn_by(
     if not named:
         return just_said
     # "Forget the tests" drops a task; only a reference to earlier words reaches further back.
-    looks_back = any(cue in spaced_words(sentence) for cue in _LOOKING_BACK)
+    looks_back = has_cue(spaced_words(sentence), _LOOKING_BACK)
     earlier = [m for m in candidates if m.at <= at and not m.author] if looks_back else just_said
     scores = {m.id: len(named & subject(m.content)) / len(named) for m in earlier}
     winner = _clear_winner(earlier, scores, _ENOUGH)

@@ -1,14 +1,7 @@
-"""What the agent said about a failure. It counts only beside calls that bear it out.
+"""Memories from a session's tool calls: fixes, dropped approaches and open todos.
 
-Following a session's edits and checks: which edits cured a failure, and which were dropped.
-
-Saving the fixes and dropped approaches that a session's own calls prove.
-
-Nearly every failing check is the agent's own unfinished work, and its cure is worth nothing
-later. A failure counts only if it was there before the agent changed anything, or if the agent
-went on to name its cause.
-
-Work that a session left open, by its todo list.
+Nearly every failing check is the agent's own unfinished work. A failure counts only if it was
+there before the agent changed anything, or if the agent went on to name its cause.
 """
 
 from __future__ import annotations
@@ -32,7 +25,7 @@ from holdover.search.documents import project_path
 from holdover.store import settings
 from holdover.store.ids import short
 from holdover.store.workspace import Workspace
-from holdover.text.rules import sentences
+from holdover.text.sentences import has_cue, lower, sentences
 from holdover.text.similarity import subject
 
 GIVING_UP = (
@@ -73,7 +66,7 @@ def named_cause(thread: Thread, failing: Event, passing: Event, about: str) -> s
         (thread.id, passing.position),
     ).fetchone()
     for sentence in _with_cues(thread, _CAUSES, failing.position, turn_end):
-        is_firm = sentence[-1] not in "?:" and not any(cue in sentence.lower() for cue in _GUESSES)
+        is_firm = sentence[-1] not in "?:" and not has_cue(sentence.lower(), _GUESSES)
         told = subject(sentence) - _CUE_TERMS
         # A turn may mend several things, so the sentence must share a word with this one.
         if is_firm and len(told) >= 2 and told & subject(about):
@@ -209,7 +202,7 @@ def _with_cues(thread: Thread, cues: tuple[str, ...], start: int, end: int) -> l
         clip(sentence.replace("**", ""), _LONGEST)
         for (text,) in rows.fetchall()
         for sentence in sentences(text)
-        if any(cue in sentence.lower().replace("’", "'") for cue in cues)
+        if has_cue(lower(sentence), cues)
     ]
 
 

@@ -27,11 +27,11 @@ class Candidate:
     fixed_failure = False  # or prevented one
     contradicted_by = conflict = ""
 
-    def __init__(self, sightings: list[Occurrence]) -> None:
-        self.sightings = sightings
-        self.id = stable_id("candidate", sightings[0].key)
-        self.occurrences = len({sighting.session for sighting in sightings})
-        self.endorsed = any(sighting.by == model.USER for sighting in sightings)
+    def __init__(self, evidence: list[Occurrence]) -> None:
+        self.sightings = evidence
+        self.id = stable_id("candidate", evidence[0].key)
+        self.occurrences = len({one.session for one in evidence})
+        self.endorsed = any(one.by == model.USER for one in evidence)
 
     @property
     def score(self) -> float:
@@ -49,12 +49,12 @@ class Candidate:
     def best(self) -> Occurrence:
         """The user's wording where there is one: that which shares most with the others."""
 
-        def merit(sighting: Occurrence) -> tuple[bool, bool, bool, int, float]:
-            terms = sighting.stance.terms
+        def merit(one: Occurrence) -> tuple[bool, bool, bool, int, float]:
+            terms = one.stance.terms
             shared = sum(len(terms & other.stance.terms) for other in self.sightings[-20:])
-            stands_alone = not as_rule(sighting.text).startswith(("Stop ", "Quit "))
-            is_users, is_rule = sighting.by == model.USER, sighting.sort != ECHO
-            return (is_users, is_rule, stands_alone, shared, -sighting.at)
+            stands_alone = not as_rule(one.text).startswith(("Stop ", "Quit "))
+            is_users, is_rule = one.by == model.USER, one.sort != ECHO
+            return (is_users, is_rule, stands_alone, shared, -one.at)
 
         return max(self.sightings, key=merit)
 

@@ -8,16 +8,17 @@ from holdover.journal import events as kinds
 from holdover.journal.commands import checks_in, simple_commands
 from holdover.journal.events import Event
 from holdover.journal.test_results import FAILED, PASSED, is_check, verdict
+from holdover.text.word_lists import word_set
 
 _FEWEST_STEPS, _MOST_STEPS, _LONGEST_STEP = 3, 8, 160
 _COMMANDS = (kinds.SHELL, kinds.CHECK, kinds.OUTWARD)
 # One command, or what a pipe or a redirection leads to, or a comment.
 _COMMAND = r"""\s*#.*|[|>]*(?:[^;&|>\n"'\\]|\\.|"(?:[^"\\]|\\.)*+"|'[^']*+')++"""
 # Looking around, and the version control that every agent knows, are no part of a procedure.
-_COMMONPLACE = frozenset(
+_COMMONPLACE = word_set(
     """ls cat head tail less grep rg find fd sed awk cut sort uniq wc tr tee echo printf pwd cd
     which type file stat diff tree jq sleep true false test [ git gh holdover done fi for date
-    ps nl du""".split()  # noqa: SIM905
+    ps nl du"""
 )
 
 

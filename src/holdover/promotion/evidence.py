@@ -1,4 +1,4 @@
-"""What the journal shows of a sighting: whether it is independent, and averted a failure."""
+"""Evidence for an occurrence: whether it is independent, and fixed or prevented a failure."""
 
 from __future__ import annotations
 
@@ -8,11 +8,11 @@ from holdover.journal import events as kinds
 from holdover.journal.commands import simple_commands
 from holdover.journal.events import Event
 from holdover.journal.test_results import FAILED, PASSED, verdict
-from holdover.journal.threads import find_thread
+from holdover.journal.threads import Thread, find_thread
 from holdover.memory import model
 from holdover.promotion.occurrences import PROCEDURE, REMEDY, Occurrence
 from holdover.store.ids import short
-from holdover.text.rule_cues import term_of
+from holdover.text.stance import term_of
 from holdover.text.terms import terms
 
 _REACH = 200  # calls of each kind
@@ -20,62 +20,64 @@ _RUNS_UP_TO = 30  # calls between a failure and its cure
 _FEWEST_TERMS = 2
 
 
-def is_independent(db: sqlite3.Connection, sighting: Occurrence, group: list[Occurrence]) -> bool:
+def is_independent(db: sqlite3.Connection, occurrence: Occurrence, group: list[Occurrence]) -> bool:
     """False for what an agent said after Holdover had told it the same."""
-    if sighting.by == model.USER or sighting.sort == REMEDY:  # a cure is shown by its check
+    if occurrence.by == model.USER or occurrence.sort == REMEDY:  # a cure is shown by its check
         return True
-    others = [other for other in group if other.session != sighting.session]
+    others = [other for other in group if other.session != occurrence.session]
     names = {o.source for o in others} | {o.memory.id for o in others if o.memory}
     told = db.execute(
         "SELECT text || output FROM threads CROSS JOIN events ON thread = threads.id"
         " WHERE session = ? AND at <= ? AND (kind = 'injection' OR kind = 'call'"
         " AND (instr(text, 'holdover') OR instr(data, 'holdover')))",
-        (sighting.session, sighting.at),
+        (occurrence.session, occurrence.at),
     )
     return not any(f"[{short(name)}" in text for (text,) in told for name in names)
 
 
-def fixed_failure(db: sqlite3.Connection, sighting: Occurrence) -> bool:
+def fixed_failure(db: sqlite3.Connection, occurrence: Occurrence) -> bool:
     """Whether a check failed in its session, what it describes was done, and the check passed."""
-    if sighting.sort in (REMEDY, PROCEDURE):
-        return sighting.sort == REMEDY
-    if sighting.memory and sighting.memory.by == model.HOLDOVER:
-        return sighting.memory.type == model.ERROR_FIX
-    thread = find_thread(db, sighting.session)
-    checks = thread.actions(kinds.CHECK, _REACH) if thread else []
-    if not thread or len(checks) < 2:
+    if occurrence.sort in (REMEDY, PROCEDURE):
+        return occurrence.sort == REMEDY
+    if occurrence.memory and occurrence.memory.by == model.HOLDOVER:
+        return occurrence.memory.type == model.ERROR_FIX
+    thread = find_thread(db, occurrence.session)
+    if not thread or len(thread.actions(kinds.CHECK, 2)) < 2:
         return False
-    calls = checks + thread.actions(kinds.SHELL, _REACH) + thread.actions(kinds.EDIT, _REACH)
-    calls.sort(key=lambda call: (call.position, call.seq))
+    calls = _calls(thread, kinds.CHECK, kinds.SHELL, kinds.EDIT)
     # An agent's claim must follow its proof. The user's correction comes before the cure.
-    is_users = sighting.by == model.USER
+    is_users, said_at = occurrence.by == model.USER, occurrence.at
     failure = None
     for at, call in enumerate(calls):
         outcome = verdict(call) if call.action == kinds.CHECK else ""
         if outcome == FAILED:
             failure = at
         elif outcome == PASSED and failure is not None:
-            is_timely = call.at <= sighting.at or (is_users and calls[failure].at <= sighting.at)
-            if is_timely and _describes(sighting, calls[failure], calls[failure + 1 : at + 1]):
+            is_timely = call.at <= said_at or (is_users and calls[failure].at <= said_at)
+            if is_timely and _describes(occurrence, calls[failure], calls[failure + 1 : at + 1]):
                 return True
             failure = None
     return False
 
 
-def prevented_failure(db: sqlite3.Connection, sighting: Occurrence) -> bool:
+def prevented_failure(db: sqlite3.Connection, occurrence: Occurrence) -> bool:
     """Whether the program that it rules out failed in its session, and then its own worked."""
-    chosen, refused = sighting.stance.wanted.choice, sighting.stance.refused.choice
-    thread = find_thread(db, sighting.session) if chosen and refused else None
+    chosen, refused = occurrence.stance.wanted.choice, occurrence.stance.refused.choice
+    thread = find_thread(db, occurrence.session) if chosen and refused else None
     if not thread:
         return False
-    calls = thread.actions(kinds.SHELL, _REACH) + thread.actions(kinds.CHECK, _REACH)
-    calls.sort(key=lambda call: (call.position, call.seq))
+    calls = _calls(thread, kinds.SHELL, kinds.CHECK)
     failures = [at for at, call in enumerate(calls) if _has_failed(call) and _runs(call, refused)]
     return any(
         _runs(call, chosen) and call.status == kinds.OK and not _has_failed(call)
         for at in failures
         for call in calls[at + 1 : at + 1 + _RUNS_UP_TO]
     )
+
+
+def _calls(thread: Thread, *actions: str) -> list[Event]:
+    calls = (call for action in actions for call in thread.actions(action, _REACH))
+    return sorted(calls, key=lambda call: (call.position, call.seq))
 
 
 def _has_failed(call: Event) -> bool:
@@ -86,9 +88,9 @@ def _runs(call: Event, program: str) -> bool:
     return any(term_of(words[0]) == program for words in simple_commands(call.text))
 
 
-def _describes(sighting: Occurrence, failure: Event, cure: list[Event]) -> bool:
+def _describes(occurrence: Occurrence, failure: Event, cure: list[Event]) -> bool:
     done = " ".join(f"{call.text} {call.data.get('change', '')}" for call in cure)
-    said = set(terms(sighting.text))
+    said = set(terms(occurrence.text))
     shared = said & set(terms(done))
     is_new = bool(shared - set(terms(failure.text)))
     return len(cure) <= _RUNS_UP_TO and is_new and len(shared) >= min(_FEWEST_TERMS, len(said) / 2)

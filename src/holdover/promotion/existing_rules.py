@@ -10,8 +10,8 @@ from holdover.promotion.candidates import LEARNED, SKILL, Candidate
 from holdover.skills.catalog import Catalog
 from holdover.skills.discovery import Places
 from holdover.store.workspace import Workspace
-from holdover.text.rules import sentences
-from holdover.text.stance import OPPOSED, SAME, Stance, compare
+from holdover.text.sentences import sentences
+from holdover.text.stance import Relation, Stance, compare
 
 _BINDING = ("Patterns", "Do not")  # sections that are compared, beside the laws
 
@@ -28,11 +28,11 @@ class ExistingRules:
             texts = self._skills if candidate.kind == SKILL else []
             texts = texts + [entry.rule for _, entry, _ in self._rules]
             return any(all(step in text for step in steps) for text in texts)
-        return any(self._related(candidate, SAME)) and not self.conflict(candidate)
+        return any(self._related(candidate, Relation.SAME)) and not self.conflict(candidate)
 
     def conflict(self, candidate: Candidate) -> str:
         """The law that says otherwise, and what its constitution's tie-break makes of that."""
-        for source, entry in self._related(candidate, OPPOSED):
+        for source, entry in self._related(candidate, Relation.OPPOSED):
             law = f"[{entry.id}] “{entry.rule}” in {source.owner} constitution says otherwise"
             name = entry.id.removeprefix(LEARNED)
             undoing = f" `holdover promote undo {name}` removes it." * (name != entry.id)
@@ -43,8 +43,10 @@ class ExistingRules:
         """What a law or a pattern now says, or '' if it is not in force."""
         return next((entry.rule for _, entry, _ in self._rules if entry.id == entry_id), "")
 
-    def _related(self, candidate: Candidate, relation: str) -> list[tuple[ConstitutionFile, Entry]]:
-        stances = [sighting.stance for sighting in candidate.sightings[-20:]]
+    def _related(
+        self, candidate: Candidate, relation: Relation
+    ) -> list[tuple[ConstitutionFile, Entry]]:
+        stances = [occurrence.stance for occurrence in candidate.sightings[-20:]]
         return [
             (source, entry)
             for source, entry, rule in self._rules

@@ -1,14 +1,10 @@
-"""The change to a file that promoting a candidate makes, and its reverse.
-
-A procedure as a skill's file.
-"""
+"""The change to a constitution or a skill file that a promotion makes, and its reverse."""
 
 from __future__ import annotations
 
 import difflib
 import io
 import json
-import os
 import re
 from contextlib import suppress
 from dataclasses import dataclass, field
@@ -33,11 +29,11 @@ from holdover.store.files import remove, write_atomically
 from holdover.store.ids import short
 from holdover.store.workspace import Workspace
 from holdover.text.dates import local_day
-from holdover.text.terms import STOP_WORDS, words
+from holdover.text.terms import words
+from holdover.text.word_lists import STOP_WORDS
 
 _MOST_CITED = 10
 _PREFACE = "# `holdover promote` adds to this file, and keeps whatever you write in it.\n"
-
 _NAMING_WORDS = 4
 _LONGEST_KEYWORD = 60
 
@@ -68,7 +64,7 @@ class Change:
                 _remove_empty_folders(Path(self.path))
             return
         if shared:
-            os.makedirs(os.path.dirname(self.path), exist_ok=True)
+            Path(self.path).parent.mkdir(parents=True, exist_ok=True)
         content = self.after.encode("utf-8", "surrogateescape")
         write_atomically(self.path, content, 0o644 if shared else 0o600)
 
@@ -125,15 +121,6 @@ def check_place(workspace: Workspace, path: str) -> None:
         raise HoldoverError(f"{path} links out of the repository; put the file itself there")
 
 
-@lru_cache(maxsize=1)
-def _sound(text: str | None, path: str) -> str:
-    """A file with an error is not in force as it is written, so a new law would not be either."""
-    for fault in read_constitution(read_text(path), path)[1]:
-        if fault.is_error:
-            raise FormatError(path, fault.line, fault.cause, fault.cure)
-    return text or ""
-
-
 def skill_name(candidate: Candidate) -> str:
     """A name from the procedure's first words, which its id keeps apart from any other."""
     plain = [word.lower() for word in words(candidate.text) if word.isascii() and word.isalpha()]
@@ -166,13 +153,22 @@ def skill_text(candidate: Candidate, provenance: list[str], path: str) -> str:
 
 def _target(workspace: Workspace, candidate: Candidate, share: bool) -> str:
     if candidate.kind == SKILL:
-        folder = os.path.join(workspace.root, ".holdover") if share else workspace.project_folder
-        path = os.path.join(folder, "skills", f"{skill_name(candidate)}.yaml")
+        folder = Path(workspace.root, ".holdover") if share else workspace.project_folder
+        path = str(Path(folder, "skills", f"{skill_name(candidate)}.yaml"))
     else:
         path = repository_path(workspace) if share else private_path(workspace)
     if share:
         check_place(workspace, path)
     return path
+
+
+@lru_cache(maxsize=1)
+def _sound(text: str | None, path: str) -> str:
+    """A file with an error is not in force as it is written, so a new law would not be either."""
+    for fault in read_constitution(read_text(path), path)[1]:
+        if fault.is_error:
+            raise FormatError(path, fault.line, fault.cause, fault.cure)
+    return text or ""
 
 
 def _remove_empty_folders(path: Path) -> None:
@@ -183,7 +179,7 @@ def _remove_empty_folders(path: Path) -> None:
 
 
 def _read(path: str) -> str | None:
-    if not os.path.exists(path):
+    if not Path(path).exists():
         return None
     read_text(path)  # refuses what is not a text file of a bounded size
     return Path(path).read_bytes().decode("utf-8", "surrogateescape")
@@ -194,7 +190,7 @@ def _is_blank(text: str | None) -> bool:
 
 
 def _blank(workspace: Workspace) -> str:
-    name = json.dumps(os.path.basename(workspace.root))
+    name = json.dumps(Path(workspace.root).name)
     return f'{_PREFACE}name: {name}\nversion: "0.1.0"\n\nlaws:\n'
 
 

@@ -22,56 +22,56 @@ from holdover.store.workspace import Workspace
 
 SINCE_DAYS = 7
 _DAY = 86_400
-_WEIGHED = 10  # sightings of one idea whose sessions are searched for a fix
+_WEIGHED = 10  # occurrences of one idea whose sessions are searched for a fix
 _VERSION = "SELECT coalesce(max(seq), 0) FROM memory_versions"
 _PROMOTED = """SELECT id, at, group_concat(sighting) FROM promotions
 JOIN promotion_sources ON promotion = id WHERE state = 'promoted' GROUP BY id"""
 
 
 class CandidateFinder:
-    """The ideas in the latest `most` sessions and memories, from what has been gleaned."""
+    """The ideas in the latest `most` sessions and memories, as last scanned."""
 
     def __init__(self, workspace: Workspace, most: int = EVERYTHING) -> None:
-        self._workspace, self._precedents = workspace, ExistingRules(workspace)
+        self._workspace, self._existing = workspace, ExistingRules(workspace)
         (self._version,) = workspace.db.execute(_VERSION).fetchone()
-        self._ideas = Clusters(find_occurrences(workspace, most))
+        self._clusters = Clusters(find_occurrences(workspace, most))
 
     def candidates(self, since_days: float) -> list[Candidate]:
         """The undecided ideas that were seen in the period, best first."""
         since, found = time.time() - since_days * _DAY, []
         rows = self._workspace.db.execute("SELECT sighting FROM promotion_sources")
         decided = {row[0] for row in rows}
-        for group in self._ideas.groups:
+        for group in self._clusters.groups:
             if group[-1].at < since or not _is_more_than_a_remark(group) or _has(group, decided):
                 continue
             candidate = self._weigh(group)
-            if not self._precedents.cover(candidate):
-                candidate.conflict = self._precedents.conflict(candidate)
+            if not self._existing.cover(candidate):
+                candidate.conflict = self._existing.conflict(candidate)
                 found.append(candidate)
         return sorted(found, key=lambda c: (-c.score, -c.occurrences, -c.sightings[-1].at))
 
     def decided(self, marks: set[str]) -> Candidate | None:
         """The idea that has one of these marks, whatever was decided about it."""
-        return next((self._weigh(g) for g in self._ideas.groups if _has(g, marks)), None)
+        return next((self._weigh(g) for g in self._clusters.groups if _has(g, marks)), None)
 
-    def disputes(self) -> list[tuple[str, Occurrence]]:
+    def disputes(self) -> dict[str, Occurrence]:
         """The promotions that the user has since spoken against, each with what they said."""
         found = []
         for name, at, marks in self._workspace.db.execute(_PROMOTED).fetchall():
             cited = set(marks.split(","))
-            group = next((g for g in self._ideas.groups if _has(g, cited)), [])
+            group = next((g for g in self._clusters.groups if _has(g, cited)), [])
             affirmed = max([at, *(s.at for s in group if s.by == USER)])
-            objection = self._ideas.objection(group, affirmed, by_user=True)
-            if objection and self._precedents.wording(entry_id(name)):
+            objection = self._clusters.objection(group, affirmed, by_user=True)
+            if objection and self._existing.wording(entry_id(name)):
                 found.append((name, objection))
-        return sorted(found, key=lambda dispute: dispute[1].at)
+        return dict(sorted(found, key=lambda dispute: dispute[1].at))
 
     def note(self) -> None:
         """Store what a session's start has to tell, and what new remarks could change that."""
         waiting = [c for c in self.candidates(SINCE_DAYS) if c.score >= THRESHOLD]
         ends = [str(int(c.sightings[-1].at + SINCE_DAYS * _DAY)) for c in waiting]
-        disputes = [f"{name} {said.source}" for name, said in self.disputes()]
-        stated = (s for group in self._ideas.groups for s in group if not s.steps)
+        disputes = [f"{name} {said.source}" for name, said in self.disputes().items()]
+        stated = (s for group in self._clusters.groups for s in group if not s.steps)
         subjects = {",".join(hashed(s.stance.terms)) for s in stated}
         with Transaction(self._workspace.db) as db:
             write_state(db, "waiting", " ".join(ends))
@@ -84,10 +84,9 @@ class CandidateFinder:
         votes = [group[0], *(s for s in group[1:] if is_independent(db, s, group))]
         candidate = Candidate(votes)
         candidate.fixed_failure = any(
-            fixed_failure(db, sighting) or prevented_failure(db, sighting)
-            for sighting in votes[-_WEIGHED:]
+            fixed_failure(db, s) or prevented_failure(db, s) for s in votes[-_WEIGHED:]
         )
-        candidate.contradicted_by = self._ideas.contradiction(votes)
+        candidate.contradicted_by = self._clusters.contradiction(votes)
         return candidate
 
 
@@ -97,11 +96,11 @@ def find_candidates(workspace: Workspace, since_days: float) -> list[Candidate]:
 
 
 def _has(group: list[Occurrence], marks: set[str]) -> bool:
-    return bool(marks) and any(not marks.isdisjoint(sighting.marks) for sighting in group)
+    return bool(marks) and any(not marks.isdisjoint(s.marks) for s in group)
 
 
 def _is_more_than_a_remark(group: list[Occurrence]) -> bool:
     """What was said or done once, and nobody chose to save, belongs to its task."""
     if any(s.memory and s.memory.by != HOLDOVER for s in group):
         return True
-    return len({sighting.session for sighting in group}) >= 2 + (group[0].sort == PROCEDURE)
+    return len({s.session for s in group}) >= 2 + (group[0].sort == PROCEDURE)

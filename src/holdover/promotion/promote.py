@@ -3,12 +3,10 @@
 `by` is 'user' only once a person has confirmed. Results are JSON data.
 """
 
-from __future__ import annotations
-
 import os
 from collections.abc import Iterator
 from contextlib import contextmanager
-from typing import Any
+from typing import Any, NotRequired, TypedDict
 
 from filelock import FileLock, Timeout
 
@@ -32,9 +30,27 @@ _LONGEST_WORDING = 2_000
 _SHORTEST_PREFIX = 3
 
 
+class CandidateReport(TypedDict):
+    """A candidate as JSON. `path` and `diff` tell of the change that promoting it makes."""
+
+    id: str
+    kind: str
+    text: str
+    status: str
+    score: float
+    occurrences: int
+    endorsed: bool
+    fixed_failure: bool
+    contradicted_by: str | None
+    conflict: str | None
+    evidence: list[dict[str, Any]]
+    path: NotRequired[str]
+    diff: NotRequired[str]
+
+
 def review(
     workspace: Workspace, since_days: int = SINCE_DAYS, *, share: bool = False
-) -> list[dict[str, Any]]:
+) -> list[CandidateReport]:
     """Each candidate with its score, its evidence and the diff that it would make, best first."""
     with _deciding(workspace):
         return [_preview(workspace, *entry, share) for entry in _ranked(workspace, since_days)]
@@ -42,7 +58,7 @@ def review(
 
 def promote(
     workspace: Workspace, by: str, since_days: int = SINCE_DAYS, *, share: bool = False
-) -> list[dict[str, Any]]:
+) -> list[CandidateReport]:
     """Promote the best few that pass the threshold, and return every candidate."""
     if share:
         _require_person(by, "share a promotion")
@@ -63,7 +79,7 @@ def accept(
     wording: str | None = None,
     share: bool = False,
     hard: bool = False,
-) -> dict[str, Any]:
+) -> CandidateReport:
     """Promote one candidate whatever its score, perhaps in other words."""
     _require_person(by, "accept a candidate")
     if wording is not None and not 0 < len(wording.strip()) <= _LONGEST_WORDING:
@@ -77,7 +93,7 @@ def accept(
         return _promote(workspace, candidate, by, share=share, hard=hard)
 
 
-def reject(workspace: Workspace, prefix: str, by: str) -> dict[str, Any]:
+def reject(workspace: Workspace, prefix: str, by: str) -> CandidateReport:
     """Never propose a candidate again, in any wording."""
     _require_person(by, "reject a candidate")
     with _deciding(workspace):
@@ -102,11 +118,10 @@ def in_force(workspace: Workspace) -> list[dict[str, Any]]:
     """The promotions that stand, each with the id of what the user has since said against it."""
     fields = ("id", "kind", "by", "at", "shared", "path")
     standing = [d for d in table.decisions(workspace) if d["state"] == PROMOTED]
-    against = (
-        {name: s.source for name, s in CandidateFinder(workspace).disputes()} if standing else {}
-    )
+    against = CandidateFinder(workspace).disputes() if standing else {}
     return [
-        {name: d[name] for name in fields} | {"contradicted_by": against.get(d["id"])}
+        {name: d[name] for name in fields}
+        | {"contradicted_by": against[d["id"]].source if d["id"] in against else None}
         for d in standing
     ]
 
@@ -124,7 +139,7 @@ def find_candidate(workspace: Workspace, prefix: str) -> Candidate:
     return candidates[_pick([candidate.id for candidate in candidates], prefix, "candidate")]
 
 
-def describe(candidate: Candidate, status: str) -> dict[str, Any]:
+def describe(candidate: Candidate, status: str) -> CandidateReport:
     """A candidate as JSON data."""
     return {
         "id": candidate.id,
@@ -170,14 +185,14 @@ def _ranked(workspace: Workspace, since_days: int) -> Iterator[tuple[Candidate, 
 
 def _preview(
     workspace: Workspace, candidate: Candidate, status: str, share: bool
-) -> dict[str, Any]:
+) -> CandidateReport:
     change = addition(workspace, candidate, share=share)
     return describe(candidate, status) | {"path": change.path, "diff": change.diff()}
 
 
 def _promote(
     workspace: Workspace, candidate: Candidate, by: str, *, share: bool, hard: bool = False
-) -> dict[str, Any]:
+) -> CandidateReport:
     change = addition(workspace, candidate, share=share, hard=hard)
     with Transaction(workspace.db):  # a file that cannot be written leaves no record
         table.record(

@@ -7,7 +7,7 @@ from typing import Any
 from holdover.packing.items import clip
 from holdover.promotion.candidates import THRESHOLD
 from holdover.promotion.file_changes import is_written
-from holdover.promotion.promote import MOST_A_RUN
+from holdover.promotion.promote import MOST_A_RUN, CandidateReport
 from holdover.store.ids import short
 from holdover.text.dates import local_day
 
@@ -20,8 +20,8 @@ _STATUSES = {
 }
 
 
-def render_candidates(candidates: list[dict[str, Any]], since_days: int) -> str:
-    """The candidates that matter in full, the weakest in a line each, and what can be done."""
+def render_candidates(candidates: list[CandidateReport], since_days: int) -> str:
+    """The strongest candidates in full, the weakest in a line each, and what can be done."""
     if not candidates:
         return f"There are no candidates from the last {since_days} days."
     statuses = [candidate["status"] for candidate in candidates]
@@ -38,7 +38,7 @@ def render_candidates(candidates: list[dict[str, Any]], since_days: int) -> str:
     return "\n\n".join(filter(None, [*in_full, _list(weak), last]))
 
 
-def render_candidate(candidate: dict[str, Any]) -> str:
+def render_candidate(candidate: CandidateReport) -> str:
     """A candidate with its score, its evidence and its diff."""
     status = _STATUSES.get(candidate["status"], candidate["status"])
     lines = [
@@ -61,7 +61,7 @@ def render_decision(decision: dict[str, Any]) -> str:
     return f"{line} (since contradicted by [{short(against)}])" if against else line
 
 
-def _list(weak: list[dict[str, Any]]) -> str:
+def _list(weak: list[CandidateReport]) -> str:
     lines = [
         f"[{short(c['id'])}] {c['kind']}, score {c['score']:g}: {clip(c['text'], 120)}"
         for c in weak[:_MOST_LISTED]
@@ -70,12 +70,12 @@ def _list(weak: list[dict[str, Any]]) -> str:
     return "\n".join([rest, *lines]) if weak else ""
 
 
-def _reasons(candidate: dict[str, Any]) -> list[str]:
+def _reasons(candidate: CandidateReport) -> list[str]:
     count, against = candidate["occurrences"], candidate["contradicted_by"]
     reasons = [
         f"{count} session{'s' * (count > 1)}",
-        candidate["endorsed"] and "the user's word +2",
-        candidate["fixed_failure"] and "fixed or prevented a failure +2",
+        "the user's word +2" * candidate["endorsed"],
+        "fixed or prevented a failure +2" * candidate["fixed_failure"],
         against and f"contradicted by [{short(against)}] -4",
     ]
     return list(filter(None, reasons))

@@ -1,17 +1,19 @@
-"""The sentences in which the user says how things are to be done."""
+"""Finding the user's remarks that could be promoted to rules."""
 
 from __future__ import annotations
 
 import re
 
 from holdover.journal.events import Event
-from holdover.memory.from_prompts import own_sentences
-from holdover.text.rules import is_instruction, is_retraction, spaced_words
+from holdover.text.rule_cues import PASSING, POINTERS
+from holdover.text.rules import is_instruction, own_sentences, retraction_kind
+from holdover.text.sentences import LONGEST_TYPED, has_cue, spaced_words
 from holdover.text.similarity import is_duplicate
+from holdover.text.word_lists import word_set
 
 RULE, ECHO, RETRACTION = "rule", "echo", "retraction"
 
-_LONGEST_MESSAGE, _LONGEST_SENTENCE = 1_500, 300  # a longer message may hold someone else's words
+_LONGEST_SENTENCE = 300
 _LEAD_IN = (
     r"(?i)^(?:[-*•] +|(?:no|nope|wrong|again|ugh|wait|actually|ok|okay|oh|thanks|remember)"
     r"[,:.!—-]+ *|(?:please|pls|and|also|but|so|btw|from now on|going forward"
@@ -20,31 +22,25 @@ _LEAD_IN = (
     r"|i(?:'ve| have)? (?:already )?told you(?: before| already)?(?: to)?"
     r"|remember (?:that|to))\b[ ,:]*)+"
 )
-_PASSING = (
-    *(" this session ", " this task ", " this pr ", " this branch ", " this one ", " this case "),
-    *(" for now ", " today ", " this time ", " right now ", " until i ", " yet "),
-    *(" this once ", " just for ", " i just ", " you just ", " we just "),
-)
+_PASSING = (*PASSING, " this one ", " this case ", " yet ", " this once ", " just for ")
+_POINTING = {*POINTERS, "they", "there"}
 _PLACES = (" this repo ", " this repository ", " this project ", " this codebase ")
-_POINTING = {"it", "that", "this", "these", "those", "them", "they", "there"}
 _RULES = (
     *(" we use ", " we always ", " we never ", " we don't use ", " should always ", " i prefer "),
     *(" should never ", " must always ", " must never ", " i told you ", " must not "),
 )
-_FIRST_WORDS = {
-    *("always", "never", "don't", "do", "use", "stop", "we", "i", "avoid", "run", "to", "when"),
-    *("the", "all", "keep", "make", "prefer", "before", "only", "no", "please", "not"),
-    *("add", "ask", "write", "put", "install", "name", "leave", "remove", "update", "check"),
-    *("commit", "push", "test", "tests", "every", "each", "for", "in", "if", "after", "you"),
-}
+_FIRST_WORDS = word_set(
+    """always never don't do use stop we i avoid run to when the all keep make prefer before only no
+    please not add ask write put install name leave remove update check commit push test tests every
+    each for in if after you"""
+)
 _OPENINGS = (" stop ", " avoid ", " i don't want ", " i don't like ")
 _TERSE = (" no ", " use ")  # as in "no emoji in commits" and "use single quotes"
 # With these, such an opening answers the agent or sets it a task.
-_OF_THE_MOMENT = {
-    *("need", "needed", "problem", "worries", "idea", "thanks", "luck", "change", "changes"),
-    *("option", "one", "first", "second", "same", "other", "former", "latter", "to", "your"),
-    *("i", "we", "you", "let's", "is", "are", "was", "were", "found", "such", "here", "above"),
-}
+_NOT_GENERAL = word_set(
+    """need needed problem worries idea thanks luck change changes option one first second same
+    other former latter to your i we you let's is are was were found such here above"""
+)
 _PERMITS = (" you can ", " fine ", " allowed ", " is ok ", " back to ", " switch to ")
 _CONTRASTS = (" instead of ", " rather than ", " , not ")
 _ECHOES = (
@@ -60,7 +56,7 @@ def remarks_in(message: str, *, opens_session: bool) -> list[tuple[str, str]]:
 
     What comes with a session's first request, such as "don't change any code", is about that task.
     """
-    own = own_sentences(message) if len(message) <= _LONGEST_MESSAGE else []
+    own = own_sentences(message) if len(message) <= LONGEST_TYPED else []
     found = [(sort, sentence) for sentence in own if (sort := _sort(sentence))]
     if opens_session and len(found) < len(own):
         found = [(ECHO if sort == RULE else sort, sentence) for sort, sentence in found]
@@ -69,7 +65,7 @@ def remarks_in(message: str, *, opens_session: bool) -> list[tuple[str, str]]:
 
 def users_own(statement: str, prompt: Event) -> str:
     """The sentence of a prompt that an agent has merely written down, or ''."""
-    is_own = len(prompt.text) <= _LONGEST_MESSAGE and not prompt.data.get("name")
+    is_own = len(prompt.text) <= LONGEST_TYPED and not prompt.data.get("name")
     for sentence in own_sentences(prompt.text) if is_own else ():
         if not sentence.endswith(("?", "？")) and is_duplicate(statement, sentence):
             return sentence
@@ -89,24 +85,24 @@ def _sort(sentence: str) -> str:
         return ""
     if sentence.startswith(("- [", "[", "/")):  # a law that was pasted back, or a command
         return ""
-    if is_retraction(sentence):
+    if retraction_kind(sentence):
         return RETRACTION
     spaced = spaced_words(sentence)
     for place in _PLACES:
         spaced = spaced.replace(place, " ")
-    if not any(cue in spaced for cue in (*_ECHOES, *_RULES, *_OPENINGS)):
+    if not has_cue(spaced, (*_ECHOES, *_RULES, *_OPENINGS)):
         return RULE if is_instruction(sentence) else ""
     claim = spaced_words(re.sub(_LEAD_IN, "", sentence))
     opening = claim.partition(" , ")[0].split()
     # Further on, "that" more often begins a clause: "never write tests that sleep".
     points = not _POINTING.isdisjoint(opening[:4]) and opening[3:4] != ["that"]
-    if any(cue in spaced for cue in _PASSING) or (points and not any(p in claim for p in _PLACES)):
+    if has_cue(spaced, _PASSING) or (points and not has_cue(claim, _PLACES)):
         return ""
-    corrects = " use " in claim and any(cue in claim for cue in _CONTRASTS)
-    is_rule = corrects or claim.startswith(_OPENINGS) or any(cue in spaced for cue in _RULES)
+    corrects = " use " in claim and has_cue(claim, _CONTRASTS)
+    is_rule = corrects or claim.startswith(_OPENINGS) or has_cue(spaced, _RULES)
     is_rule = is_rule or (claim.startswith(_TERSE) and _is_general(opening))
     return RULE if is_rule or is_instruction(sentence) or is_instruction(claim) else ECHO
 
 
 def _is_general(words: list[str]) -> bool:
-    return 3 <= len(words) <= 8 and _OF_THE_MOMENT.isdisjoint(words)
+    return 3 <= len(words) <= 8 and _NOT_GENERAL.isdisjoint(words)

@@ -20,7 +20,7 @@ def entries(workspace: Workspace, prefix: str) -> list[dict[str, object]]:
         written = ExistingRules(workspace).wording(entry_id(decision["id"]))
         text = written or (candidate.text if candidate else "")
         return [about | {"kind": "promotion", "text": text, "sources": " ".join(sources)}]
-    # A survey is slow beside a look-up, and most ids are of something stored.
+    # Finding candidates is slow beside a look-up, and most ids are of something stored.
     stored = "SELECT 1 FROM {} WHERE id BETWEEN ? AND ?"
     tables = ("events", "documents", "memories")
     if any(workspace.db.execute(stored.format(table), bounds).fetchone() for table in tables):

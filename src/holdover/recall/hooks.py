@@ -1,11 +1,10 @@
+"""Recall hooks: offer past decisions at a prompt and before an edit."""
+
 from __future__ import annotations
 
 import os
 
-from holdover.hook_context import (
-    HookContext,
-    Results,
-)
+from holdover.hook_context import HookContext, Results
 from holdover.journal.events import EDIT, PROMPT
 from holdover.recall.recollect import NO_DOCUMENTS, ROOM_AT_EDIT, episode_items, recollect
 from holdover.search.by_file import tied_to, worth_offering
@@ -21,8 +20,8 @@ def recall_for_prompt(ctx: HookContext) -> Results:
     if prompt and settings.INJECT_RECOLLECTIONS.of(workspace.config):
         follows_up = len(ctx.thread.latest(PROMPT, 2)) > 1
         row_filter = AlreadyInContext(ctx.thread)
-        heard = row_filter.numbers() if follows_up else NO_DOCUMENTS
-        yield from recollect(workspace, prompt, row_filter, follows_up=follows_up, heard=heard)
+        skip = row_filter.numbers() if follows_up else NO_DOCUMENTS
+        yield from recollect(workspace, prompt, row_filter, follows_up=follows_up, skip=skip)
 
 
 def recall_for_edit(ctx: HookContext) -> Results:

@@ -1,7 +1,4 @@
-"""Bringing back, unasked, the past decision that a prompt or an edit needs. Mostly: nothing.
-
-Recalled episodes as items for the packer: dated, marked, and each with its id.
-"""
+"""Automatic recall: the past decision that a prompt or an edit needs, if any, as packer items."""
 
 from __future__ import annotations
 
@@ -33,7 +30,6 @@ _NEAR_IF_OLDER, _NEAR_IF_NEWER = 0.7, 0.45  # shares of the best score
 _ROOM, ROOM_AT_EDIT = 2_300, 900  # characters
 _SHARES = (0.65, 0.55, 0.25)  # of the room, for the most that are told at once
 RECALLED = Section("From the past, newest first; the newer overrides the older", 60, fenced=True)
-
 _BRIEF = 400  # characters
 _LONGEST_CONTEXT = 200
 _BY_THE_USER, _BY_OTHERS = "✓ VERIFIED", "? INFERRED"
@@ -46,14 +42,14 @@ def recollect(
     row_filter: RowFilter | None = None,
     *,
     follows_up: bool = False,
-    heard: range = NO_DOCUMENTS,
+    skip: range = NO_DOCUMENTS,
 ) -> list[Item]:
     """What clears the threshold for a text, with any amendments, newest first."""
     query_terms = QueryTerms(text)
     if not query_terms.telling:
         return []
     row_filter = row_filter or (lambda _, rows: rows)
-    found = find_episodes(workspace.databases(), query_terms, row_filter, heard=heard)
+    found = find_episodes(workspace.databases(), query_terms, row_filter, heard=skip)
     least = _THRESHOLD + _CROWDING * crowd_score(found) + _FOR_A_FOLLOW_UP * follows_up
     if not found or found[0].score < least:
         return []
@@ -68,7 +64,7 @@ def episode_items(
     row_filter: RowFilter,
     room: int,
 ) -> list[Item]:
-    """The first episode is the best. The last word on its matter gets the most room."""
+    """The first episode is the best. The last word on its topic gets the most room."""
     episodes = best_first(
         [expand_to_topic(episode, query_terms, row_filter) for episode in episodes]
     )
@@ -77,7 +73,7 @@ def episode_items(
     ranked = [*later[:1], episodes[0], *later[1:], *others]
     ranked = without_duplicates(workspace.databases(), ranked, query_terms, row_filter)
     shares = _SHARES if len(ranked) > 1 else (1.0,)
-    quoter = Quoter(workspace, query_terms)
+    quoter = _Quoter(workspace, query_terms)
     items = [
         (episode.at, quoter.item(episode, int(room * share), rank))
         for rank, (episode, share) in enumerate(zip(ranked, shares, strict=False))
@@ -85,12 +81,12 @@ def episode_items(
     return [item for _, item in sorted(items, key=lambda entry: -entry[0])]
 
 
-class Quoter:
+class _Quoter:
     """Quotes episodes with an eye to one prompt."""
 
     def __init__(self, workspace: Workspace, query_terms: QueryTerms) -> None:
         self.workspace = workspace
-        self.sought = {clue.term for clue in query_terms.telling}
+        self.sought = {one.term for one in query_terms.telling}
 
     def item(self, episode: Episode, room: int, rank: int) -> Item:
         """An episode in about `room` characters, with shorter renderings for a tight budget."""

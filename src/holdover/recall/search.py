@@ -1,9 +1,4 @@
-"""Answering a question that was asked: by the CLI, the MCP server or the Python class.
-
-Which hit comes first: a memory before its source, and the newer of two that may conflict.
-
-The little catching up that a search or a purge does first.
-"""
+"""Recall on request, for the CLI, the MCP server and the Python class: search, then order hits."""
 
 from __future__ import annotations
 
@@ -42,11 +37,9 @@ _NEW_VECTORS = 32  # computed during a search; `holdover index` does the rest
 _SPARE = 20  # hits, to take the places of those that only repeat a memory
 _LONGEST_TITLE = 120
 _TYPES = (MEMORY, TURN, COMMIT, "handoff", "ledger", "user", "agent", *map(str.lower, TYPES))
-
 _MOST_COMPARED = 20
 _LEAD_IN = 30  # characters, as of "Please remember that"
-
-_SECONDS = 0.5
+_FRESHEN_SECONDS = 0.5
 
 
 def recall(
@@ -72,7 +65,7 @@ def recall(
         _seconds(since), _seconds(until, end_of_day=True),
     )  # fmt: skip
     hits = search(workspace, question, filters, min(limit, 100_000) + _SPARE, _fusion(workspace))
-    hits = newest_first(without_sources(hits)[:limit])
+    hits = _newest_first(_without_sources(hits)[:limit])
     note_question(workspace, question, [hit.id for hit in hits])
     return [
         replace(hit, marker=current_marker(workspace, hit.id, hit.marker)) if hit.marker else hit
@@ -105,7 +98,25 @@ def status(workspace: Workspace) -> dict[str, object]:
     return {"searchable": sum(read_state(db, "documents", 0) for db in workspace.databases())}
 
 
-def without_sources(hits: list[Hit]) -> list[Hit]:
+def freshen(workspace: Workspace) -> None:
+    """Index what is new, where the home can be written."""
+    try:
+        index_journal(workspace.db, _FRESHEN_SECONDS)
+        file_index.refresh_files(workspace, _FRESHEN_SECONDS)
+        refresh.refresh_handoffs(workspace, _FRESHEN_SECONDS)
+    except sqlite3.OperationalError:  # a read-only or busy store is searched as it is
+        pass
+
+
+def read_open_transcripts(workspace: Workspace) -> None:
+    """Bring every conversation that the journal knows up to date."""
+    replay(workspace)
+    for row in workspace.db.execute("SELECT * FROM threads WHERE transcript != ''").fetchall():
+        if row["host"] in HOSTS:
+            catch_up(workspace, load_host(row["host"]), Thread(workspace.db, row))
+
+
+def _without_sources(hits: list[Hit]) -> list[Hit]:
     """The hits, less each message that says only what a memory among them does."""
     memories = [hit for hit in hits if hit.kind == MEMORY][:_MOST_COMPARED]
     kept: dict[str, Hit] = {}
@@ -115,7 +126,7 @@ def without_sources(hits: list[Hit]) -> list[Hit]:
     return list(kept.values())
 
 
-def newest_first(hits: list[Hit]) -> list[Hit]:
+def _newest_first(hits: list[Hit]) -> list[Hit]:
     """The hits, with memories on one subject in order of date. Scores stay in their places."""
     ordered = list(hits)
     places = [place for place, hit in enumerate(hits) if hit.kind == MEMORY][:_MOST_COMPARED]
@@ -128,24 +139,6 @@ def newest_first(hits: list[Hit]) -> list[Hit]:
             ordered[place] = replace(hit, score=hits[place].score)
         places = [place for place in places if place not in group]
     return ordered
-
-
-def freshen(workspace: Workspace) -> None:
-    """Index what is new, where the home can be written."""
-    try:
-        index_journal(workspace.db, _SECONDS)
-        file_index.refresh_files(workspace, _SECONDS)
-        refresh.refresh_handoffs(workspace, _SECONDS)
-    except sqlite3.OperationalError:  # a read-only or busy store is searched as it is
-        pass
-
-
-def read_open_transcripts(workspace: Workspace) -> None:
-    """Bring every conversation that the journal knows up to date."""
-    replay(workspace)
-    for row in workspace.db.execute("SELECT * FROM threads WHERE transcript != ''").fetchall():
-        if row["host"] in HOSTS:
-            catch_up(workspace, load_host(row["host"]), Thread(workspace.db, row))
 
 
 def _source(hit: Hit) -> str:

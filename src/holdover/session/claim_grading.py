@@ -1,10 +1,6 @@
-"""What the journal shows was really read or run.
+"""Grading a report's claims by what the journal shows was read or run.
 
-Keeping a subagent's grades, and putting them on its findings wherever those are shown.
-
-A grade is kept under a fingerprint of its line, so no copy of the words outlives a purge.
-
-Grading a report's claims by the journal.
+A grade is kept under a hash of its line, so no copy of the words outlives a purge.
 """
 
 from __future__ import annotations
@@ -13,20 +9,12 @@ import json
 import sqlite3
 
 from holdover.journal import events as kinds
-from holdover.journal import marks, test_results
+from holdover.journal import marks
 from holdover.journal.commands import FILE_READERS, checks_in, simple_commands
 from holdover.journal.events import Event
+from holdover.journal.test_results import UNKNOWN, is_check, is_test_run, verdict
 from holdover.journal.threads import Thread, session_named
-from holdover.session.claims import (
-    GRADES,
-    INFERRED,
-    SYMBOLS,
-    UNCERTAIN,
-    VERIFIED,
-    Claim,
-    claims_in,
-    unmarked,
-)
+from holdover.session.claims import SYMBOLS, Claim, Grade, claims_in, parse_mark
 from holdover.store.ids import stable_id
 from holdover.store.workspace import Workspace
 
@@ -48,41 +36,37 @@ class Evidence:
         # Another agent's say-so is no evidence, nor is the name of a file that was looked for.
         seen = [call for call in worked if call.action not in (kinds.DELEGATE, kinds.TODO)]
         self.seen = "\n".join(_slashed(_mentions(call)) for call in seen)
-        self.checks = [
-            call for call in calls if test_results.is_check(call) and call.status != "refused"
-        ]
+        self.checks = [call for call in calls if is_check(call) and call.status != kinds.REFUSED]
         self.last_edit = max((c.at for c in worked if c.action == kinds.EDIT), default=0.0)
 
-    def of_file(self, cited: str) -> tuple[str, str]:
+    def of_file(self, cited: str) -> tuple[Grade, str]:
         """Read, only seen in some output, or neither."""
         path = _slashed(cited).removeprefix("./")
         if any(_is_same(path, known) for known in self.read):
-            return VERIFIED, f"{cited} was read"
+            return Grade.VERIFIED, f"{cited} was read"
         if any(lead + path in f"\n{self.seen}" for lead in "/\n '\"") or self._seen_relative(path):
-            return INFERRED, f"{cited} turned up in a search or a command, and was not read"
-        return UNCERTAIN, f"{cited} was never opened"
+            return Grade.INFERRED, f"{cited} turned up in a search or a command, and was not read"
+        return Grade.UNCERTAIN, f"{cited} was never opened"
 
-    def of_result(self, claim: Claim) -> tuple[str, str]:
+    def of_result(self, claim: Claim) -> tuple[Grade, str]:
         """Whether the last check that can be meant ended as is claimed."""
         is_about_tests = bool(claim.tests) or any(w in claim.text.lower() for w in ("test", "spec"))
-        runs = [
-            call for call in self.checks if test_results.is_test_run(call) or not is_about_tests
-        ]
+        runs = [call for call in self.checks if is_test_run(call) or not is_about_tests]
         names = claim.tests or [path.rpartition("/")[2] for path in claim.files if "test" in path]
         naming = [run for run in runs if any(name in run.text + run.output for name in names)]
         if not runs:
-            return UNCERTAIN, "no such check was run"
+            return Grade.UNCERTAIN, "no such check was run"
         run = (naming or runs)[-1]
-        command, verdict = _last_check(run), test_results.verdict(run)
-        if verdict == test_results.UNKNOWN:
-            return INFERRED, f"`{command}` ran, and its result is not known"
-        if verdict != claim.result:
-            return UNCERTAIN, f"`{command}` {verdict}"
+        command, result = _last_check(run), verdict(run)
+        if result == UNKNOWN:
+            return Grade.INFERRED, f"`{command}` ran, and its result is not known"
+        if result != claim.result:
+            return Grade.UNCERTAIN, f"`{command}` {result}"
         if names and not naming:
-            return INFERRED, f"`{command}` {verdict}, without naming {names[0]}"
+            return Grade.INFERRED, f"`{command}` {result}, without naming {names[0]}"
         if run.at < self.last_edit:
-            return INFERRED, f"`{command}` {verdict}, and files were edited after it"
-        return VERIFIED, f"`{command}` {verdict}"
+            return Grade.INFERRED, f"`{command}` {result}, and files were edited after it"
+        return Grade.VERIFIED, f"`{command}` {result}"
 
     def _seen_relative(self, path: str) -> bool:
         """A report gives whole paths where a search printed them from the project's root."""
@@ -104,7 +88,7 @@ def with_grades(thread: Thread, findings: str) -> str:
     ).fetchall()
     if not rows:
         return findings
-    lines = [(line, unmarked(line)[0]) for line in findings.split("\n")]
+    lines = [(line, parse_mark(line).text) for line in findings.split("\n")]
     prints = [stable_id(words) for _, words in lines]
     # Two subagents may write one line on different evidence: take the report that fits best.
     grades = max((json.loads(row[0]) for row in rows), key=lambda one: len(one.keys() & prints))
@@ -131,9 +115,9 @@ def grade(thread: Thread, report: str) -> list[Claim]:
         files = [path for path in claim.files if not (claim.result and "test" in path.lower())]
         findings = [evidence.of_file(path) for path in files]
         findings += [evidence.of_result(claim)] if claim.result else []
-        findings = findings or [(INFERRED, "it cites no file or test")]
+        findings = findings or [(Grade.INFERRED, "it cites no file or test")]
         findings += [(claim.claimed, "its author's own mark")] if claim.claimed else []
-        claim.grade, claim.reason = min(findings, key=lambda finding: GRADES.index(finding[0]))
+        claim.grade, claim.reason = min(findings, key=lambda found: list(Grade).index(found[0]))
     return claims
 
 

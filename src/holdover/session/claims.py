@@ -1,21 +1,19 @@
-"""The lines of a report that cite a file or a test, and the mark that each carries."""
-
-from __future__ import annotations
+"""Claims: the lines of a report that cite a file or a test, and the mark on each."""
 
 import re
+from enum import StrEnum
+from typing import NamedTuple
 
-VERIFIED, INFERRED, UNCERTAIN = "VERIFIED", "INFERRED", "UNCERTAIN"
-GRADES = (UNCERTAIN, INFERRED, VERIFIED)  # from the weakest
-SYMBOLS = {VERIFIED: "✓", INFERRED: "?", UNCERTAIN: "✗"}
+from holdover.text.word_lists import word_set
 
 _LONGEST_LINE = 2_000
 _NAMED_MARK = r"[\[(*]*(?:[✓✔✅?✗✘❌]\ufe0f? ?)?\b(VERIFIED|INFERRED|UNCERTAIN)\b[\])*:]*"
 _BARE_MARK = r"\[?[✓✔✗✘]\ufe0f?\]?|^[-*\d.) |]*?(?:\[\?\]|\?(?= ))"
 _PATH = r"(?<![\w/\\.:-])(?:[A-Za-z]:)?[\w@~./\\-]*[\w-]\.([A-Za-z]\w{0,9})\b(?![/(-]|\.\w)"
-_ENDINGS = frozenset(
+_ENDINGS = word_set(
     """c cc cfg clj conf cpp cs csproj css csv dart ex exs erl go gradle h hpp hs html ini java js
     json jsx kt lock lua m md mjs cjs php pl proto py pyi r rb rs rst scala scss sh sql svelte swift
-    tf toml ts tsx txt vue xml yaml yml zig""".split()  # noqa: SIM905
+    tf toml ts tsx txt vue xml yaml yml zig"""
 )
 _PRODUCTS = ("node.js", "next.js", "vue.js", "react.js", "express.js", "three.js", "d3.js")
 _TESTS = r"\b(?:tests?|specs?|suite|build|lint(?:er|ing)?|pytest|jest)\b|\btest_\w+|\bTest[A-Z]\w+"
@@ -23,15 +21,33 @@ _FAILS = r"\b(?:not|n't|never|no longer) (?:\w+ )?pass|(?<!no )(?<!0 )\b(?:fail(
 _PASSES = r"\b(?:pass(?:es|ed|ing)?|green|succeed(?:s|ed)?|clean)\b"
 
 
+class Grade(StrEnum):
+    """How well a claim is supported, from the weakest."""
+
+    UNCERTAIN = "UNCERTAIN"
+    INFERRED = "INFERRED"
+    VERIFIED = "VERIFIED"
+
+
+SYMBOLS = {Grade.VERIFIED: "✓", Grade.INFERRED: "?", Grade.UNCERTAIN: "✗"}
+
+
+class MarkedLine(NamedTuple):
+    """A line's words, and the grade that its author gave it."""
+
+    text: str
+    grade: Grade | None
+
+
 class Claim:
     """One line. `claimed` is its author's own mark, and `grade` is what the evidence allows."""
 
-    grade = UNCERTAIN
+    grade = Grade.UNCERTAIN
     reason = ""
 
     def __init__(self, line: int, written: str) -> None:
         self.line = line
-        self.text, self.claimed = unmarked(written)
+        self.text, self.claimed = parse_mark(written)
         self.files = _files_in(self.text)
         self.tests = re.findall(r"\btest_\w+\b(?!\.\w)|\bTest[A-Z]\w+\b(?!\.\w)", self.text)
         self.result = _result_in(self.text)  # 'passed' or 'failed' if it speaks of a test's result
@@ -39,13 +55,14 @@ class Claim:
     @property
     def is_downgraded(self) -> bool:
         """Whether its author marked it as verified without evidence."""
-        return self.claimed == VERIFIED and self.grade != VERIFIED
+        return self.claimed == Grade.VERIFIED and self.grade != Grade.VERIFIED
 
     def as_dict(self) -> dict[str, object]:
         """The fields, for JSON."""
         return {
-            name: getattr(self, name) for name in ("line", "text", "grade", "claimed", "reason")
-        }
+            "line": self.line, "text": self.text, "grade": self.grade,
+            "claimed": self.claimed or "", "reason": self.reason,
+        }  # fmt: skip
 
     def __str__(self) -> str:
         reason = "marked ✓, but " * self.is_downgraded + self.reason
@@ -59,21 +76,22 @@ def claims_in(report: str) -> list[Claim]:
         in_code ^= line.lstrip().startswith("```")
         if not in_code and line.strip() and not line.lstrip().startswith(("```", "#")):
             claim = Claim(number, line)
-            if claim.files or claim.result or (claim.claimed == VERIFIED and claim.text):
+            if claim.files or claim.result or (claim.claimed == Grade.VERIFIED and claim.text):
                 claims.append(claim)
     return claims
 
 
-def unmarked(line: str) -> tuple[str, str]:
-    """A line without its bullet and its mark, and the grade that the mark stood for."""
-    line, claimed = line[:_LONGEST_LINE], ""
+def parse_mark(line: str) -> MarkedLine:
+    """Take the bullet and the mark off a line."""
+    line, claimed = line[:_LONGEST_LINE], None
     if mark := re.search(_NAMED_MARK, line):
-        claimed = mark[1]
+        claimed = Grade(mark[1])
     elif mark := re.search(_BARE_MARK, line):
-        claimed = INFERRED if "?" in mark[0] else VERIFIED if {"✓", "✔"} & {*mark[0]} else UNCERTAIN
+        sign = mark[0].replace("✔", "✓")
+        claimed = next((grade for grade in Grade if SYMBOLS[grade] in sign), Grade.UNCERTAIN)
     if mark:
         line = f"{line[: mark.start()]} {line[mark.end() :]}"
-    return " ".join(re.sub(r"^\s*(?:[-*+•]|\d+[.)])\s", "", line).split()), claimed
+    return MarkedLine(" ".join(re.sub(r"^\s*(?:[-*+•]|\d+[.)])\s", "", line).split()), claimed)
 
 
 def _files_in(text: str) -> list[str]:

@@ -1,10 +1,12 @@
-"""What an agent's closing words leave open."""
+"""The next steps and the open question at the end of an agent's answer."""
 
 from __future__ import annotations
 
 import re
 
-from holdover.text.rules import sentences
+from holdover.text.markdown import gist as gist
+from holdover.text.markdown import plain
+from holdover.text.sentences import sentences
 
 _ENDING = 500  # characters
 _AHEAD = (
@@ -38,19 +40,6 @@ def closing_question(answer: str) -> str:
     """The question that the answer ends on, if it does."""
     ending = sentences(plain(answer)[-_ENDING:])[-3:]
     return next((s for s in reversed(ending) if s.endswith(("?", "？"))), "")
-
-
-def plain(markdown: str) -> str:
-    """Without code blocks, tables and emphasis, which cost tokens and say little out of place."""
-    prose = "\n".join(markdown.split("```")[::2]).replace("**", "")
-    return "\n".join(line for line in prose.splitlines() if not line.startswith(("|", "---")))
-
-
-def gist(answer: str) -> str:
-    """An answer as running text: a table's rows become clauses, and its heading row goes."""
-    answer = re.sub(r"(?m)^\|.*\n\|[-:| ]+$", "", answer)
-    answer = re.sub(r"(?m)^\|(.*)\|$", lambda row: row[1].replace(" |", ",").strip() + ";", answer)
-    return re.sub("(?m)^#+ ", "", plain(answer)).strip()
 
 
 def _listed(lines: list[str]) -> list[str]:

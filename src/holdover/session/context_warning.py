@@ -1,13 +1,9 @@
 """Warning that the context is nearing the point at which the host compacts."""
 
-from __future__ import annotations
-
 import os
+from typing import NamedTuple
 
-from holdover.hook_context import (
-    HookContext,
-    Results,
-)
+from holdover.hook_context import HookContext, Results
 from holdover.journal import marks
 from holdover.packing.items import STATE, Item, Section
 from holdover.store import settings
@@ -21,12 +17,19 @@ _ADVICE = {
 }
 
 
-def context_warning(ctx: HookContext) -> tuple[float, str]:
-    """The highest tier reached in this window, as a share, and its warning if that is new."""
+class ContextWarning(NamedTuple):
+    """The highest tier reached, as a share, and its warning if that is new."""
+
+    level: float
+    notice: str = ""
+
+
+def context_warning(ctx: HookContext) -> ContextWarning:
+    """How full this context window is."""
     thread, config = ctx.thread, ctx.workspace.config
     enabled = [name.lower() for name in settings.WARNINGS_ENABLED.of(config)]
     if not thread.tokens or thread.agent or not enabled:
-        return 0.0, ""
+        return ContextWarning(0.0)
     point, basis = _limit(ctx)
     share = thread.tokens / point if point else 0.0
     tiers = [
@@ -37,11 +40,9 @@ def context_warning(ctx: HookContext) -> tuple[float, str]:
         window, _, warned = marks.read_mark(thread, marks.WARNED).partition(" ")
         if window != str(thread.context_window) or level > float(warned):
             marks.write_mark(thread, marks.WARNED, f"{thread.context_window} {level}")
-            return level, (
-                f"Holdover: the context is at {share:.0%} of {basis} "
-                f"({thread.tokens:,} of {point:,} tokens).{_ADVICE[name]}"
-            )
-    return level, ""
+            size = f"{share:.0%} of {basis} ({thread.tokens:,} of {point:,} tokens)"
+            return ContextWarning(level, f"Holdover: the context is at {size}.{_ADVICE[name]}")
+    return ContextWarning(level)
 
 
 def _limit(ctx: HookContext) -> tuple[int, str]:

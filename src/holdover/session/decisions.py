@@ -1,4 +1,4 @@
-"""The sentences in which the user or the agent settled something."""
+"""Finding the decisions in prompts and answers."""
 
 from __future__ import annotations
 
@@ -6,7 +6,7 @@ from holdover.journal import events as kinds
 from holdover.journal.events import Event
 from holdover.packing.items import clip
 from holdover.session.topics import subject_terms
-from holdover.text.rules import sentences
+from holdover.text.sentences import LONGEST_TYPED, has_cue, sentences
 
 _SETTLING = (
     *("decided to", "decided on", "decided against", "decision:", "going with", "settled on"),
@@ -16,7 +16,6 @@ _CUES = {
     kinds.ANSWER: (*_SETTLING, "root cause is", "root cause was"),
     kinds.PROMPT: (*_SETTLING, "let's use", "let's go with", "let's keep", "we'll use"),
 }
-_PASTE = 1_500  # characters
 
 
 def decisions_in(events: list[Event]) -> list[str]:
@@ -31,12 +30,12 @@ def decision_in(event: Event) -> str:
         return f"User chose “{clip(event.text, 80)}” for: {question}"
     lowered, is_user = event.text.lower(), event.kind == kinds.PROMPT
     cues = [cue for cue in _CUES.get(event.kind, ()) if cue in lowered]
-    if not cues or (is_user and len(lowered) > _PASTE):
+    if not cues or (is_user and len(lowered) > LONGEST_TYPED):
         return ""
     cue_terms = subject_terms(" ".join(cues))
     for sentence in sentences(event.text.replace("**", "")):
         # "Let's go with option 1" says nothing by itself.
         is_statement = sentence[-1] not in "?:|" and subject_terms(sentence) - cue_terms
-        if is_statement and any(cue in sentence.lower() for cue in cues):
+        if is_statement and has_cue(sentence.lower(), cues):
             return "User: " * is_user + sentence.lstrip("-*# ")
     return ""

@@ -1,9 +1,4 @@
-"""The last day's digests as items for the packer: a line for each session and hour.
-
-What each session did in each hour of the user's clock.
-
-Digests for people: every session of an hour, as data and as Markdown.
-"""
+"""Hourly digests of what each session did: as packer items, JSON and Markdown."""
 
 from __future__ import annotations
 
@@ -32,23 +27,7 @@ _MOST_HOURS = 8
 _MOST_EVENTS = 400  # of one session
 _FILES_NAMED = 5
 _TELLING = "kind IN ('prompt', 'answer') OR action IN ('edit', 'outward', 'check')"
-
 _TITLES = {"topics": "Topics", "decisions": "Decisions", "actions": "Actions", "open_items": "Open"}
-
-
-def digest_items(
-    sessions: list[Thread], reader: Thread, since: float, deadline: float
-) -> list[Item]:
-    """The latest hours in which something was changed, run or sent."""
-    hours: list[Hour] = []
-    for thread in sessions:
-        if len(hours) < _MOST_HOURS and time.monotonic() < deadline:
-            found = hours_of(thread, since, most_events=_MOST_EVENTS)
-            # The reader's last hour is in its working state already.
-            found = found[:-1] if thread.id == reader.id else found
-            hours += [hour for hour in found[-_MOST_HOURS:] if hour.actions()]
-    hours = sorted(hours, key=lambda hour: hour.start)[-_MOST_HOURS:]
-    return [_item(hour, reader, BACKGROUND + rank / 2) for rank, hour in enumerate(hours)]
 
 
 class Hour:
@@ -78,17 +57,15 @@ class Hour:
         more = f" and {len(names) - _FILES_NAMED} more" * (len(names) > _FILES_NAMED)
         actions = [f"edited {', '.join(names[:_FILES_NAMED])}{more}"] if names else []
         groups: dict[str, list[str]] = {}
-        for effect in (
-            effect for c in calls if c.action == kinds.OUTWARD for effect in side_effects_of(c)
-        ):
+        for effect in (e for c in calls if c.action == kinds.OUTWARD for e in side_effects_of(c)):
             words = f"{effect.reference} {clip(effect.about, 60)}".strip()
             groups.setdefault(effect.name, []).append(words)
-        for name, side_effects in groups.items():
+        for name, effects in groups.items():
             is_each_told = name == "git commit" or name.endswith(("create", "merge"))
-            if is_each_told or len(side_effects) == 1:
-                actions += [f"{name} {words}".strip() for words in side_effects]
+            if is_each_told or len(effects) == 1:
+                actions += [f"{name} {words}".strip() for words in effects]
             else:
-                actions.append(f"{name} ({len(side_effects)} times)")
+                actions.append(f"{name} ({len(effects)} times)")
         ran = [call for call in calls if call.action == kinds.CHECK]
         if ran and (verdict := test_results.verdict(ran[-1])) != test_results.UNKNOWN:
             actions.append(f"last check {verdict}")
@@ -121,6 +98,62 @@ class Hour:
         return list(dict.fromkeys(p.replace("\\", "/") for edit in edits for p in edit.paths))
 
 
+class Digest(NamedTuple):
+    """One active hour. `hour` is its start, as an ISO time in the user's zone."""
+
+    hour: str
+    sessions: list[str]
+    topics: list[str]
+    decisions: list[str]
+    actions: list[str]
+    open_items: list[str]
+    counts: dict[str, int]
+
+    @property
+    def file_name(self) -> str:
+        """The name of its Markdown file."""
+        return f"{self.hour[:10]}-{self.hour[11:13]}00.md"
+
+    def as_json(self) -> dict[str, object]:
+        """The public fields of `digest --json`."""
+        keys = ("hour", "sessions", "topics", "decisions", "actions", "open_items", "counts")
+        return {key: getattr(self, key) for key in keys}
+
+    def as_markdown(self) -> str:
+        """A heading, a list for each part that is not empty, and the counts."""
+        lines = [f"## {self.hour[:10]} {self.hour[11:13]}:00–{self.hour[11:13]}:59"]
+        for name, title in _TITLES.items():
+            if entries := getattr(self, name):
+                lines += ["", f"**{title}**", *(f"- {entry}" for entry in entries)]
+        counts = [f"{name.replace('_', ' ')} {count}" for name, count in self.counts.items()]
+        return "\n".join([*lines, "", f"Sessions {len(self.sessions)}, {', '.join(counts)}."])
+
+
+def digest_items(
+    sessions: list[Thread], reader: Thread, since: float, deadline: float
+) -> list[Item]:
+    """The latest hours in which something was changed, run or sent."""
+    hours: list[Hour] = []
+    for thread in sessions:
+        if len(hours) < _MOST_HOURS and time.monotonic() < deadline:
+            found = hours_of(thread, since, most_events=_MOST_EVENTS)
+            # The reader's last hour is in its working state already.
+            found = found[:-1] if thread.id == reader.id else found
+            hours += [hour for hour in found[-_MOST_HOURS:] if hour.actions()]
+    hours = sorted(hours, key=lambda hour: hour.start)[-_MOST_HOURS:]
+    return [_item(hour, reader, BACKGROUND + rank / 2) for rank, hour in enumerate(hours)]
+
+
+def digests_since(db: sqlite3.Connection, since: float) -> list[Digest]:
+    """A digest for each active hour, from the one that holds a time on, oldest first."""
+    since = hour_start(max(0.0, since))
+    by_start: dict[float, list[Hour]] = {}
+    for thread in reversed(recent_sessions(db, -1, since=since - 1)):
+        for hour in hours_of(thread, since):
+            by_start.setdefault(hour.start, []).append(hour)
+    return [_digest(start, by_start[start]) for start in sorted(by_start)]
+
+
 def hours_of(thread: Thread, since: float, *, most_events: int = 0) -> list[Hour]:
     """A session's active hours from a time on, its subagents' calls included.
 
@@ -141,7 +174,8 @@ def hours_of(thread: Thread, since: float, *, most_events: int = 0) -> list[Hour
         if start not in hours:
             hours[start] = Hour(thread, start)
         hours[start].events.append(event)
-    _carry_topics(list(hours.values()))
+    for earlier, hour in pairwise(hours.values()):
+        hour.earlier_topic = "".join(earlier.topics(1))
     return list(hours.values())
 
 
@@ -149,42 +183,6 @@ def hour_start(seconds: float) -> float:
     """When the local hour began; some zones are half an hour off the others."""
     local = time.localtime(seconds)
     return int(seconds) - local.tm_min * 60 - local.tm_sec
-
-
-class Digest(NamedTuple):
-    """One active hour. `hour` is its start, as an ISO time in the user's zone."""
-
-    hour: str
-    sessions: list[str]
-    topics: list[str]
-    decisions: list[str]
-    actions: list[str]
-    open_items: list[str]
-    counts: dict[str, int]
-
-    @property
-    def file_name(self) -> str:
-        """The name of its Markdown file."""
-        return f"{self.hour[:10]}-{self.hour[11:13]}00.md"
-
-    def as_markdown(self) -> str:
-        """A heading, a list for each part that is not empty, and the counts."""
-        lines = [f"## {self.hour[:10]} {self.hour[11:13]}:00–{self.hour[11:13]}:59"]
-        for name, title in _TITLES.items():
-            if entries := getattr(self, name):
-                lines += ["", f"**{title}**", *(f"- {entry}" for entry in entries)]
-        counts = [f"{name.replace('_', ' ')} {count}" for name, count in self.counts.items()]
-        return "\n".join([*lines, "", f"Sessions {len(self.sessions)}, {', '.join(counts)}."])
-
-
-def digests_since(db: sqlite3.Connection, since: float) -> list[Digest]:
-    """A digest for each active hour, from the one that holds a time on, oldest first."""
-    since = hour_start(max(0.0, since))
-    by_start: dict[float, list[Hour]] = {}
-    for thread in reversed(recent_sessions(db, -1, since=since - 1)):
-        for hour in hours_of(thread, since):
-            by_start.setdefault(hour.start, []).append(hour)
-    return [_digest(start, by_start[start]) for start in sorted(by_start)]
 
 
 def _item(hour: Hour, reader: Thread, priority: float) -> Item:
@@ -196,11 +194,6 @@ def _item(hour: Hour, reader: Thread, priority: float) -> Item:
     lead = lead.rstrip(". ") + "."
     texts = [lead + did + "." + decided, lead + did, lead]
     return Item(f"digest {hour.thread.session} {hour.start}", "digests", _LAST_DAY, priority, texts)
-
-
-def _carry_topics(hours: list[Hour]) -> None:
-    for earlier, hour in pairwise(hours):
-        hour.earlier_topic = "".join(earlier.topics(1))
 
 
 def _digest(start: float, hours: list[Hour]) -> Digest:

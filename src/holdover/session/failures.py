@@ -1,4 +1,4 @@
-"""Failures that the agent would otherwise run into again."""
+"""Open failures: failed tool calls that the agent would otherwise run into again."""
 
 from __future__ import annotations
 

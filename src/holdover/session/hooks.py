@@ -1,16 +1,8 @@
-"""Giving a conversation its working state back after a compaction.
-
-Asking subagents to mark their claims, and holding the marks against the journal.
-"""
+"""Session hooks: restore after a compaction, subagents' claims, and context warnings."""
 
 from __future__ import annotations
 
-from holdover.hook_context import (
-    Footer,
-    HookContext,
-    Notice,
-    Results,
-)
+from holdover.hook_context import Footer, HookContext, Notice, Results
 from holdover.journal import marks
 from holdover.journal.events import PROMPT
 from holdover.journal.threads import Thread, find_thread
@@ -64,7 +56,7 @@ def retract_rewound_messages(ctx: HookContext) -> Results:
 
 
 def ask_for_claim_marks(ctx: HookContext) -> Results:
-    """Ask for the marks."""
+    """Ask a subagent to mark its claims."""
     if settings.INJECT_CLAIMS.of(ctx.workspace.config):
         yield Item("mark claims", "notes", Section("", 0.5), STATE, [_REQUEST])
 
@@ -100,7 +92,7 @@ def report_false_marks(ctx: HookContext) -> Results:
 
 def warn_of_full_context(ctx: HookContext) -> Results:
     """Tell the user of the highest tier reached, once in each context window."""
-    if notice := context_warning(ctx)[1]:
+    if notice := context_warning(ctx).notice:
         yield Notice(notice)
 
 

@@ -1,4 +1,4 @@
-"""The agent's side: its recent answers, its decisions, subagents' findings, its last reasoning."""
+"""Rendering a working state as packer items, and the part made of the agent's own words."""
 
 from __future__ import annotations
 
@@ -11,7 +11,7 @@ from holdover.session.render_user import user_items
 from holdover.session.render_work import work_items
 from holdover.session.state import WorkingState
 from holdover.store.ids import short
-from holdover.text.rules import spaced_words
+from holdover.text.sentences import spaced_words
 
 _OWN = Section("Your own earlier words (claims, not checked facts)", 9, fenced=True)
 
@@ -22,12 +22,18 @@ _MOST_FINDINGS = 4
 _AT_LENGTH = 4  # the latest entries, besides findings
 
 
-def agent_items(state: WorkingState) -> list[Item]:
-    """The items made of the agent's words, the most relevant to the request first in priority."""
+def state_items(state: WorkingState, *, host_keeps_prompts: bool = False) -> list[Item]:
+    """A working state as items."""
+    users = user_items(state, host_keeps_prompts=host_keeps_prompts)
+    return users + work_items(state) + _agent_items(state)
+
+
+def _agent_items(state: WorkingState) -> list[Item]:
+    """What is most relevant to the request has the highest priority."""
     request = _words(" ".join(message.text for message in state.request))
     entries = [
-        (event, f"Subagent ({clip(event.data.get('about', ''), 50)})", _graded(state, event))
-        for event in state.findings[-_MOST_FINDINGS:]
+        (e, f"Subagent ({clip(e.data.get('about', ''), 50)})", with_grades(state.thread, e.text))
+        for e in state.findings[-_MOST_FINDINGS:]
     ]
     entries += _decisions(state)
     entries += [(event, "Said", event.text) for event in _closing_answers(state)]
@@ -47,20 +53,10 @@ def agent_items(state: WorkingState) -> list[Item]:
     return items
 
 
-def state_items(state: WorkingState, *, host_keeps_prompts: bool = False) -> list[Item]:
-    """A working state as items."""
-    users = user_items(state, host_keeps_prompts=host_keeps_prompts)
-    return users + work_items(state) + agent_items(state)
-
-
 def _decisions(state: WorkingState) -> list[tuple[Event, str, str]]:
     answers = state.thread.latest(kinds.ANSWER, _ANSWERS_SEARCHED)
     found = [(answer, "Decided", said) for answer in answers if (said := decision_in(answer))]
     return found[-_MOST_DECISIONS:]
-
-
-def _graded(state: WorkingState, report: Event) -> str:
-    return with_grades(state.thread, report.text)
 
 
 def _closing_answers(state: WorkingState) -> list[Event]:

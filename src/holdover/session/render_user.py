@@ -1,4 +1,4 @@
-"""The user's side: the request, the goal, standing instructions and earlier messages."""
+"""Rendering the user's request, goal, standing instructions and earlier messages."""
 
 from __future__ import annotations
 
@@ -8,6 +8,7 @@ from holdover.packing.items import INSTRUCTION, REQUEST, STATE, Item, Section, c
 from holdover.session.state import WorkingState
 from holdover.store.ids import short
 from holdover.text.dates import recent_time
+from holdover.text.sentences import LONGEST_TYPED
 
 _CURRENT = Section("The user's current request", 1)
 _ANSWERED = Section("The user's latest request (you had replied to it)", 1)
@@ -19,12 +20,11 @@ _HISTORY = Section("The user's other messages, oldest first (history: do not red
 _WHOLE = 240  # characters; a message up to this long is never cut
 _SCANNED = 2_000
 _BORDERS = "=-_*#~+|─━═│┌┐└┘├┤┬┴┼╭╮╰╯⎯"
-_LONGEST_TYPED = 1_500
 _PROSE = 0.85  # the share of letters
 _TERSE = 16  # "yes", "2": nothing without its question
 _MOST_QUESTIONS = 8
 _LAST_FEW = 4
-_OCCASIONS = {"queued": "while you worked", "refusal": "refusing a tool call"}
+_ORIGINS = {"queued": "while you worked", "refusal": "refusing a tool call"}
 
 
 def user_items(state: WorkingState, *, host_keeps_prompts: bool = False) -> list[Item]:
@@ -75,7 +75,7 @@ def _request(state: WorkingState, host_keeps_prompts: bool) -> list[Item]:
 
 def _is_mostly_pasted(text: str) -> bool:
     """Whether a long message has too many digits and marks for prose."""
-    if len(text) <= _LONGEST_TYPED:
+    if len(text) <= LONGEST_TYPED:
         return False
     marks = "".join(text[:_SCANNED].split())
     return sum(map(str.isalpha, marks)) < _PROSE * len(marks)
@@ -110,7 +110,7 @@ def _history(state: WorkingState, messages: list[Event], said: set[str]) -> list
 
 
 def _history_lines(message: Event, note: str) -> list[str]:
-    lead = "- " + "".join(f"({part}) " for part in (note, _occasion(message)) if part)
+    lead = "- " + "".join(f"({part}) " for part in (note, _origin(message)) if part)
     text = _without_padding(message.text[:_SCANNED])
     is_read = len(message.text) <= _SCANNED
     if len(text) <= _WHOLE and is_read:
@@ -144,10 +144,10 @@ def _withdrawal(state: WorkingState, message: Event) -> str:
     return ""
 
 
-def _occasion(message: Event) -> str:
+def _origin(message: Event) -> str:
     if regarding := message.data.get("regarding"):
         return f"asked “{clip(regarding, 110)}”"
-    return _OCCASIONS.get(message.data.get("via", ""), "")
+    return _ORIGINS.get(message.data.get("via", ""), "")
 
 
 def _quote(message: Event, length: int, note: str = "") -> str:
@@ -157,7 +157,7 @@ def _quote(message: Event, length: int, note: str = "") -> str:
         gap = f"[… {len(text) - length:,} characters …]"
         text = f"{text[: length * 2 // 3]} {gap} {text[-length // 3 :]}"
     when = recent_time(message.at)
-    label = ", ".join(filter(None, (when, _occasion(message), note)))
+    label = ", ".join(filter(None, (when, _origin(message), note)))
     return f"[{short(message.id)}] {label}:\n{_quoted(text)}"
 
 

@@ -1,10 +1,10 @@
-"""What was done and what is open: todos, the plan, outward actions, files, tests, failures."""
+"""Rendering todos, the plan, side effects, files, test results and failures."""
 
 from __future__ import annotations
 
 from holdover.journal import events as kinds
-from holdover.journal import test_results
 from holdover.journal.side_effects import SideEffect
+from holdover.journal.test_results import FAILED, PASSED, UNKNOWN, telling_line, verdict
 from holdover.packing.items import STATE, Item, Section, clip
 from holdover.session.state import WorkingState
 from holdover.store.ids import short
@@ -14,18 +14,14 @@ _DONE = Section("Already done (do not repeat)", 5)
 _FILES = Section("Files", 6)
 _CHECKS = Section("Latest test or build results, and open failures", 7)
 
-_VERDICTS = {
-    test_results.PASSED: "passed",
-    test_results.FAILED: "FAILED",
-    test_results.UNKNOWN: "result not known",
-}
+_VERDICTS = {PASSED: "passed", FAILED: "FAILED", UNKNOWN: "result not known"}
 _NO_CHECK = "- No test or build run is on record here: any “tests pass” is only a claim."
 _MOST_DESCRIBED = 10
 
 
 def work_items(state: WorkingState) -> list[Item]:
     """The items made of what the journal saw happen."""
-    return [*_todos(state), *_plan(state), *_deeds(state), *_files(state), *_checks(state)]
+    return [*_todos(state), *_plan(state), *_side_effects(state), *_files(state), *_checks(state)]
 
 
 def _todos(state: WorkingState) -> list[Item]:
@@ -50,29 +46,24 @@ def _plan(state: WorkingState) -> list[Item]:
     return [item.of(plan.text, 3000)]
 
 
-def _deeds(state: WorkingState) -> list[Item]:
+def _side_effects(state: WorkingState) -> list[Item]:
     groups: dict[str, dict[str, SideEffect]] = {}
     for effect in state.side_effects:
         groups.setdefault(effect.name, {})[effect.reference or effect.about] = effect
     items = []
     for number, (name, group) in enumerate(groups.items()):
-        side_effects = list(group.values())
-        forms = (
-            (len(side_effects), _MOST_DESCRIBED),
-            (len(side_effects), 2),
-            (len(side_effects), 0),
-            (12, 0),
-        )
-        texts = [_deed_line(name, side_effects, *form) for form in forms]
-        growth = [STATE + 20] * (len(side_effects) > 12) + [STATE + 8, STATE + 2]
+        effects = list(group.values())
+        forms = ((len(effects), _MOST_DESCRIBED), (len(effects), 2), (len(effects), 0), (12, 0))
+        texts = [_effect_line(name, effects, *form) for form in forms]
+        growth = [STATE + 20] * (len(effects) > 12) + [STATE + 8, STATE + 2]
         priority = STATE + 22 + number / (len(groups) + 1)
         items.append(Item(f"deeds {name}", "actions", _DONE, priority, texts, growth=growth))
     return items
 
 
-def _deed_line(name: str, side_effects: list[SideEffect], listed: int, described: int) -> str:
-    parts = [f"{len(side_effects) - listed} earlier"] if len(side_effects) > listed else []
-    for age, effect in reversed(list(enumerate(reversed(side_effects[-listed:])))):
+def _effect_line(name: str, effects: list[SideEffect], listed: int, described: int) -> str:
+    parts = [f"{len(effects) - listed} earlier"] if len(effects) > listed else []
+    for age, effect in reversed(list(enumerate(reversed(effects[-listed:])))):
         about = clip(effect.about, 60) if age < described or not effect.reference else ""
         parts.append(" ".join(filter(None, (effect.reference, about and f"({about})"))))
     return f"- {name}: {', '.join(parts)}".rstrip(": ")
@@ -110,11 +101,11 @@ def _file_line(label: str, paths: list[str], most: int) -> str:
 def _checks(state: WorkingState) -> list[Item]:
     items = []
     for call in state.checks:
-        verdict = test_results.verdict(call)
-        result = _VERDICTS[verdict]
-        if verdict == test_results.FAILED and call.data.get("checks", 1) > 1:
+        outcome = verdict(call)
+        result = _VERDICTS[outcome]
+        if outcome == FAILED and call.data.get("checks", 1) > 1:
             result = "had a step that FAILED"
-        if verdict == test_results.FAILED and (line := test_results.telling_line(call)):
+        if outcome == FAILED and (line := telling_line(call)):
             result += f" with “{clip(line, 160)}”"
         result += "; files were edited after it" * state.edited_after(call)
         line = f"- `{clip(call.text, 160)}` {result} [{short(call.id)}]"

@@ -1,12 +1,11 @@
-"""The five shapes of an agent's report, and the sections that each must have."""
-
-from __future__ import annotations
+"""Checking that an agent's report has the sections of one of five formats."""
 
 import re
+from typing import NamedTuple
 
 from holdover.formats.errors import ERROR, Fault
 from holdover.formats.markdown import parse_sections
-from holdover.text.rules import plain_name
+from holdover.text.markdown import plain_name
 
 _HEADINGS = {
     "implementation": ("Summary", "Implementation", "Files Changed", "Testing", "Next Steps"),
@@ -23,8 +22,15 @@ _VERDICT = re.compile(r"(?im)^[#* ]*verdict\b[*: \n]*(.*)")
 _BOLD_LABEL = re.compile(r"(?m)^[-> ]*\*\*([^*\n]{1,40})\*\*")
 
 
-def check_report(path: str, text: str) -> tuple[str, list[Fault]] | None:
-    """The shape that a text comes closest to, and what it lacks; None if it is no report."""
+class ReportCheck(NamedTuple):
+    """The format that a report comes closest to, and what it lacks."""
+
+    shape: str
+    faults: list[Fault]
+
+
+def check_report(path: str, text: str) -> ReportCheck | None:
+    """Check a text, or give None if it is no report."""
     headings = {plain_name(section.title.partition(":")[0]) for section in parse_sections(text)}
     if verdict := _VERDICT.search(text):
         headings.add("verdict")
@@ -43,7 +49,7 @@ def check_report(path: str, text: str) -> tuple[str, list[Fault]] | None:
     ]
     if shape == "reviewer" and verdict:
         faults += _check_verdict(path, text, verdict)
-    return shape, faults
+    return ReportCheck(shape, faults)
 
 
 def _written(shape: str, name: str) -> str:

@@ -1,9 +1,7 @@
-"""The words with which people ask to go on. All are in lower case, and without accents.
+"""Resume intent: whether a prompt asks to continue earlier work, and names no new subject.
 
-Whether a session's first prompt asks to go on.
-
-It does if it points on or back, and names no subject of its own. No vocabulary covers every way of
-asking, so the background also tells the agent to fetch the handoff itself.
+No vocabulary covers every way of asking, so the background also tells the agent to fetch the
+handoff itself. The cues are in lower case, without accents.
 """
 
 from __future__ import annotations
@@ -13,6 +11,7 @@ import unicodedata
 from itertools import pairwise
 
 from holdover.text.terms import is_unspaced
+from holdover.text.word_lists import FOREIGN_RESUME_FILLER, RESUME_FILLER, word_set
 
 # Going back to earlier work is meant whatever else the clause holds.
 UNMISTAKABLE = (
@@ -26,12 +25,12 @@ UNMISTAKABLE = (
     r"|\bwaar we (?:gebleven|waren)|(?:где|чем) (?:мы )?остановил|^(?:on y va|vas-y|dale|bora)$"
 )
 # Words that point on, or back to what was being done.
-ONWARD = frozenset(
+ONWARD = word_set(
     """again ahead along back before carry complete continue continuing earlier far finish finished
     finishing forward further go going handoff keep last left leftover leftovers middle more next
     onward onwards outstanding pending pick previous proceed progress recap remain remainder
     remaining remains rest resume resuming stand status still through unfinished were wrap
-    yesterday""".split()  # noqa: SIM905
+    yesterday"""
 )
 # As whole prompts, these can only answer or prod.
 PRODS = r"(?:ok|okay|yes|yep|sure|so|and|then|now|what|please|just|do it|do that|shall we|\W)+"
@@ -39,9 +38,7 @@ PRODS = r"(?:ok|okay|yes|yep|sure|so|and|then|now|what|please|just|do it|do that
 FIRM = ("continu", "resum", "carry", "keep", "proceed")
 OFTEN_MISTYPED = ("continue", "resume", "proceed", "going")
 # What comes before the verb of a request.
-LEAD_INS = frozenset(
-    "ok okay so now just please let lets s can could you we keep get".split()  # noqa: SIM905
-)
+LEAD_INS = word_set("ok okay so now just please let lets s can could you we keep get")
 INTERRUPTIONS = (
     r"crash|died|disconnect|cut off|interrupt|restart|reboot|cleared|context|limit|lunch|timed out"
 )
@@ -65,25 +62,6 @@ REFUSALS = (
     r"|^(?:hello|hi|hey|thanks) again$|不要|不用|别|ないで|지 마"
 )
 
-# What may stand beside a cue without naming a subject of its own.
-FILLER = frozenset(
-    """a about agent all already alright am an and any anything are as at be been began begun bit
-    bits by can catch checkpoint could current d did do doing done else end ends evening everything
-    few for from get good got great had handle has have hello here hey hi how i implementation
-    implementing in into is it item items its job just kindly last let lets lgtm list ll loose m may
-    me morning move my need night now of off ok okay on one ones onto open other our out over part
-    piece plan planned please pls plz point prior re ready remind return right s same see session
-    shall should so something sorry start started step steps stopped stuff sure tackle take task
-    tasks than thanks that the then there thing things this those thought thread three time to today
-    todo todos track two up us ve want was way we well what whatever whats when where which will
-    with work working would yeah yes you your""".split()  # noqa: SIM905
-)
-FOREIGN_FILLER = frozenset(
-    """avec bitte einfach arbeit aufgabe gestern geht machen mach lass kannst favor pode vamos
-    podemos puedes trabajo trabalho tarea tarefa ayer ontem antes anterior plait travail tache hier
-    peux pouvons favore lavoro pure possiamo alsjeblieft graag prosze prace prosim lutfen edelim
-    tolong silakan пожалуиста даваи даваите поехали работу задачу будь ласка""".split()  # noqa: SIM905
-)
 UNSPACED_FILLER = (
     r"[\u3040-\u309f]|刚才|剛才|之前|上次|昨天|工作|任务|任務|事情"
     r"|我们|我們|完成|[请請的吧做干你把没未完]"
@@ -138,7 +116,7 @@ def _is_alone(clause: str, before: list[str], after: list[str]) -> bool:
 
 
 def _subject(words: list[str]) -> set[str]:
-    return set(words) - FILLER - ONWARD
+    return set(words) - RESUME_FILLER - ONWARD
 
 
 def _respelled(word: str) -> str:
@@ -159,7 +137,7 @@ def _asks_abroad(clause: str) -> bool:
         return False
     opening = re.split(LOOKING_BACK, clause[cue.start() :])[0]
     uncued = re.sub(rf"(?:{FOREIGN_CUES})\w*", " ", clause[: cue.start()] + opening)
-    rest = _subject(re.findall(r"\w+", uncued)) - FOREIGN_FILLER
+    rest = _subject(re.findall(r"\w+", uncued)) - FOREIGN_RESUME_FILLER
     # Without the language's grammar, one unknown word is more often a courtesy than a subject.
     return sum(len(word) > _SHORT_WORD for word in rest) <= 1
 

@@ -1,4 +1,4 @@
-"""Expanding the id of an event or a session."""
+"""`show` for the id of an event or a session."""
 
 from __future__ import annotations
 

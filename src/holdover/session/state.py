@@ -15,7 +15,7 @@ from holdover.session.instructions import Instruction, all_instructions
 from holdover.session.todos import Todo, current_todos
 
 _MOST_PROMPTS = 120  # more than any hook can carry
-_MOST_DEEDS = 150
+_MOST_SIDE_EFFECTS = 150
 _MOST_TOUCHES = 1_000
 _OPENING = 5
 _GREETING = 12  # characters
@@ -27,7 +27,7 @@ _FORGOTTEN = 3  # requests
 class WorkingState:
     """What a conversation was doing. Lists are oldest first unless they say otherwise.
 
-    A session's deeds and edited files include its subagents'. A subagent has only its own.
+    A session's side effects and edited files include its subagents'. A subagent has only its own.
     """
 
     def __init__(self, thread: Thread, *, most_prompts: int = _MOST_PROMPTS) -> None:
@@ -127,10 +127,7 @@ class WorkingState:
 
     @cached_property
     def checks(self) -> list[Event]:
-        """The last test or build command, after the last test run if it was only a lint or build.
-
-        `journal.checks.verdict` gives each one's result.
-        """
+        """The last test or build command, after the last test run if it was not itself one."""
         calls = self.thread.actions(kinds.CHECK, 8) + self._outward_calls[-2:]
         ran = [call for call in calls if call.status != kinds.REFUSED and is_check(call)]
         ran.sort(key=lambda call: (call.at, call.position))
@@ -210,10 +207,11 @@ class WorkingState:
 
     @cached_property
     def _outward_calls(self) -> list[Event]:
+        threads = ", ".join(map(str, self._family))
         rows = self.thread.db.execute(
-            f"SELECT * FROM events WHERE thread IN ({_listed(self._family)}) AND action = ?"
+            f"SELECT * FROM events WHERE thread IN ({threads}) AND action = ?"
             " AND action != '' AND state = 'live' ORDER BY at DESC, position DESC LIMIT ?",
-            (kinds.OUTWARD, _MOST_DEEDS),
+            (kinds.OUTWARD, _MOST_SIDE_EFFECTS),
         ).fetchall()
         return [Event.from_row(row) for row in reversed(rows)]
 
@@ -233,7 +231,3 @@ class WorkingState:
 
 def _order(event: Event) -> tuple[int, int]:
     return event.position, event.seq
-
-
-def _listed(numbers: list[int]) -> str:
-    return ", ".join(map(str, numbers))

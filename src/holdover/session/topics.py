@@ -1,4 +1,4 @@
-"""What messages are about."""
+"""Topics of messages: subject terms, headlines and keywords."""
 
 from __future__ import annotations
 

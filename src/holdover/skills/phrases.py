@@ -1,29 +1,28 @@
-"""Finding a keyword or phrase in a prompt: as written, in another word form, or mistyped.
-
-Situations that an author described in words, such as "no plan exists", tested on a prompt.
-"""
-
-from __future__ import annotations
+"""Matching a skill's keywords, phrases and conditions (such as "no plan exists") in a prompt."""
 
 import re
 from collections.abc import Callable
-from typing import Any
+from typing import TypedDict
 
 from holdover.skills.prompt import Prompt, as_typed, routing_terms
 from holdover.text.stems import stem
 from holdover.text.terms import is_unspaced, words
+from holdover.text.word_lists import CONDITION_NEGATIONS
 
 EXACT, WORD_FORM, TYPO = "exact", "word form", "typo"
 _WORDS_BETWEEN = 2
 _SHORTEST_MISTYPED, _SHORTEST_MISSPELLED = 6, 9
-
-Condition = dict[str, Any]
-
-
 _SHARE_NEEDED = 0.75
 _LEAST_WEIGHT = 0.6  # less than this is only filler, which any prompt may hold
-_NEGATIONS = frozenset(("no", "not", "t", "never", "without", "cannot", "none", "dont", "isnt"))
 _ADVICE = r"→|->|=>|—|\s-\s|\(|[;:,]\s*(?:use|see|just|prefer)\b"
+
+
+class Condition(TypedDict):
+    """A situation in words, as it is cached: `terms` has the weight of each."""
+
+    text: str
+    terms: dict[str, float]
+    is_negated: bool
 
 
 def compile_phrase(text: str) -> list[str]:
@@ -92,7 +91,7 @@ def compile_vetoes(line: str, weigh: Callable[[str], float]) -> list[Condition]:
 
 def holds(condition: Condition, prompt: Prompt) -> bool:
     """Whether the prompt has most of the condition's words, and does not say the opposite."""
-    weights: dict[str, float] = condition["terms"]
+    weights = condition["terms"]
     present = weights.keys() & prompt.terms
     if sum(weights[term] for term in present) < _SHARE_NEEDED * sum(weights.values()):
         return False
@@ -118,10 +117,10 @@ def _is_inside_word(text: str, at: int) -> bool:
 def _in_order(wanted: list[str], stems: list[str]) -> bool:
     reached = [at for at, root in enumerate(stems) if root == wanted[0]]
     for root in wanted[1:]:
-        following = {at + step for at in reached for step in range(1, _WORDS_BETWEEN + 2)}
+        following = {at + gap for at in reached for gap in range(1, _WORDS_BETWEEN + 2)}
         reached = [at for at in following if stems[at : at + 1] == [root]]
     return bool(reached)
 
 
 def _is_negated(text: str) -> bool:
-    return not _NEGATIONS.isdisjoint(words(text.lower()))
+    return not CONDITION_NEGATIONS.isdisjoint(words(text.lower()))

@@ -1,4 +1,4 @@
-"""A prompt, taken apart once for all the layers that match it."""
+"""A prompt, tokenized once for skill routing."""
 
 from __future__ import annotations
 

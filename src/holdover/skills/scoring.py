@@ -1,8 +1,7 @@
-"""Finding skills by the words of a prompt, with no rule needed."""
-
-from __future__ import annotations
+"""Scoring skills by the terms that they share with a prompt."""
 
 import json
+from typing import NamedTuple
 
 from holdover.skills.catalog import Catalog
 from holdover.skills.index import WEIGHT_UNIT, read_column
@@ -15,7 +14,7 @@ _NAME_BONUS = 0.6
 _BODY_REACH = 3  # the body can at most triple what the name and description earned
 _SHORT_PROMPT = 5  # terms added to a prompt's length, so that one word does not decide
 _EVEN_ODDS = 0.25  # the score that gives a confidence of one half
-_SMALL_CATALOGUE, _CROWDING = 30, 0.12
+_FEW_SKILLS, _CROWDING = 30, 0.12
 _LEAST_SCORE = 0.15
 _HEADS = """
 SELECT id, SUM(weight), MIN(1, SUM(share_of_name)), MAX(is_cue) FROM heads
@@ -23,11 +22,13 @@ WHERE term IN (SELECT value FROM json_each(?)) GROUP BY id
 """
 
 
-class SkillScore:
+class SkillScore(NamedTuple):
     """A skill that shares words with the prompt; `is_cued` if one belongs to a trigger."""
 
-    def __init__(self, file: SkillFile, score: float, terms: list[str], is_cued: bool) -> None:
-        self.file, self.score, self.terms, self.is_cued = file, score, terms, is_cued
+    file: SkillFile
+    score: float
+    terms: list[str]
+    is_cued: bool
 
 
 def relevant(catalog: Catalog, prompt: Prompt) -> list[SkillScore]:
@@ -37,7 +38,7 @@ def relevant(catalog: Catalog, prompt: Prompt) -> list[SkillScore]:
     if not query or not catalog.by_id:
         return []
     # Among many skills one is more likely to share words with a prompt by chance.
-    crowding = max(1, len(catalog.by_id) / _SMALL_CATALOGUE) ** _CROWDING
+    crowding = max(1, len(catalog.by_id) / _FEW_SKILLS) ** _CROWDING
     scale = crowding * (len(set(terms)) + _SHORT_PROMPT) ** 0.5
     hits = []
     for file_id, head, bonus, is_cued in _candidates(catalog, query):

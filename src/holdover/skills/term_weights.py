@@ -1,10 +1,8 @@
-"""What each term is worth as evidence for one skill: BM25 over name, description and body.
+"""BM25 term weights over a skill's name, description and body.
 
 A word's rarity comes from a fixed vocabulary and lengths are compared with fixed norms, so a
 skill scores the same whether two or a thousand are installed, and is indexed on its own.
 """
-
-from __future__ import annotations
 
 import re
 from collections import Counter

@@ -1,1 +1,1 @@
-"""Text tools: terms, similarity, rule detection, dates and shell parsing."""
+"""Text tools: terms, word lists, sentences, similarity, rule detection, dates and shell parsing."""

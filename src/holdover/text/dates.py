@@ -1,11 +1,4 @@
-"""The ways in which a time is written.
-
-Times as people give them on a command line.
-
-The stretch of time that a question names, as in "on 3 May" or "last week".
-"""
-
-from __future__ import annotations
+"""Formatting and parsing dates, and finding the period that a question names."""
 
 import re
 import time

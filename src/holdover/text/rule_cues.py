@@ -1,13 +1,97 @@
-"""The words that make a sentence of the user's matter beyond its session.
+"""Cue phrases for rules, retractions and decisions.
 
-They are apart from the code that acts on them, which most prompts never need to load.
-
-Whether a text sounds like something that was settled, or changed, and not just talked about.
-
-The English by which rewordings of a rule are told from its opposite.
+A cue with spaces around it is matched against `spaced_words`, and so only as whole words.
 """
 
-from holdover.text.stems import stem
+from holdover.text.sentences import LONGEST_SCAN, has_cue, lower
+from holdover.text.word_lists import word_set
+
+_FROM_NOW = (
+    *("from now on", "from here on", "de ahora en adelante", "a partir de ahora", "ab jetzt"),
+    *("a partir de agora", "à partir de maintenant", "dorénavant", "ab sofort", "von nun an"),
+    *("d'ora in poi", "vanaf nu", "отныне", "впредь"),
+)
+_FROM_NOW_UNSPACED = ("以后都", "今後は", "これからは", "앞으로는")
+POINTERS = word_set("it this that them these those")
+# These tie a remark to the work in hand.
+PASSING = (
+    *(" this session ", " this task ", " this pr ", " this branch ", " for now ", " today "),
+    *(" this time ", " right now ", " until i ", " we just ", " you just ", " i just "),
+)
+
+# Instructions for a task or a session.
+
+ONWARDS = (
+    *(f" {cue} " for cue in _FROM_NOW),
+    *(" , going forward ", " going forward , ", " , as a rule , ", " , in future , "),
+    *(" , in the future , please ", " , for this session ", " rest of this session "),
+    *(" rest of the session ", " rest of this conversation ", " , désormais "),
+    *(*_FROM_NOW_UNSPACED, "从现在", "请记住", "永远不要", "千万不要"),
+)
+# Words that may come before the verb of a command.
+LEAD_INS = word_set(
+    """please pls and but also so ok okay just oh - then yes you we should must let's to make sure
+    bitte por favor"""
+)
+LASTING_OPENERS = (
+    *("always ", "never ", "must not ", "mustn't ", "only ever ", "don't ever ", "do not ever "),
+    *("stop using ", "stop adding ", "prefer ", "i prefer ", "i always want ", "i never want "),
+    *("whenever you ", "every time you ", "each time you ", "any time you ", "ask me before "),
+    *("ask before ", "ask me first ", "check with me ", "under no circumstances "),
+    *("are not allowed to ", "you're not allowed to "),
+)
+TASK_OPENERS = (
+    *("don't ", "dont ", "do not ", "i don't want you to ", "wait for my ", "hold off on "),
+)
+# These make a rule of a prohibition or a permission, and nothing of "it crashed without asking".
+UNTIL_ASKED = (
+    *(" without asking ", " without checking with ", " without my ok", " without my approval "),
+    *(" without my permission ", " without my go", " until i say ", " unless i say "),
+    *(" unless i ask ", " unless i tell ", " until i approve ", " until i tell ", " until i ok"),
+    *(" until i've reviewed ", " until i've seen ", " until i have reviewed ", " until i review "),
+    " until i confirm ",
+)
+WHEN_ASKED = (" when i tell ", " when i say ", " when i ask ", " if i ask ", " after i approve ")
+OBLIGING = (" must ", " should ", " has to ", " rule ")
+MESSAGES = (" , error , ", " , warning , ", " , fatal , ")
+SUBJECTS = word_set("the it it's i they this that my our there")
+NOT_SUBJECTS = word_set("yes pls always looks sounds thanks proceed lets let's")
+RULING = (" don't ", " do not ", " never ", " no ", " nothing ", " wait ", " hold ", " you can ")
+# Elsewhere "always" opens as many complaints as rules, so it takes a command beside it.
+ADVERBS = word_set(
+    """nunca siempre sempre jamás jamais toujours immer nie niemals mai nooit altijd всегда никогда
+    nigdy zawsze"""
+)
+COMMANDS = word_set(
+    """use usa uses usar usare haz hagas faça fai fare escribe escribas escreva scrivi responde
+    responda rispondi ejecuta ejecutes rode execute esegui toques borres modifiques altere pregunta
+    pergunte utilise n'utilise utilisez n'utilisez fais faites écris réponds lance pousse modifie
+    touche demande verwende benutze nutze mach mache schreib schreibe antworte führe frag frage
+    ändere lösche pushe committe gebruik schrijf antwoord используй делай пиши отвечай запускай
+    трогай спрашивай удаляй używaj rób pisz odpowiadaj uruchamiaj"""
+)
+UNSPACED_ADVERBS = ("必ず", "絶対に", "常に", "항상", "절대")
+UNSPACED_REQUESTS = ("ください", "下さい", "こと", "ないで", "세요", "줘", "지 마", "지마")
+# After "don't", "never" or "always", these make a remark and not a rule.
+NOT_COMMANDS = word_set(
+    """worry know think bother care mind see understand get have need want like remember recall
+    believe feel really even seem been seen had heard saw got was did thought said the a you we i
+    actually currently forget quite love agree apologize true false null empty good nice happy fail
+    ran on will hesitate mean in at with when and or ,"""
+)
+BARE_ENDINGS = ("ss", "eed", "embed", "bring", "string", "focus")
+CHOICES = {*POINTERS, "option", "the", "your", "plan", "approach", "version"}
+CONDITIONS = (" if ", " when ", " otherwise ", " else ")
+GATES = (" before any ", " before every ", " before each ", " before you ", " before ")
+GATED = ("push", "commit", "merg", "deploy", "delet", "publish", "releas", "install")
+REVIEWS = (" show me ", " ask me ", " let me ", " tell me ", " i want to ", " i'd like to ")
+ONE_OFF = (
+    *(" for now ", " this time ", " right now ", " do that ", " do it ", " do this ", " here , "),
+    *(" for this one ", " in this case ", " just once ", " this once "),
+)
+CODE_STARTS, CODE_ENDS = ("//", "/*", "# ", "+", "|", "$ ", '"', "“"), ("{", ";", "*/", "|")
+
+# Statements that outlast the session.
 
 # What follows one of these is to be kept.
 REQUESTS = (
@@ -19,33 +103,77 @@ REQUESTS = (
 )
 # A sentence with one of these holds from then on.
 HENCEFORTH = (
-    *("from now on", "going forward", "from here on", "henceforth", "as a rule", "in the future,"),
-    *("in future,", "de ahora en adelante", "a partir de ahora", "a partir de agora", "désormais"),
-    *("à partir de maintenant", "dorénavant", "ab jetzt", "ab sofort", "von nun an", "отныне"),
-    *("d'ora in poi", "vanaf nu", "впредь", "从现在开始", "从现在起", "今后", "以后都", "今後は"),
-    *("これからは", "覚えておいて", "앞으로는", "기억해", "以后不要", "以后请", "以后别"),
+    *(*_FROM_NOW, "going forward", "henceforth", "as a rule", "in the future,", "in future,"),
+    *("désormais", "从现在开始", "从现在起", "今后", *_FROM_NOW_UNSPACED, "覚えておいて", "기억해"),
+    *("以后不要", "以后请", "以后别"),
 )
 # A command that begins with one of these is a rule.
 RULES = ("always ", "never ", "i prefer ", "i always want ", "i never want ", "i'd prefer you ")
+NOT_LASTING = (
+    *(*PASSING, " this conversation ", " this chat ", " you still ", " you haven't "),
+    *(" you said ", " never mind ", " my mind "),
+)
+POINTING = {*POINTERS, "they", "that's", "it's", "they're"}
+LEAD_IN = (
+    r"(?i)^(?:[-*•] |(?:please|pls|and|also|oh|ok|okay|so|btw|just|hey|no(?=,)|yes|thanks|great|"
+    r"one more thing|by the way|important|note)\b[ ,:.!—-]*)*"
+)
+REQUEST = (
+    r"(?i)^(?:(?:can|could|would) you (?:please )?)?(?:remember(?: (?:that|this))?"
+    r"(?: for (?:the future|future \w+|next time|later))?(?: that| to(?= always| never))?\b"
+    r"|for future reference|note for the future|recuerda que|lembre-se de que|souviens-toi que"
+    r"|retiens que|merke? dir|ricorda che|запомни"
+    r"|请?记住(?!了|.{0,4}(?:功能|按钮|选项|复选框)))[ ,:：，—-]*"  # not a "remember me" feature
+)
+WAITING = (" until ", " yet ")  # a bare rule with one of these ends with the task
+MUSING = (" might ", " maybe ", " perhaps ", " could ", " may want ", " may need ")
+ASKING = ("?", "？", "吗", "呢", "什么", "ですか", "ますか")
+DESCRIBING = word_set("the a an he she my what if")
+# Here the words that elsewhere mean "from now on" have their plain sense.
+LITERALLY = (
+    r"(?:'m|'re|\b(?:am|is|are|was|were|be|before|keep)) going forward|going forward (?:with|to)\b"
+    r"|\w as a rule(?!,)|as a rule of|今后的"
+)
+PLACES = (
+    *(" this repo", " this project ", " this codebase ", " this machine ", " this team "),
+    *(" this service ", " this app ", " this package ", " this library "),
+)
+RECOLLECTING = ("when ", "how ", "what ", "where ", "why ", "time ", "day ", "to ")
+REMINISCING = r"(?i)remember that (?:bug|issue|error|problem|thing|test|fix) (?:we|i|you|where)\b"
+EVERYWHERE = r" (?:in|for|across|on) (?:all|every|any)(?: of)?(?: my)? (?:project|repo|codebase)"
+SOMEONE_ELSE = (" says ", " said ", " wrote ", " reads ", " pasted ", " following ", " output ")
+
+# Retractions and corrections.
+
+FORGETTING = (
+    *(" forget what ", " forget about ", " forget that ", " forget the ", " forget my "),
+    *(" ignore what i ", " ignore my ", " disregard ", " i withdraw ", " drop that rule "),
+    *(" drop the rule ", " no longer appl", " no longer need ", " no longer have to "),
+    *(" olvida ", " oublie ", " vergiss ", " esqueça ", " забудь ", "不用再", "撤回", "忘れて"),
+)
+SECOND_THOUGHTS = (
+    *(" never mind ", " nevermind ", " scratch that ", " changed my mind ", " take that back "),
+    *(" take back ", " cancel that ", " after all , "),
+)
+PERMISSIONS = (
+    *(" you can now ", " you may now ", " it's fine to ", " it's ok to ", " it's okay to "),
+    *(" it is fine to ", " feel free to ", " you can use ", " is fine now ", " are fine now "),
+    *(" ya puedes ", " du darfst jetzt ", " tu peux maintenant "),
+)
+# "It doesn't build anymore" reports a fault; only these take something back.
+RELEASES = (" don't need ", " don't have to ", " no need ", " doesn't apply ", " don't want ")
 WITHDRAWALS = (
     *("forget what i", "forget that", "forget the", "forget my", "ignore what i", "scratch that"),
     *("disregard what i", "disregard my", "take that back", "drop that rule", "never mind that"),
     *("changed my mind", "i withdraw"),
 )
-CORRECTIONS = (
-    "actually",
-    "correction",
-    "i was wrong",
-    "instead of",
-    ", not ",
-    "no longer",
-    " now ",
-)
+_CORRECTIONS = (
+    "actually", "correction", "i was wrong", "instead of", ", not ", "no longer", " now ",
+)  # fmt: skip
 
-_ALL = (*REQUESTS, *HENCEFORTH, *RULES, *WITHDRAWALS, *CORRECTIONS)
-_LONGEST_SCAN = 6_000
+# Decisions, and changes to them.
 
-_FIRM = (
+_DECIDING = (
     " must ", " never ", " always ", " do not ", " don't ", " decided", " decision", " agreed",
     " settled", " rule", " policy", " convention", " deliberate", " intentional", " on purpose",
     " require", " forbid", " banned", " from now on", " going forward",
@@ -61,84 +189,22 @@ _REVISING = (
     "改为", "改成", "不再", "更正", "変更", "訂正",
 )  # fmt: skip
 
-# Swapping one of these for another leaves a rule as it was.
-_LIGHT = frozenset(
-    map(
-        stem,
-        """always use prefer favor favour choose pick stick want like need make sure ensure remember
-        note keep put add include insert append write run execute go come forward future now every
-        time first already tell say remind repeat instead actually wrong way thing stuff anything
-        everything something repo repository project codebase code file line message rule user team
-        allow new please pls kindly hey directly straight anymore longer manage manager tool
-        work give leave left fine ok okay said silently""".split(),  # noqa: SIM905
-    )
-)
-_SYNONYMS = {
-    stem(word): stem(group.split()[0])
-    for group in (
-        "package dependency dep library lib",
-        "folder directory dir",
-        "delete remove erase",
-        "ask confirm confirmation approval approve permission",
-        "lint linter",
-        "test suite",
-        "doc docs documentation document",
-        "short brief concise terse succinct",
-        "answer reply response respond",
-        "hint annotation annotate",
-        "function method",
-        "change edit modify touch alter",
-        "config configuration setting",
-        "trailer footer",
-        "pr prs",
-        "database db",
-        "log logger",
-        "error exception",
-        *("2 two", "3 three", "4 four", "5 five", "6 six", "7 seven", "8 eight", "10 ten"),
-    )
-    for word in group.split()
-}
-
 
 def may_matter(text: str) -> bool:
-    """A quick test that most messages fail."""
-    lowered = text[:_LONGEST_SCAN].lower().replace("’", "'")
-    return any(cue in lowered for cue in _ALL)
+    """Whether a message may add, correct or withdraw a memory. Most fail this quick test."""
+    cues = (*REQUESTS, *HENCEFORTH, *RULES, *WITHDRAWALS, *_CORRECTIONS)
+    return has_cue(lower(text[:LONGEST_SCAN]), cues)
 
 
 def decision_cue_count(text: str) -> int:
     """How many times the text lays something down."""
-    return sum(map(_plain(text).count, _FIRM))
+    return sum(map(_plain(text).count, _DECIDING))
 
 
 def revises(text: str) -> bool:
     """Whether the text says that something is no longer as it was."""
-    plain = _plain(text)
-    return any(cue in plain for cue in _REVISING)
-
-
-def _set(words: str) -> frozenset[str]:
-    return frozenset(words.split())
-
-
-NEGATIONS = _set(
-    """not no never avoid avoiding stop quit omit skip skipping disable disabled ban banned forbid
-    forbidden prohibited hate dislike fewer less nunca não pas jamais nicht nie niemals kein keine
-    niet nooit не никогда 不 别 勿"""
-)
-GATES = _set("before after without until unless")
-LIMITS = _set("except above below over under least most more may might sometimes")
-CHOOSING = _set("use uses using prefer prefers favor favour choose pick with is be")
-CONDITIONS = _set("when whenever while for in on if before after during")
-ASIDES = _set("it its that they this which he she so as")
-FUNCTION_WORDS = NEGATIONS | GATES | LIMITS | _set("a i s d m t")
-
-
-def term_of(word: str) -> str:
-    """One term for a word's forms and plain synonyms, or '' for a word that claims nothing."""
-    root = stem(word)
-    return "" if root in _LIGHT else _SYNONYMS.get(root, root)
+    return has_cue(_plain(text), _REVISING)
 
 
 def _plain(text: str) -> str:
-    return " " + text.lower().replace("\n", " ").replace("’", "'")
+    return " " + lower(text).replace("\n", " ")

@@ -1,128 +1,52 @@
-"""Recognising the sentences in which a person gives a lasting instruction, or takes one back.
+"""Rule detection: which sentences of the user's give an instruction, or take one back.
 
-This only decides what is put first and called standing. A message that is not recognised, in
-whatever language, is still kept and restored as history. So the cues favour precision.
+`reach` finds what holds for a task or a session. `lasting_statements` is stricter, and finds what
+to remember for good. A message that is not recognised is still kept and restored as history, so
+the cues favour precision.
 """
 
-from __future__ import annotations
-
 import re
+from enum import Enum, IntEnum, auto
+from typing import NamedTuple
 
-_LONGEST_SENTENCE = 400
-_LONGEST_SCAN = 6_000
-_PUNCTUATION = str.maketrans({"’": "'", **dict.fromkeys(',;:!?.()*_"`¡¿—–', " , ")})
-_SENTENCE_ENDS = {**{f"{end} ": f"{end}\n" for end in ".!?"}, **{e: f"{e}\n" for e in "。！？"}}
-_ABBREVIATIONS = ("e.g.", "E.g.", "i.e.", " vs.", " cf.", " z.B.")
+from holdover.text import rule_cues as cues
+from holdover.text.markdown import plain_name as plain_name
+from holdover.text.sentences import LONGEST_TYPED, has_cue, lower
+from holdover.text.sentences import sentences as sentences
+from holdover.text.sentences import spaced_words as spaced_words
+from holdover.text.similarity import subject
 
-# How far an instruction reaches. A bare "don't" is often about the task in hand alone.
-NONE, TASK, SESSION = 0, 1, 2
-
-# Words that may come before the verb of a command.
-LEAD_INS = {
-    *("please", "pls", "and", "but", "also", "so", "ok", "okay", "just", "oh", "-", "then", "yes"),
-    *("you", "we", "should", "must", "let's", "to", "make", "sure", "bitte", "por", "favor"),
-}
-_LASTING_OPENERS = (
-    *("always ", "never ", "must not ", "mustn't ", "only ever ", "don't ever ", "do not ever "),
-    *("stop using ", "stop adding ", "prefer ", "i prefer ", "i always want ", "i never want "),
-    *("whenever you ", "every time you ", "each time you ", "any time you ", "ask me before "),
-    *("ask before ", "ask me first ", "check with me ", "under no circumstances "),
-    *("are not allowed to ", "you're not allowed to "),
-)
-_TASK_OPENERS = (
-    *("don't ", "dont ", "do not ", "i don't want you to ", "wait for my ", "hold off on "),
-)
-_FROM_NOW = (
-    *(" from now on ", " from here on ", " , going forward ", " going forward , "),
-    *(" , as a rule , ", " , in future , ", " , in the future , please ", " , for this session "),
-    *(" rest of this session ", " rest of the session ", " rest of this conversation "),
-    *(" de ahora en adelante ", " a partir de ahora ", " a partir de agora ", " , désormais "),
-    *(" à partir de maintenant ", " dorénavant ", " ab jetzt ", " ab sofort ", " von nun an "),
-    *(" d'ora in poi ", " vanaf nu ", " отныне ", " впредь ", "从现在", "以后都", "请记住"),
-    *("永远不要", "千万不要", "今後は", "これからは", "앞으로는"),
-)
-# These make a rule of a prohibition or a permission, and nothing of "it crashed without asking".
-_UNTIL_ASKED = (
-    *(" without asking ", " without checking with ", " without my ok", " without my approval "),
-    *(" without my permission ", " without my go", " until i say ", " unless i say "),
-    *(" unless i ask ", " unless i tell ", " until i approve ", " until i tell ", " until i ok"),
-    *(" until i've reviewed ", " until i've seen ", " until i have reviewed ", " until i review "),
-    " until i confirm ",
-)
-_WHEN_ASKED = (" when i tell ", " when i say ", " when i ask ", " if i ask ", " after i approve ")
-_OBLIGING = (" must ", " should ", " has to ", " rule ")
-_MESSAGES = (" , error , ", " , warning , ", " , fatal , ")
-_SUBJECTS = {"the", "it", "it's", "i", "they", "this", "that", "my", "our", "there"}
-_NOT_SUBJECTS = {"yes", "pls", "always", "looks", "sounds", "thanks", "proceed", "lets", "let's"}
-_RULING = (" don't ", " do not ", " never ", " no ", " nothing ", " wait ", " hold ", " you can ")
-# Elsewhere "always" opens as many complaints as rules, so it takes a command beside it.
-_ADVERBS = {
-    *("nunca", "siempre", "sempre", "jamás", "jamais", "toujours", "immer", "nie", "niemals"),
-    *("mai", "nooit", "altijd", "всегда", "никогда", "nigdy", "zawsze"),
-}
-_COMMANDS = frozenset(
-    """use usa uses usar usare haz hagas faça fai fare escribe escribas escreva scrivi responde
-    responda rispondi ejecuta ejecutes rode execute esegui toques borres modifiques altere pregunta
-    pergunte utilise n'utilise utilisez n'utilisez fais faites écris réponds lance pousse modifie
-    touche demande verwende benutze nutze mach mache schreib schreibe antworte führe frag frage
-    ändere lösche pushe committe gebruik schrijf antwoord используй делай пиши отвечай запускай
-    трогай спрашивай удаляй używaj rób pisz odpowiadaj uruchamiaj""".split()  # noqa: SIM905
-)
+_LONGEST_INSTRUCTION = 400
+_LONGEST_STATEMENT = 600
+_LONGEST_TASK = 300  # characters; in a longer one, "never return null" is part of a specification
+_MOST_STATEMENTS = 5
+_OURS = ("<recalled-data>", "# From Holdover", "# Restored by Holdover")
 _CLAUSE_ENDS = str.maketrans(dict.fromkeys("，。！；、", "\n"))
-_UNSPACED_ADVERBS = ("必ず", "絶対に", "常に", "항상", "절대")
-_UNSPACED_REQUESTS = ("ください", "下さい", "こと", "ないで", "세요", "줘", "지 마", "지마")
-# After "don't", "never" or "always", these make a remark and not a rule.
-_NOT_COMMANDS = {
-    *("worry", "know", "think", "bother", "care", "mind", "see", "understand", "get", "have"),
-    *("need", "want", "like", "remember", "recall", "believe", "feel", "really", "even", "seem"),
-    *("been", "seen", "had", "heard", "saw", "got", "was", "did", "thought", "said", "the", "a"),
-    *("you", "we", "i", "actually", "currently", "forget", "quite", "love", "agree", "apologize"),
-    *("true", "false", "null", "empty", "good", "nice", "happy", "fail", "ran", "on"),
-    *("will", "hesitate", "mean", "in", "at", "with", "when", "and", "or", ","),
-}
-_BARE_ENDINGS = ("ss", "eed", "embed", "bring", "string", "focus")
-_POINTERS = {"it", "this", "that", "them", "these", "those"}
-_CHOICES = {*_POINTERS, "option", "the", "your", "plan", "approach", "version"}
-_CONDITIONS = (" if ", " when ", " otherwise ", " else ")
-_GATES = (" before any ", " before every ", " before each ", " before you ", " before ")
-_GATED = ("push", "commit", "merg", "deploy", "delet", "publish", "releas", "install")
-_REVIEWS = (" show me ", " ask me ", " let me ", " tell me ", " i want to ", " i'd like to ")
-_ONE_OFF = (
-    *(" for now ", " this time ", " right now ", " do that ", " do it ", " do this ", " here , "),
-    *(" for this one ", " in this case ", " just once ", " this once "),
-)
-_CODE_STARTS, _CODE_ENDS = ("//", "/*", "# ", "+", "|", "$ ", '"', "“"), ("{", ";", "*/", "|")
-
-_FORGETTING = (
-    *(" forget what ", " forget about ", " forget that ", " forget the ", " forget my "),
-    *(" ignore what i ", " ignore my ", " disregard ", " i withdraw ", " drop that rule "),
-    *(" drop the rule ", " no longer appl", " no longer need ", " no longer have to "),
-    *(" olvida ", " oublie ", " vergiss ", " esqueça ", " забудь ", "不用再", "撤回", "忘れて"),
-)
-_SECOND_THOUGHTS = (
-    *(" never mind ", " nevermind ", " scratch that ", " changed my mind ", " take that back "),
-    *(" take back ", " cancel that ", " after all , "),
-)
-_PERMISSIONS = (
-    *(" you can now ", " you may now ", " it's fine to ", " it's ok to ", " it's okay to "),
-    *(" it is fine to ", " feel free to ", " you can use ", " is fine now ", " are fine now "),
-    *(" ya puedes ", " du darfst jetzt ", " tu peux maintenant "),
-)
-# "It doesn't build anymore" reports a fault; only these take something back.
-_RELEASES = (" don't need ", " don't have to ", " no need ", " doesn't apply ", " don't want ")
 
 
-def sentences(text: str) -> list[str]:
-    """The sentences that the person wrote, leaving out code blocks and quotations."""
-    prose = "\n".join(text[:_LONGEST_SCAN].split("```")[::2])
-    prose = "\n".join(
-        line for line in prose.splitlines() if not line.startswith((">", "    ", "\t"))
-    )
-    for end, broken in _SENTENCE_ENDS.items():
-        prose = prose.replace(end, broken)
-    for short in _ABBREVIATIONS:
-        prose = prose.replace(f"{short}\n", f"{short} ")
-    return [line.strip() for line in prose.splitlines() if line.strip()]
+class Reach(IntEnum):
+    """How long an instruction holds. A bare "don't" is often about the task in hand alone."""
+
+    NONE = 0
+    TASK = 1
+    SESSION = 2
+
+
+class Retraction(Enum):
+    """A way of taking something back."""
+
+    FORGETTING = auto()
+    SECOND_THOUGHT = auto()
+    PERMISSION = auto()
+
+
+class Statement(NamedTuple):
+    """A sentence to remember. `everywhere` if it is said to hold in all of the user's projects."""
+
+    text: str
+    is_rule: bool
+    tentative: bool = False
+    everywhere: bool = False
 
 
 def instructions_in(text: str) -> list[str]:
@@ -131,84 +55,94 @@ def instructions_in(text: str) -> list[str]:
 
 
 def gives_or_lifts_instruction(text: str) -> bool:
-    """Whether a message matters to the list of standing instructions."""
-    return any(is_instruction(s) or is_retraction(s) for s in sentences(text))
+    """Whether a message changes the list of standing instructions."""
+    return any(is_instruction(s) or retraction_kind(s) for s in sentences(text))
 
 
 def is_instruction(sentence: str) -> bool:
     """Whether one sentence is a standing instruction, a preference or a demand for approval."""
-    return reach(sentence) != NONE
+    return bool(reach(sentence))
 
 
-def reach(sentence: str) -> int:
-    """NONE for a remark, and for an instruction, TASK or SESSION."""
-    if len(sentence) > _LONGEST_SENTENCE or sentence.rstrip()[-1:] in "?？":
-        return NONE
-    if sentence.startswith(_CODE_STARTS) or sentence.endswith(_CODE_ENDS):
-        return NONE
+def reach(sentence: str) -> Reach:
+    """How long a sentence holds, if it is an instruction at all."""
+    if len(sentence) > _LONGEST_INSTRUCTION or sentence.rstrip()[-1:] in "?？":
+        return Reach.NONE
+    if sentence.startswith(cues.CODE_STARTS) or sentence.endswith(cues.CODE_ENDS):
+        return Reach.NONE
     spaced = _clauses(sentence)
-    if spaced.startswith(_MESSAGES):
-        return NONE
-    if any(cue in spaced for cue in _FROM_NOW):
+    if spaced.startswith(cues.MESSAGES):
+        return Reach.NONE
+    if has_cue(spaced, cues.ONWARDS):
         is_news = " now on the " in spaced or " now on it " in spaced
-        return NONE if is_news and not any(cue in spaced for cue in _OBLIGING) else SESSION
-    if " only " in spaced and any(cue in spaced for cue in _WHEN_ASKED):
-        return SESSION
-    if any(cue in spaced for cue in _UNTIL_ASKED) and any(cue in spaced for cue in _RULING):
-        return SESSION
-    if any(cue in spaced for cue in _ONE_OFF) or is_retraction(sentence):
-        return NONE
+        return Reach.NONE if is_news and not has_cue(spaced, cues.OBLIGING) else Reach.SESSION
+    if " only " in spaced and has_cue(spaced, cues.WHEN_ASKED):
+        return Reach.SESSION
+    if has_cue(spaced, cues.UNTIL_ASKED) and has_cue(spaced, cues.RULING):
+        return Reach.SESSION
+    if has_cue(spaced, cues.ONE_OFF) or retraction_kind(sentence):
+        return Reach.NONE
     if _asks_to_review_first(spaced):
-        return SESSION
+        return Reach.SESSION
     # "If the file exists, never overwrite" says what the code is to do, not the agent.
-    if spaced[2:].startswith(_CONDITIONS) and not _addresses_agent(spaced.split()):
-        return NONE
+    if spaced[2:].startswith(cues.CONDITIONS) and not _addresses_agent(spaced.split()):
+        return Reach.NONE
     first = spaced.split()[1]
     if first in ("whenever", "every", "each", "any") and spaced[3:].strip(" ,").count(",") == 0:
-        return NONE  # "whenever you save it crashes" has no command after its condition
+        return Reach.NONE  # "whenever you save it crashes" has no command after its condition
     # In "requests go out and never return", the second verb has the first one's subject.
-    is_report = first in _SUBJECTS or (first.endswith(("s", "ed")) and first not in _NOT_SUBJECTS)
+    is_inflected = first.endswith(("s", "ed")) and first not in cues.NOT_SUBJECTS
+    is_report = is_inflected or first in cues.SUBJECTS
     clauses = spaced if is_report else spaced.replace(" and ", " , ").replace(" but ", " , ")
     parts = clauses.split(",")
     return max(_unspaced_reach(sentence), *(_clause_reach(part.split()) for part in parts))
 
 
-def is_retraction(sentence: str) -> bool:
-    """Whether one sentence takes back something said before."""
-    return bool(retraction_kind(sentence))
-
-
-def retraction_kind(sentence: str) -> str:
-    """'forgetting', 'second thought', 'permission', or '' if a sentence takes nothing back."""
+def retraction_kind(sentence: str) -> Retraction | None:
+    """How a sentence takes back something said before, if it does."""
     spaced = _clauses(sentence).replace(" don't forget ", " ").replace(" never forget ", " ")
     if sentence.endswith(("?", "？")) or " i forget " in spaced:
-        return ""
+        return None
     is_over = " anymore " in spaced or " any more " in spaced
-    if any(cue in spaced for cue in _FORGETTING + (_RELEASES if is_over else ())):
-        return "forgetting"
-    if any(cue in spaced for cue in _PERMISSIONS):
-        return "permission"
-    return "second thought" if any(cue in spaced for cue in _SECOND_THOUGHTS) else ""
+    if has_cue(spaced, cues.FORGETTING) or (is_over and has_cue(spaced, cues.RELEASES)):
+        return Retraction.FORGETTING
+    if has_cue(spaced, cues.PERMISSIONS):
+        return Retraction.PERMISSION
+    return Retraction.SECOND_THOUGHT if has_cue(spaced, cues.SECOND_THOUGHTS) else None
 
 
 def is_for_now(sentence: str) -> bool:
-    """Whether a sentence is limited to the matter in hand."""
-    return any(cue in _clauses(sentence) for cue in _ONE_OFF)
+    """Whether a sentence is limited to the task in hand."""
+    return has_cue(_clauses(sentence), cues.ONE_OFF)
 
 
-def spaced_words(sentence: str) -> str:
-    """Lower-case words with a space on each side, and a comma for any punctuation."""
-    return f" {' '.join(sentence.lower().translate(_PUNCTUATION).split())} "
+def own_sentences(message: str) -> list[str]:
+    """The sentences of a message, less anything that it presents as someone else's."""
+    for mark in _OURS:
+        message = message.partition(mark)[0]
+    own: list[str] = []
+    for sentence in sentences(message):
+        introduction, colon, _ = sentence.partition(":")
+        if colon and has_cue(spaced_words(introduction), cues.SOMEONE_ELSE):
+            break
+        if not re.match(r"(?:- )?\[[0-9a-z]{7}\] |[\"“#<|]|//", sentence):
+            own.append(sentence)
+    return own
 
 
-def plain_name(title: str) -> str:
-    """A heading or label without its number, brackets, punctuation and capitals."""
-    return " ".join(re.findall(r"[^\W\d_]+", re.sub(r"\([^()]*\)", "", title.lower())))
+def lasting_statements(message: str) -> list[Statement]:
+    """What a message asks to have remembered, or lays down for good."""
+    own = own_sentences(message)
+    if len(message) > LONGEST_TYPED:  # people put their own words before or after what they paste
+        edges = (message.lstrip().partition("\n")[0], message.rstrip().rpartition("\n")[2])
+        own = [sentence for sentence in own if any(sentence in edge for edge in edges)]
+    found = (_statement(sentence, len(message) <= _LONGEST_TASK) for sentence in _with_lists(own))
+    return [_scoped(statement) for statement in found if statement][:_MOST_STATEMENTS]
 
 
 def _asks_to_review_first(spaced: str) -> bool:
-    gated = any(spaced.partition(gate)[2].startswith(_GATED) for gate in _GATES)
-    return gated and any(cue in spaced for cue in _REVIEWS)
+    gated = any(spaced.partition(gate)[2].startswith(cues.GATED) for gate in cues.GATES)
+    return gated and has_cue(spaced, cues.REVIEWS)
 
 
 def _clauses(sentence: str) -> str:
@@ -220,46 +154,125 @@ def _addresses_agent(words: list[str]) -> bool:
     return words[2] in ("you", "you're", "i", "in", "unsure") or words[2].endswith("ing")
 
 
-def _clause_reach(words: list[str]) -> int:
-    start = next((i for i, word in enumerate(words) if word not in LEAD_INS), 0)
+def _clause_reach(words: list[str]) -> Reach:
+    start = next((i for i, word in enumerate(words) if word not in cues.LEAD_INS), 0)
     opening = words[start : start + 3]
-    if not _ADVERBS.isdisjoint(opening) and not _COMMANDS.isdisjoint(opening):
-        is_first = opening[0] in _ADVERBS or opening[0] in _COMMANDS or opening[0] in ("ne", "non")
-        return SESSION if is_first else NONE
+    if not cues.ADVERBS.isdisjoint(opening) and not cues.COMMANDS.isdisjoint(opening):
+        is_first = opening[0] in {*cues.ADVERBS, *cues.COMMANDS, "ne", "non"}
+        return Reach.SESSION if is_first else Reach.NONE
     lead, command = words[start - 1] if start else "", " ".join(words[start:]) + " "
     if lead in ("we", "you") and not command.startswith(("are not allowed ", "always use ")):
-        return NONE  # "we don't log it" describes, and "you always forget" complains
+        return Reach.NONE  # "we don't log it" describes, and "you always forget" complains
     if lead == "must" and command.startswith("not "):
-        return SESSION
-    for openers, found in ((_LASTING_OPENERS, SESSION), (_TASK_OPENERS, TASK)):
+        return Reach.SESSION
+    for openers, found in ((cues.LASTING_OPENERS, Reach.SESSION), (cues.TASK_OPENERS, Reach.TASK)):
         opener = next((opener for opener in openers if command.startswith(opener)), "")
         following = command.removeprefix(opener).split()
         if opener and following and not _is_remark(opener, following):
-            return SESSION if "anymore" in following or "again" in following else found
-    return NONE
+            return Reach.SESSION if "anymore" in following or "again" in following else found
+    return Reach.NONE
 
 
-def _unspaced_reach(sentence: str) -> int:
+def _unspaced_reach(sentence: str) -> Reach:
     if sentence.isascii():
-        return NONE
-    is_request = sentence.rstrip("。.!！ ").endswith(_UNSPACED_REQUESTS)
-    if is_request and any(adverb in sentence for adverb in _UNSPACED_ADVERBS):
-        return SESSION
+        return Reach.NONE
+    is_request = sentence.rstrip("。.!！ ").endswith(cues.UNSPACED_REQUESTS)
+    if is_request and has_cue(sentence, cues.UNSPACED_ADVERBS):
+        return Reach.SESSION
     parts = sentence.translate(_CLAUSE_ENDS).split()
     clauses = [part.lstrip("请請也都但是你先") for part in parts]
     if any(clause.startswith(("务必", "一律", "始终使用", "总是使用")) for clause in clauses):
-        return SESSION
+        return Reach.SESSION
     forbids = any(c.startswith("不要") and not c.startswith(("不要紧", "不要了")) for c in clauses)
-    return TASK if forbids or "ないでください" in sentence or "지 마" in sentence else NONE
+    return Reach.TASK if forbids or has_cue(sentence, ("ないでください", "지 마")) else Reach.NONE
 
 
 def _is_remark(opener: str, words: list[str]) -> bool:
     following = words[0]
     if opener.endswith("prefer "):  # "I prefer option 2" makes a choice
-        return following in _CHOICES or len(following) == 1
+        return following in cues.CHOICES or len(following) == 1
     if not opener.startswith(("always", "never", "do")):
         return False
-    if opener.startswith("do") and _POINTERS.intersection(words[1:2]) and "yet" not in words:
+    if opener.startswith("do") and cues.POINTERS.intersection(words[1:2]) and "yet" not in words:
         return True  # "don't rename it" is about the thing in hand
-    inflected = following.endswith(("ed", "s", "ing")) and not following.endswith(_BARE_ENDINGS)
-    return following in _NOT_COMMANDS or (inflected and opener in ("always ", "never "))
+    inflected = following.endswith(("ed", "s", "ing")) and not following.endswith(cues.BARE_ENDINGS)
+    return following in cues.NOT_COMMANDS or (inflected and opener in ("always ", "never "))
+
+
+def _with_lists(own: list[str]) -> list[str]:
+    """A heading such as "From now on:" is said of each entry of the list below it."""
+    joined, heading, entries = [], "", 0
+    for sentence in own:
+        entry = re.sub(r"^(?:[-*•]|\d+\)) +", "", sentence)
+        if heading and (entry != sentence or not entries):
+            joined.append(f"{heading} {entry}")
+            entries += 1
+        elif sentence.endswith(":") and len(sentence.split()) <= 5 and cues.may_matter(sentence):
+            heading, entries = sentence, 0
+        else:
+            heading = ""
+            joined.append(sentence)
+    return joined
+
+
+def _statement(sentence: str, in_short_message: bool) -> Statement | None:
+    if len(sentence) > _LONGEST_STATEMENT or sentence.endswith(":"):
+        return None
+    text = re.sub(cues.LEAD_IN, "", sentence)
+    lowered, spaced = lower(text), spaced_words(text)
+    is_polite = lowered.startswith(("can you", "could you", "would you"))
+    if (text.endswith(cues.ASKING) and not is_polite) or has_cue(spaced, cues.NOT_LASTING):
+        return None
+    asked = re.match(cues.REQUEST, text)
+    if asked and _is_request(sentence):
+        text = text[asked.end() :].rstrip("?")
+        return Statement(text, is_rule=False) if _stands_alone(text) else None
+    if cue := next((cue for cue in cues.HENCEFORTH if cue in lowered), ""):
+        return Statement(text, is_rule=True) if _prescribes(lowered, cue) else None
+    is_rule = lowered.removeprefix("we ").removeprefix("you must ").startswith(cues.RULES)
+    if is_rule and in_short_message and is_instruction(text) and _is_general(lowered):
+        return Statement(text, is_rule=True, tentative=not has_cue(spaced, cues.PLACES))
+    return None
+
+
+def _scoped(statement: Statement) -> Statement:
+    if re.search(cues.EVERYWHERE, spaced_words(statement.text)):
+        return statement._replace(tentative=False, everywhere=True)
+    return statement
+
+
+def _is_request(sentence: str) -> bool:
+    """Tells "remember we deploy daily" from "remember web logins" and from a reminiscence."""
+    ends = (f"{re.escape(cue)}(?![a-z])" if cue[-1].islower() else cue for cue in cues.REQUESTS)
+    asks = re.search("|".join(ends), sentence.lower())
+    return bool(asks) and not re.search(cues.REMINISCING, sentence)
+
+
+def _prescribes(lowered: str, cue: str) -> bool:
+    """Tells "use tabs from now on" from "the job will fail from now on"."""
+    before, _, after = lowered.partition(cue)
+    first = spaced_words(before).split()[:1]
+    describes = cue.isascii() and not (cues.POINTING | cues.DESCRIBING).isdisjoint(first)
+    if describes and not has_cue(before, (" must ", " should ")):
+        return False
+    muses = has_cue(" ".join(["", *spaced_words(after).split()[:4], ""]), cues.MUSING)
+    if muses or re.search(cues.LITERALLY, lowered):
+        return False
+    return _stands_alone(f"{before} {after}".strip(" ,:"))
+
+
+def _stands_alone(text: str) -> bool:
+    spaced = spaced_words(text)
+    points = not cues.POINTING.isdisjoint(spaced.split()[:1]) and not spaced.startswith(cues.PLACES)
+    recollects = spaced[1:].startswith(cues.RECOLLECTING) and "," not in text
+    return len(subject(text)) > (" do " in spaced) and not (points or recollects)
+
+
+def _is_general(lowered: str) -> bool:
+    """Without a plain request to remember, a rule must not lean on what is under discussion."""
+    spaced = spaced_words(lowered)
+    for place in cues.PLACES:
+        spaced = spaced.replace(place, " ")
+    is_choice = spaced.startswith((" i prefer the ", " i prefer option ", " i prefer your "))
+    points = not {*cues.POINTING, "here"}.isdisjoint(spaced.split()[:5])
+    return not (is_choice or points or has_cue(spaced, cues.WAITING)) and bool(subject(lowered))

@@ -1,4 +1,4 @@
-"""Whether two statements say the same.
+"""Text similarity and duplicate detection.
 
 Similarity only finds candidates: "prefer pnpm over npm" and its reverse are as similar as two
 sentences can be. Two memories that should have been one cost a line; a wrong merge loses a fact.
@@ -10,42 +10,29 @@ import re
 
 from holdover.store.ids import stable_id
 from holdover.text.stems import stem
-from holdover.text.terms import STOP_WORDS, is_unspaced, terms, words
+from holdover.text.terms import is_unspaced, terms, words
+from holdover.text.word_lists import CLAIM_FILLER, CLAIM_NEGATIONS, STOP_WORDS, word_set
 
 SIMILAR = 0.85
 RELATED = 0.6  # the overlap from which two statements may contradict each other
-_NEGATIONS = {
-    *("not", "no", "never", "cannot", "dont", "avoid", "stop", "nor", "none", "neither", "non"),
-    *("nunca", "não", "ne", "pas", "jamais", "nicht", "nie", "kein", "keine", "niet", "не"),
-    *"不没别勿無无未非禁않못",
-}
 # Added to a statement, one of these turns it round or narrows it. They match in any form.
-_TURNING = {
-    *map(stem, ("stop", "avoid", "skip", "fail", "refuse", "forbid", "forbidden", "ban", "omit")),
-    *map(stem, ("prevent", "disable", "exclude", "ignore", "remove", "drop", "deprecated")),
-    *map(stem, ("rarely", "seldom", "hardly", "sometimes", "usually", "optionally", "almost")),
-    *map(stem, ("formerly", "previously", "legacy", "old", "new", "wrong", "false", "least")),
-}
+_TURNING_WORDS = word_set(
+    """stop avoid skip fail refuse forbid forbidden ban omit prevent disable exclude ignore remove
+    drop deprecated rarely seldom hardly sometimes usually optionally almost formerly previously
+    legacy old new wrong false least"""
+)
+_TURNING = set(map(stem, _TURNING_WORDS))
 # Search ignores these words, but they change what a statement claims.
-_QUALIFIERS = {
-    *("before", "after", "only", "until", "unless", "except", "if", "without", "above", "below"),
-    *("over", "under", "more", "most", "few", "off", "up", "down", "out", "or", "some", "may"),
-    *("might", "against", "during", "once", "was", "were", "from"),
-}
-_NUMBERS = {
-    *("zero", "one", "two", "three", "four", "five", "six", "seven", "eight", "nine", "ten"),
-    *("eleven", "twelve", "fifteen", "twenty", "thirty", "forty", "fifty", "sixty", "seventy"),
-    *("eighty", "ninety", "hundred", "thousand", "million", "billion", "dozen", "double"),
-    *("twice", "half", "first", "second", "third", "last"),
-    *"零一二两三四五六七八九十百千万億亿半",
-}
-# These claim nothing: "always use pnpm in this repo" is "use pnpm".
-_FILLER = {
-    *("always", "use", "uses", "using", "used", "make", "sure", "remember", "note", "user", "per"),
-    *("prefer", "prefers", "want", "wants", "repo", "repository", "project", "codebase", "a", "i"),
-    *("s", "d", "m", "every", "need", "needs"),
-}
-_FILLER_TERMS = set(terms(" ".join(_FILLER)))
+_QUALIFIERS = word_set(
+    """before after only until unless except if without above below over under more most few off up
+    down out or some may might against during once was were from"""
+)
+_NUMBERS = word_set(
+    """zero one two three four five six seven eight nine ten eleven twelve fifteen twenty thirty
+    forty fifty sixty seventy eighty ninety hundred thousand million billion dozen double twice half
+    first second third last"""
+) | set("零一二两三四五六七八九十百千万億亿半")
+_FILLER_TERMS = set(terms(" ".join(CLAIM_FILLER)))
 _HENCEFORTH = r"(?i)from (?:now|here) on|going forward|in (?:the )?future,|as a rule"
 _HIDDEN_NOT = r"(?i)\b(?:can|won|(\w+)n)['’]t\b|\bused to\b|ない|なく|ません"
 _EDGES = "\"'`“”‘’()[]{},;:.!?*。，！"
@@ -70,13 +57,13 @@ class Wording:
         for word in words(chunk):
             for part in word if is_unspaced(word[0]) else [word.lower()]:
                 is_name = place > 0 and len(word) == 1 and word.isupper() and word != "I"
-                if part in _NEGATIONS:
+                if part in CLAIM_NEGATIONS:
                     self.words.append("not")
                     self.exact.append("not")
                 elif is_name or part in _QUALIFIERS or part in _NUMBERS or not part.isalpha():
                     self.words.append(part)
                     self.exact.append(part)
-                elif part not in STOP_WORDS and part not in _FILLER:
+                elif part not in STOP_WORDS and part not in CLAIM_FILLER:
                     self.words.append(stem(part))
                     self.exact += _TURNING.intersection(self.words[-1:])
 
@@ -111,8 +98,12 @@ def subject(text: str) -> set[str]:
 
 def overlap(one: str, other: str) -> float:
     """The share of the shorter statement's subject that the other has too."""
-    first, second = subject(one), subject(other)
-    return len(first & second) / max(1, min(len(first), len(second)))
+    return overlap_of(subject(one), subject(other))
+
+
+def overlap_of(one: set[str], other: set[str]) -> float:
+    """The overlap coefficient of two sets."""
+    return len(one & other) / max(1, min(len(one), len(other)))
 
 
 def _is_literal(chunk: str) -> bool:

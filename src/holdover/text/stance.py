@@ -1,19 +1,18 @@
-"""Whether two statements are one idea, opposites, or neither.
+"""Stance detection: whether two statements agree, contradict each other, or neither.
 
-A sentence model is no help here: it finds "pnpm over npm" and its reverse all but identical. One
-wording may say more than another, but a word that is swapped may be the whole point.
-
-What a statement is for and what it is against, whatever its wording.
+A sentence model is no help here: it finds "pnpm over npm" and its reverse all but identical.
 """
 
 from __future__ import annotations
 
 import re
+from enum import Enum, auto
 
-from holdover.text import rule_cues
-from holdover.text.terms import STOP_WORDS, is_unspaced, words
+from holdover.text.sentences import lower
+from holdover.text.stems import stem
+from holdover.text.terms import is_unspaced, words
+from holdover.text.word_lists import STANCE_FILLER, STANCE_NEGATIONS, STOP_WORDS, word_set
 
-SAME, OPPOSED, DISTINCT, UNRELATED = "same", "opposed", "distinct", "unrelated"
 _SAME_SHARE, _OPPOSED_SHARE = 0.5, 0.6
 
 _CLAUSE_END = r"[,;:!?()—–，。；]|\.(?:\s|$)| - | but | and (?=(?:not|never|always|do not|use)\b)"
@@ -33,28 +32,47 @@ _REPHRASED = (
     (r"\bcheck with\b", "ask"),
     (r"\bprior to\b", "before"),
 )
+_GATES = word_set("before after without until unless")
+_LIMITS = word_set("except above below over under least most more may might sometimes")
+_CHOOSING = word_set("use uses using prefer prefers favor favour choose pick with is be")
+_CONDITIONS = word_set("when whenever while for in on if before after during")
+_ASIDES = word_set("it its that they this which he she so as")
+_FUNCTION_WORDS = STOP_WORDS | STANCE_NEGATIONS | _GATES | _LIMITS | word_set("a i s d m t")
+_FILLER = frozenset(map(stem, STANCE_FILLER))
+_SYNONYMS = {
+    stem(word): stem(group.split()[0])
+    for group in (
+        "package dependency dep library lib",
+        "folder directory dir",
+        "delete remove erase",
+        "ask confirm confirmation approval approve permission",
+        "lint linter",
+        "test suite",
+        "doc docs documentation document",
+        "short brief concise terse succinct",
+        "answer reply response respond",
+        "hint annotation annotate",
+        "function method",
+        "change edit modify touch alter",
+        "config configuration setting",
+        "trailer footer",
+        "pr prs",
+        "database db",
+        "log logger",
+        "error exception",
+        *("2 two", "3 three", "4 four", "5 five", "6 six", "7 seven", "8 eight", "10 ten"),
+    )
+    for word in group.split()
+}
 
 
-def compare(one: Stance, other: Stance) -> str:
-    """SAME, OPPOSED, DISTINCT (alike but for one telling word) or UNRELATED."""
-    if one.terms.isdisjoint(other.terms):
-        return UNRELATED
-    if _covers(one.wanted, other.refused, _OPPOSED_SHARE) or _covers(
-        one.refused, other.wanted, _OPPOSED_SHARE
-    ):
-        return OPPOSED if _same_limits(one, other) else DISTINCT
-    if _chooses_otherwise(one, other):
-        return OPPOSED
-    pairs = [(one.wanted, other.wanted), (one.refused, other.refused)]
-    pairs = [(a, b) for a, b in pairs if a.terms and b.terms]
-    if any(_swapped(a, b) for a, b in pairs[:1]):
-        return DISTINCT
-    same_choices = len(pairs) == 2 and all(a.choice and a.choice == b.choice for a, b in pairs)
-    if not (same_choices or any(_covers(a, b, _SAME_SHARE) for a, b in pairs[:1])):
-        return UNRELATED
-    if _reverses_order(one, other):
-        return OPPOSED
-    return SAME if _same_limits(one, other) and _numbers(one) == _numbers(other) else DISTINCT
+class Relation(Enum):
+    """What one statement is to another."""
+
+    SAME = auto()
+    OPPOSED = auto()
+    DISTINCT = auto()  # alike but for one telling word
+    UNRELATED = auto()
 
 
 class Side:
@@ -85,8 +103,8 @@ class Stance:
         return "|".join(" ".join(sorted(part)) for part in parts) if self.terms else ""
 
     def _read(self, clause: list[str], is_refusal: bool) -> bool:
-        is_refusal ^= sum(word in rule_cues.NEGATIONS for word in clause) % 2 == 1
-        gate = next((at for at, word in enumerate(clause) if word in rule_cues.GATES), None)
+        is_refusal ^= sum(word in STANCE_NEGATIONS for word in clause) % 2 == 1
+        gate = next((at for at, word in enumerate(clause) if word in _GATES), None)
         if gate is not None:
             first, then = _terms(clause[gate + 1 :]), _terms(clause[:gate])
             # "Never push without testing" asks for the same as "test before pushing".
@@ -97,10 +115,10 @@ class Stance:
                 self.order = pair if clause[gate] == "after" else pair[::-1]
             else:
                 self.limits.add(clause[gate])
-        self.limits.update(rule_cues.LIMITS.intersection(clause))
+        self.limits.update(_LIMITS.intersection(clause))
         side = self.refused if is_refusal else self.wanted
         terms = _terms(clause)
-        choosing = next((at for at, word in enumerate(clause) if word in rule_cues.CHOOSING), None)
+        choosing = next((at for at, word in enumerate(clause) if word in _CHOOSING), None)
         chosen = _terms(clause[choosing:]) if choosing is not None else terms[: len(terms) == 1]
         side.choice = side.choice or "".join(chosen[:1])
         side.listed.update(terms if "or" in clause[:3] else chosen[:1])
@@ -108,9 +126,37 @@ class Stance:
         return is_refusal
 
 
+def compare(one: Stance, other: Stance) -> Relation:
+    """How two statements relate."""
+    if one.terms.isdisjoint(other.terms):
+        return Relation.UNRELATED
+    crossed = ((one.wanted, other.refused), (one.refused, other.wanted))
+    if any(_covers(a, b, _OPPOSED_SHARE) for a, b in crossed):
+        return Relation.OPPOSED if one.limits == other.limits else Relation.DISTINCT
+    if _chooses_otherwise(one, other):
+        return Relation.OPPOSED
+    pairs = [(one.wanted, other.wanted), (one.refused, other.refused)]
+    pairs = [(a, b) for a, b in pairs if a.terms and b.terms]
+    if any(_swapped(a, b) for a, b in pairs[:1]):
+        return Relation.DISTINCT
+    same_choices = len(pairs) == 2 and all(a.choice and a.choice == b.choice for a, b in pairs)
+    if not (same_choices or any(_covers(a, b, _SAME_SHARE) for a, b in pairs[:1])):
+        return Relation.UNRELATED
+    if _reverses_order(one, other):
+        return Relation.OPPOSED
+    agree = one.limits == other.limits and _numbers(one) == _numbers(other)
+    return Relation.SAME if agree else Relation.DISTINCT
+
+
 def is_near(one: set[str], other: set[str]) -> bool:
     """Whether two statements share enough terms to be worth comparing."""
     return 0 < min(len(one), len(other)) <= 3 * len(one & other)
+
+
+def term_of(word: str) -> str:
+    """One term for a word's forms and plain synonyms, or '' for a word that claims nothing."""
+    root = stem(word)
+    return "" if root in _FILLER else _SYNONYMS.get(root, root)
 
 
 def _covers(one: Side, other: Side, share: float) -> bool:
@@ -144,26 +190,22 @@ def _reverses_order(one: Stance, other: Stance) -> bool:
     return bool(one.order[0] & other.order[1] and one.order[1] & other.order[0])
 
 
-def _same_limits(one: Stance, other: Stance) -> bool:
-    return one.limits == other.limits
-
-
 def _numbers(stance: Stance) -> set[str]:
     return {term for term in stance.terms if term[0].isdigit()}
 
 
 def _clauses(text: str) -> list[list[str]]:
     """The words of each clause that makes a claim. A leading condition goes after its clause."""
-    text = re.sub(_REASON, "", " ".join(text.lower().replace("’", "'").split()).rstrip(".!"))
+    text = re.sub(_REASON, "", " ".join(lower(text).split()).rstrip(".!"))
     for pattern, replacement in _REPHRASED:
         text = re.sub(pattern, replacement, text)
     clauses: list[list[str]] = []
     condition: list[str] = []
     for clause in map(_words, re.split(_CLAUSE_END, text)):
-        is_aside = clauses and clause and clause[0] in rule_cues.ASIDES
+        is_aside = clauses and clause and clause[0] in _ASIDES
         if is_aside or not _terms(clause):
             continue
-        if clause[0] in rule_cues.CONDITIONS and not (clauses or condition):
+        if clause[0] in _CONDITIONS and not (clauses or condition):
             condition = clause
         else:
             clauses.append(clause + condition)
@@ -183,14 +225,14 @@ def _words(clause: str) -> list[str]:
 
 
 def _terms(clause: list[str]) -> list[str]:
-    telling = (w for w in clause if w not in STOP_WORDS and w not in rule_cues.FUNCTION_WORDS)
-    return [term for term in map(rule_cues.term_of, telling) if term]
+    telling = (w for w in clause if w not in _FUNCTION_WORDS)
+    return [term for term in map(term_of, telling) if term]
 
 
 def _goes_on_a_list(clauses: list[list[str]]) -> bool:
     """The "yarn" and the "bun or deno" of "never use npm, yarn, bun or deno"."""
     for clause in clauses:
-        if not rule_cues.NEGATIONS.isdisjoint(clause) or not rule_cues.CHOOSING.isdisjoint(clause):
+        if not STANCE_NEGATIONS.isdisjoint(clause) or not _CHOOSING.isdisjoint(clause):
             return False
         if "or" in clause[:2]:
             return True

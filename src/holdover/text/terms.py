@@ -1,21 +1,9 @@
-"""Turn text into the terms by which it is found. Cheap enough for a hook: no regular expression."""
+"""Tokenizing: a text as words, and as the terms by which it is searched."""
 
 import unicodedata
 
 from holdover.text.stems import stem
-
-STOP_WORDS = frozenset(
-    """about above after again against all also am an and any are aren as at be because been before
-    being below between both but by can cannot could couldn did didn do does doesn doing don down
-    during each either else etc even ever few for from further get gets got had hadn has hasn have
-    haven having he her here hers herself him himself his how however if in into is isn it its
-    itself just let ll may me might more most much must my myself no nor not of off oh ok okay on
-    once only onto or other our ours ourselves out over own please quite rather re really same
-    shall she should shouldn so some such than thanks that the their theirs them themselves then
-    there these they this those though through thus to too under until up upon us ve very via was
-    wasn we were weren what when where whether which while who whom whose why will with within
-    without won would wouldn yeah yes yet you your yours yourself""".split()  # noqa: SIM905
-)
+from holdover.text.word_lists import STOP_WORDS as STOP_WORDS
 
 _LONGEST_WORD = 64  # beyond this it is an encoded blob, not a word
 _MOST_CACHED = 100_000
