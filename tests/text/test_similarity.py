@@ -63,3 +63,8 @@ def test_a_model_finds_the_duplicates_that_share_too_few_words():
     one, other = "Tests need Docker", "Tests need a working local Docker daemon"
     assert not is_duplicate(one, other, cosine=0.84)
     assert is_duplicate(one, other, cosine=0.85)
+
+
+def test_a_negation_with_an_accent_keeps_two_statements_apart():
+    rule = "rode os testes de integração antes do commit"
+    assert not is_duplicate(rule, f"não {rule}")

@@ -27,8 +27,10 @@ _MULTILINGUAL = NEGATIONS | word_set(
 # In an instruction, and in a skill's condition, where "don't" is split into "don" and "t".
 COMMAND_NEGATIONS = NEGATIONS | word_set("don't mustn't stop")
 CONDITION_NEGATIONS = NEGATIONS | word_set("t isnt cannot none without")
-# Duplicates must agree on each of these.
-CLAIM_NEGATIONS = _MULTILINGUAL | word_set("cannot nor none neither non ne 没 無 无 未 非 禁 않 못")
+# Duplicates must agree on each of these. Words are compared without their accents.
+CLAIM_NEGATIONS = _MULTILINGUAL | word_set(
+    "cannot nor none neither non ne nao 没 無 无 未 非 禁 않 못"
+)
 # Each of these reverses a clause, so only one half of "ne … pas" is listed.
 STANCE_NEGATIONS = _MULTILINGUAL | word_set(
     """avoiding quit omit skip skipping disable disabled ban banned forbid forbidden prohibited hate
