@@ -20,7 +20,8 @@ from holdover.search.topics import amendments, expand_to_topic
 from holdover.store.ids import short
 from holdover.store.workspace import Workspace
 from holdover.text.dates import local_day
-from holdover.text.excerpts import excerpt, prose
+from holdover.text.excerpts import excerpt
+from holdover.text.markdown import prose
 
 NO_DOCUMENTS = range(0)
 _THRESHOLD = 4.3
