@@ -1,7 +1,5 @@
 """Finding the memory that a correction or withdrawal means, and the answers that repeat it."""
 
-from __future__ import annotations
-
 import sqlite3
 
 from holdover.memory.model import Memory

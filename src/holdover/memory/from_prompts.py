@@ -1,7 +1,5 @@
 """Saving, correcting and withdrawing memories as the user's prompts ask."""
 
-from __future__ import annotations
-
 from holdover.journal.events import PROMPT, Event
 from holdover.journal.threads import Thread
 from holdover.memory import model

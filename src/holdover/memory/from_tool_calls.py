@@ -4,8 +4,6 @@ Nearly every failing check is the agent's own unfinished work. A failure counts 
 there before the agent changed anything, or if the agent went on to name its cause.
 """
 
-from __future__ import annotations
-
 import os
 import time
 

@@ -1,7 +1,5 @@
 """A candidate for promotion, and its score."""
 
-from __future__ import annotations
-
 import re
 from functools import cached_property
 

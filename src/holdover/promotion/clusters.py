@@ -1,7 +1,5 @@
 """Clustering the occurrences of one idea, and finding what contradicts it."""
 
-from __future__ import annotations
-
 from collections import Counter
 from itertools import chain
 

@@ -1,7 +1,5 @@
 """Commands that worked: a remedy that made a failing check pass, or a procedure run in one go."""
 
-from __future__ import annotations
-
 import re
 
 from holdover.journal import events as kinds

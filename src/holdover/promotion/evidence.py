@@ -1,7 +1,5 @@
 """Evidence for an occurrence: whether it is independent, and fixed or prevented a failure."""
 
-from __future__ import annotations
-
 import sqlite3
 
 from holdover.journal import events as kinds

@@ -1,7 +1,5 @@
 """What the constitutions and skills in force already say about a candidate."""
 
-from __future__ import annotations
-
 from functools import cached_property
 
 from holdover.constitution.load import in_force

@@ -1,7 +1,5 @@
 """The change to a constitution or a skill file that a promotion makes, and its reverse."""
 
-from __future__ import annotations
-
 import difflib
 import io
 import json

@@ -1,7 +1,5 @@
 """Finding the candidates for promotion. Nothing that a person owns is changed."""
 
-from __future__ import annotations
-
 import time
 
 from holdover.memory.model import HOLDOVER, USER

@@ -1,7 +1,5 @@
 """Candidates and promotions in words, for the command and the MCP tool."""
 
-from __future__ import annotations
-
 from typing import Any
 
 from holdover.packing.items import clip

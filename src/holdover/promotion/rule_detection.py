@@ -1,7 +1,5 @@
 """Finding the user's remarks that could be promoted to rules."""
 
-from __future__ import annotations
-
 import re
 
 from holdover.journal.events import Event

@@ -1,7 +1,5 @@
 """Promotions and candidates for `show`."""
 
-from __future__ import annotations
-
 from holdover.promotion.candidates import entry_id
 from holdover.promotion.existing_rules import ExistingRules
 from holdover.promotion.finder import CandidateFinder, find_candidates

@@ -3,8 +3,6 @@
 A YAML library would keep the comments, but would write the rest in its own layout.
 """
 
-from __future__ import annotations
-
 import json
 import re
 import time

@@ -1,7 +1,5 @@
 """Recall hooks: offer past decisions at a prompt and before an edit."""
 
-from __future__ import annotations
-
 import os
 
 from holdover.hook_context import HookContext, Results

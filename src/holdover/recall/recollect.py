@@ -1,7 +1,5 @@
 """Automatic recall: the past decision that a prompt or an edit needs, if any, as packer items."""
 
-from __future__ import annotations
-
 from holdover.memory.verification import current_marker
 from holdover.packing.items import MEMORY as MEMORY_PRIORITY
 from holdover.packing.items import Item, Section, clip

@@ -1,7 +1,5 @@
 """Recall on request, for the CLI, the MCP server and the Python class: search, then order hits."""
 
-from __future__ import annotations
-
 import os
 import sqlite3
 from collections.abc import Sequence

@@ -3,8 +3,6 @@
 A grade is kept under a hash of its line, so no copy of the words outlives a purge.
 """
 
-from __future__ import annotations
-
 import json
 import sqlite3
 

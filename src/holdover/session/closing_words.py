@@ -1,7 +1,5 @@
 """The next steps and the open question at the end of an agent's answer."""
 
-from __future__ import annotations
-
 import re
 
 from holdover.text.markdown import gist as gist

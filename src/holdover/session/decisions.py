@@ -1,7 +1,5 @@
 """Finding the decisions in prompts and answers."""
 
-from __future__ import annotations
-
 from holdover.journal import events as kinds
 from holdover.journal.events import Event
 from holdover.packing.items import clip

@@ -1,7 +1,5 @@
 """Hourly digests of what each session did: as packer items, JSON and Markdown."""
 
-from __future__ import annotations
-
 import sqlite3
 import time
 from datetime import datetime

@@ -1,7 +1,5 @@
 """Open failures: failed tool calls that the agent would otherwise run into again."""
 
-from __future__ import annotations
-
 from holdover.journal import events as kinds
 from holdover.journal.events import Event
 from holdover.journal.test_results import telling_line

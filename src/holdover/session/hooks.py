@@ -1,7 +1,5 @@
 """Session hooks: restore after a compaction, subagents' claims, and context warnings."""
 
-from __future__ import annotations
-
 from holdover.hook_context import Footer, HookContext, Notice, Results
 from holdover.journal import marks
 from holdover.journal.events import PROMPT

@@ -1,7 +1,5 @@
 """Standing instructions: which of the user's still hold, and which were withdrawn."""
 
-from __future__ import annotations
-
 from holdover.journal.events import DIRECTIVE, PROMPT, Event
 from holdover.journal.threads import Thread
 from holdover.text import rules

@@ -1,7 +1,5 @@
 """Rendering a working state as packer items, and the part made of the agent's own words."""
 
-from __future__ import annotations
-
 from holdover.journal import events as kinds
 from holdover.journal.events import Event
 from holdover.packing.items import STATE, Item, Section, clip

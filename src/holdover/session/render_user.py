@@ -1,7 +1,5 @@
 """Rendering the user's request, goal, standing instructions and earlier messages."""
 
-from __future__ import annotations
-
 from holdover.journal import events as kinds
 from holdover.journal.events import Event
 from holdover.packing.items import INSTRUCTION, REQUEST, STATE, Item, Section, clip

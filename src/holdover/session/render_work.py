@@ -1,7 +1,5 @@
 """Rendering todos, the plan, side effects, files, test results and failures."""
 
-from __future__ import annotations
-
 from holdover.journal import events as kinds
 from holdover.journal.side_effects import SideEffect
 from holdover.journal.test_results import FAILED, PASSED, UNKNOWN, telling_line, verdict

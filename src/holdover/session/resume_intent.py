@@ -4,8 +4,6 @@ No vocabulary covers every way of asking, so the background also tells the agent
 handoff itself. The cues are in lower case, without accents.
 """
 
-from __future__ import annotations
-
 import re
 import unicodedata
 from itertools import pairwise

@@ -1,7 +1,5 @@
 """`show` for the id of an event or a session."""
 
-from __future__ import annotations
-
 from holdover.journal import events as kinds
 from holdover.journal.events import Event
 from holdover.journal.threads import Thread

@@ -1,7 +1,5 @@
 """A thread's working state, derived from the journal. Each part is read when first asked for."""
 
-from __future__ import annotations
-
 import os
 from functools import cached_property
 

@@ -1,7 +1,5 @@
 """The agent's todo list, replayed from its calls."""
 
-from __future__ import annotations
-
 from holdover.journal import events as kinds
 from holdover.journal.threads import Thread
 

@@ -1,7 +1,5 @@
 """Topics of messages: subject terms, headlines and keywords."""
 
-from __future__ import annotations
-
 from holdover.packing.items import clip
 from holdover.session.resume_intent import asks_to_go_on
 from holdover.text.common_words import is_everyday

@@ -1,7 +1,5 @@
 """A prompt, tokenized once for skill routing."""
 
-from __future__ import annotations
-
 from functools import cached_property
 
 from holdover.text.stems import stem

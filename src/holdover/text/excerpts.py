@@ -1,7 +1,5 @@
 """Excerpts: a text cut down to its most relevant sentences."""
 
-from __future__ import annotations
-
 from collections.abc import Collection
 
 from holdover.text.markdown import LONGEST_READ

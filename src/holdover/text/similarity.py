@@ -4,8 +4,6 @@ Similarity only finds candidates: "prefer pnpm over npm" and its reverse are as 
 sentences can be. Two memories that should have been one cost a line; a wrong merge loses a fact.
 """
 
-from __future__ import annotations
-
 import re
 
 from holdover.store.ids import stable_id

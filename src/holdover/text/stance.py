@@ -3,8 +3,6 @@
 A sentence model is no help here: it finds "pnpm over npm" and its reverse all but identical.
 """
 
-from __future__ import annotations
-
 import re
 from enum import Enum, auto
 
