@@ -1,7 +1,4 @@
-"""What a tool call is about to do, worked out only as far as some law asks.
-
-Finding what in a tool call breaks a law's check.
-"""
+"""Find what in a pending tool call, its command or the files that it writes, breaks a law."""
 
 from __future__ import annotations
 
@@ -15,9 +12,8 @@ from holdover.formats.files import read_text
 from holdover.formats.globs import Target, targets
 from holdover.formats.regex import PatternRunner, fold
 from holdover.journal.events import EDIT, SHELL, Event
-from holdover.text.shell import shell_writes
+from holdover.text.shell_writes import shell_writes
 
-_WRITING_HINTS = (">", "rm ", "rmdir ", "unlink ", "touch ", "tee ", "mv ", "cp ", "ln ", "sed ")
 _MOST_WORDS = 40
 
 
@@ -56,7 +52,7 @@ class PendingCall:
             changes = [(e["path"], e["new"], e["old"]) for e in self._call.data.get("edits", ())]
             edited = {path for path, _, _ in changes}
             changes += [(path, "", "") for path in self._call.paths if path not in edited]
-        elif any(hint in self.command for hint in _WRITING_HINTS):
+        elif self.command:
             changes = [(path, text, "") for path, text in shell_writes(self.command, self._cwd)]
         return [
             Write(target, new, old, is_by_shell=bool(self.command))

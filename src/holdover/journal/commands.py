@@ -1,4 +1,4 @@
-"""What a shell command or an MCP call does, judged by its words alone."""
+"""Classify shell commands and MCP calls as checks or side effects, by their words alone."""
 
 from __future__ import annotations
 
@@ -6,25 +6,13 @@ import re
 from itertools import pairwise
 from typing import Any
 
+from holdover.text.shell import SHELLS, program_name, read_commands
+
 FILE_READERS = {
     "cat", "head", "tail", "sed", "less", "more", "nl", "bat", "awk", "type", "Get-Content",
 }  # fmt: skip
-_WORD = r"""#[^\n]*|(?:[^\s;&|()"'`\\]|\\.|(?<=>)&|"(?:[^"\\]|\\.)*+"|'[^']*+')++|[;&|()`\n]"""
-_HEREDOC = r"""(?s)<<-? *["']?(\w++)["']?([^\n]*+).*?(?:\n[ \t]*+\1\b|\Z)"""
-_LONGEST_SCRIPT = 100_000
-_MOST_ROUNDS = 60  # of a loop
-_PREFIXES = {
-    *("sudo", "time", "env", "nice", "timeout", "command", "exec", "xargs", "nohup", "xvfb-run"),
-    *("do", "then", "else", "if", "while", "until", "!", "{", "$", "npx", "bunx", "uvx", "rtk"),
-}
-_WRAPPERS = {
-    *((tool, "run") for tool in ("uv", "poetry", "pipenv", "pdm", "hatch", "pixi", "coverage")),
-    *((tool, "exec") for tool in ("bundle", "pnpm", "npm", "mise")),
-    ("python", "-m"),
-}
 # These run the command that their arguments end with, after any number of their own.
 _CONTAINERS = {"docker", "docker-compose", "podman", "conda", "nix", "op", "dotenv", "direnv"}
-_SHELLS = ("sh", "bash", "zsh")
 _OPTIONS_WITH_VALUE = {
     *("--with", "--extra", "--group", "--project", "--directory", "--package", "--python", "-C"),
     *("--filter", "--prefix", "--cwd", "--dir", "--workspace", "workspace", "-w", "-pl", "-f"),
@@ -55,7 +43,7 @@ _FORGE_VERBS = {
     *("approve", "delete", "upload", "rerun", "update"),
 }
 _SHIPPING_VERBS = {"deploy", "publish", "release", "upload"}
-_OUTWARD_VERBS = {
+_SIDE_EFFECT_VERBS = {
     "kubectl": {"apply", "create", "delete", "patch", "scale", "restart"},
     "helm": {"install", "upgrade", "uninstall", "rollback"},
     "terraform": {"apply", "destroy"},
@@ -79,43 +67,8 @@ _READING_TOOL_WORDS = {"get", "list", "search", "read", "find", "fetch", "query"
 
 
 def simple_commands(script: str) -> list[list[str]]:
-    """The words of each command in a script, without wrappers, variables and here-documents."""
-    script = script[:_LONGEST_SCRIPT].replace("\\\n", " ")
-    if "<<" in script:
-        script = re.sub(_HEREDOC, r"\2", script)
-    commands: list[list[str]] = [[]]
-    previous = ""
-    for word in re.findall(_WORD, script):
-        words = commands[-1]
-        if word in ";&|()`\n" or word[0] == "#":
-            commands.append([])
-        elif words and (words[0], word) in _WRAPPERS:
-            words.clear()
-        elif words and words[0] in _SHELLS and previous in ("-c", "-lc"):
-            commands[-1:] = [*simple_commands(word[1:-1] if word[0] in "\"'" else word), []]
-        elif words:
-            words.append(word.strip("\"'"))
-        elif previous not in _OPTIONS_WITH_VALUE and not _precedes_program(word):
-            words.append(_program(word))
-        previous = word
-    return [words for words in commands if words]
-
-
-def unrolled_commands(script: str) -> list[list[str]]:
-    """As `simple_commands`, with the body of a `for` over a plain list once for each entry."""
-    commands: list[list[str]] = []
-    name, values = "", [""]
-    for words in simple_commands(script):
-        if words[0] == "for" and words[3:]:
-            name, values = words[1], words[3 : 3 + _MOST_ROUNDS]
-        elif name and any(f"${name}" in word or f"${{{name}}}" in word for word in words):
-            commands += [
-                [word.replace(f"${{{name}}}", value).replace(f"${name}", value) for word in words]
-                for value in values
-            ]
-        else:
-            commands.append(words)
-    return commands
+    """The program and arguments of each command in a script."""
+    return [command.words for command in read_commands(script) or () if command.program]
 
 
 def checks_in(script: str) -> list[list[str]]:
@@ -127,7 +80,7 @@ def runs_tests(check: list[str]) -> bool:
     """Whether one of `checks_in` runs tests, and not only a linter or a build."""
     named = " ".join(word for word in check if "/" not in word and word[:1] != "-").lower()
     is_linter = check[0] in _CHECKERS - _TESTERS - {"xcodebuild"} or check[0] == "ruff"
-    is_script = check[0] in (*_SHELLS, "python") and "test" in check[1]
+    is_script = check[0] in (*SHELLS, "python") and "test" in check[1]
     is_named = "test" in named or "spec" in named or not _TESTERS.isdisjoint(check)
     return (is_named or is_script or "--test" in check) and not is_linter
 
@@ -143,15 +96,6 @@ def has_side_effect(call: dict[str, Any]) -> bool:
     verbs = [word for word in words if word in _WRITING_TOOL_WORDS or word in _READING_TOOL_WORDS]
     is_ours = "holdover" in str(call.get("server"))
     return bool(verbs) and verbs[0] in _WRITING_TOOL_WORDS and not is_ours
-
-
-def _precedes_program(word: str) -> bool:
-    return word in _PREFIXES or "=" in word or word[0] in "-0123456789"
-
-
-def _program(word: str) -> str:
-    name = word.strip("\"'").rpartition("/")[2].removesuffix(".exe") or word
-    return "python" if name.rstrip("0123456789.") in ("python", "py") else name
 
 
 def _operands(words: list[str]) -> list[str]:
@@ -177,10 +121,10 @@ def _is_check(words: list[str]) -> bool:
         return False
     if program in _CHECKERS or (program == "make" and not _operands(words)):
         return True
-    if program in (*_SHELLS, "python", "php") and len(words) > 1:
-        return _is_check([_program(words[1]), *words[2:6]])
+    if program in (*SHELLS, "python", "php") and len(words) > 1:
+        return _is_check([program_name(words[1]), *words[2:6]])
     if program in _CONTAINERS and not {"exec", "run", "develop", "--"}.isdisjoint(words):
-        inner = [[_program(word), *words[at + 1 :]] for at, word in enumerate(words[:20])]
+        inner = [[program_name(word), *words[at + 1 :]] for at, word in enumerate(words[:20])]
         return any(_is_check(rest) for rest in inner if rest[0] in _CHECKERS | _RUNNERS)
     if program in _RUNNERS:
         targets = _targets(words)
@@ -200,7 +144,7 @@ def side_effect_of(words: list[str]) -> str:
     if "--dry-run" in arguments or "--help" in arguments:
         return ""
     if program == "git":
-        return _git_deed(arguments)
+        return _git_side_effect(arguments)
     if program in ("gh", "glab") and arguments[:1] in (["-R"], ["--repo"]):
         return side_effect_of([program, *arguments[2:]])
     if program in ("gh", "glab") and arguments[:1] == ["api"]:
@@ -212,7 +156,7 @@ def side_effect_of(words: list[str]) -> str:
         is_local = any("localhost" in word or "127.0.0.1" in word for word in arguments)
         sends = _method(arguments) in _WRITING_METHODS or {"-d", "--data", "--json"} & {*arguments}
         return "curl" if sends and not is_local else ""
-    verbs = _OUTWARD_VERBS.get(program, set()).intersection(arguments[:3])
+    verbs = _SIDE_EFFECT_VERBS.get(program, set()).intersection(arguments[:3])
     if program in _RUNNERS:
         verbs |= _targets(words) & {"deploy", "publish"}
     return f"{program} {min(verbs)}" if verbs else program if _is_deploy_script(program) else ""
@@ -222,12 +166,12 @@ def _is_deploy_script(program: str) -> bool:
     return program.partition(".")[0].replace("_", "-").partition("-")[0] == "deploy"
 
 
-def _git_deed(arguments: list[str]) -> str:
+def _git_side_effect(arguments: list[str]) -> str:
     while arguments and arguments[0].startswith("-"):
         arguments = arguments[2 if arguments[0] in ("-C", "-c") else 1 :]
     verb = arguments[0] if arguments else ""
     makes_tag = verb == "tag" and arguments[1:] and not {"-l", "--list"} & {*arguments}
-    if makes_tag and not arguments[1].startswith(("--", "-n", "-v")) and ">" not in arguments[1]:
+    if makes_tag and not arguments[1].startswith(("--", "-n", "-v")):
         return "git tag"
     return f"git {verb}" if verb in ("commit", "push", "cherry-pick", "revert") else ""
 

@@ -1,7 +1,4 @@
-"""Outward actions that were taken.
-
-What an outward call achieved, and the ids that prove it.
-"""
+"""The side effects of a tool call, such as a commit or a comment, and the ids that prove them."""
 
 from __future__ import annotations
 
@@ -9,8 +6,9 @@ import re
 from itertools import pairwise
 
 from holdover.journal import events as kinds
-from holdover.journal.commands import side_effect_of, unrolled_commands
+from holdover.journal.commands import side_effect_of
 from holdover.journal.events import Event
+from holdover.text.shell import Command, read_commands
 
 _ID_FIELDS = ("identifier", "key", "number", "html_url", "url", "id", "ts")
 _TITLE_FIELDS = ("title", "summary", "subject", "name", "text", "body", "message")
@@ -20,7 +18,7 @@ _LONGEST_ABOUT = 120
 _MOST = 100
 
 
-Entry = list[str]  # a deed's name, its id or address, and a few words about it
+Entry = list[str]  # a side effect's name, its id or address, and a few words about it
 
 
 class SideEffect:
@@ -48,7 +46,7 @@ def achieved(call: Event, output: str) -> list[Entry]:
         reference = _field(output, _ID_FIELDS) or _field(call.text, _ID_FIELDS)
         assumed = [[name, reference, _field(call.text, _TITLE_FIELDS)]]
     else:
-        proven, assumed = _shell_deeds(call.text, output)
+        proven, assumed = _shell_side_effects(call.text, output)
     if not call.status:
         for entry in assumed:
             entry[0] += " (begun; check whether it went through)"
@@ -56,31 +54,32 @@ def achieved(call: Event, output: str) -> list[Entry]:
     return done[:_MOST]
 
 
-def _shell_deeds(script: str, output: str) -> tuple[list[Entry], list[Entry]]:
-    named = [
-        (name, words) for words in unrolled_commands(script) if (name := side_effect_of(words))
-    ]
+def _shell_side_effects(script: str, output: str) -> tuple[list[Entry], list[Entry]]:
+    commands = read_commands(script) or ()
+    named = [(name, command) for command in commands if (name := side_effect_of(command.words))]
     lines = [line.strip() for line in output.splitlines()]
     # Git's remote prints addresses too, but never alone on a line.
     addresses = [line for line in lines if line.startswith("http") and " " not in line][:_MOST]
-    posting = [words for name, words in named if name.endswith(_POSTING)]
+    posting = [command for name, command in named if name.endswith(_POSTING)]
     proven: list[Entry] = []
     assumed: list[Entry] = []
-    for name, words in named:
+    for name, command in named:
+        words = command.words
         if name in ("git commit", "git cherry-pick", "git revert", "git push"):
             shown = _pushes(lines) if name == "git push" else _commits(lines)
             proven += [entry for entry in shown if entry not in proven]
             if not shown and not _git_refused(output):
-                subject = _message(words) or _subject(script, words)
+                subject = _message(words) or _subject(command)
                 assumed.append([name, _logged(lines, subject), subject])
         elif name.endswith(" api"):
-            assumed.append(_api_deed(name, words))
+            assumed.append(_api_side_effect(name, words))
         elif addresses and name.endswith(_POSTING):
-            count = len(addresses) if words is posting[-1] else 1  # it may have run in a loop
+            count = len(addresses) if command is posting[-1] else 1  # it may have run in a loop
             proven += [[name, addresses.pop(0), _message(words)] for _ in range(count)]
         else:
             rest = words[len(name.split()) :] if words[0] in ("gh", "glab", "git") else words[1:]
             targets = [word for word in rest if word.startswith("http")] or rest[:3]
+            targets = [word for word in targets if "<<" not in word]  # a body is no address
             assumed.append([name, " ".join(targets)[:80], _message(words)])
     return proven, assumed
 
@@ -95,11 +94,13 @@ def _is_hash(word: str) -> bool:
     return len(word) >= 7 and not word.strip("0123456789abcdef")
 
 
-def _subject(script: str, words: list[str]) -> str:
+def _subject(command: Command) -> str:
     """The first line of a message given as a here-document, or else the arguments."""
-    document = script.partition("git commit")[2].partition("<<")[2].split("\n")
-    is_given = words[1] == "commit" and len(document) > 1
-    return (document[1] if is_given else " ".join(words[2:5]))[:_LONGEST_ABOUT]
+    # `-m "$(cat <<EOF` has its here-document inside the argument.
+    inner = read_commands(command.source) or () if "$(" in command.source else ()
+    documents = [text for c in (command, *inner) for op, text in c.redirects if op == "<<" and text]
+    subject = documents[0].partition("\n")[0] if documents else " ".join(command.arguments[1:4])
+    return subject[:_LONGEST_ABOUT]
 
 
 def _commits(lines: list[str]) -> list[Entry]:
@@ -129,7 +130,7 @@ def _git_refused(output: str) -> bool:
     return any(cue in output for cue in ("nothing to commit", "fatal:", "error:", "up-to-date"))
 
 
-def _api_deed(name: str, words: list[str]) -> Entry:
+def _api_side_effect(name: str, words: list[str]) -> Entry:
     """Named by the endpoint's shape, so that ten replies to ten comments make one list of ids."""
     operands = [word.partition("?")[0] for word in words[2:] if " " not in word]
     paths = (word for word in operands if "/" in word and "=" not in word and ":a" not in word)
@@ -142,7 +143,7 @@ def _api_deed(name: str, words: list[str]) -> Entry:
     for word in words:
         if word.startswith(("in_reply_to=", "in_reply_to_id=")):
             shape, reference = "/".join(parts) + " in reply to", word.partition("=")[2]
-    body = next((word[5:].strip("\"'") for word in words if word.startswith("body=")), "")
+    body = next((word[5:] for word in words if word.startswith("body=")), "")
     about = "" if body.startswith(("$", "@")) else body[:_LONGEST_ABOUT]  # read from elsewhere
     return [f"{name} {shape}", reference, about]
 

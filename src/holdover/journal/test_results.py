@@ -1,7 +1,4 @@
-"""What a test or build command really showed.
-
-Judging a test or build command by its exit status, or by its output where that is hidden.
-"""
+"""Judge a test or build command by its exit status, or by its output where that is hidden."""
 
 from __future__ import annotations
 
@@ -88,7 +85,9 @@ def judge(call: Event, output: str) -> str:
     commands, checks = simple_commands(call.text), checks_in(call.text)
     if call.status == kinds.REFUSED or call.data.get("background") or not checks:
         return UNKNOWN
-    ends_with_check = commands[-1] == checks[-1]
+    # A loop's status is that of its last round, and a branch may not have been taken.
+    ends_block = call.text.replace(";", " ").split()[-1] in ("done", "fi", "esac")
+    ends_with_check = commands[-1] == checks[-1] and not ends_block
     is_one_chain = not any(mark in call.text.replace("\\\n", "") for mark in "|;\n")
     if call.status == kinds.OK and (is_one_chain or (ends_with_check and len(checks) == 1)):
         return UNKNOWN if call.text.endswith("&") else PASSED

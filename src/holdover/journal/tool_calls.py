@@ -8,7 +8,6 @@ from holdover.journal.commands import (
     has_side_effect,
     runs_tests,
     side_effects_in,
-    simple_commands,
 )
 from holdover.journal.events import Event
 from holdover.journal.excerpts import (
@@ -21,11 +20,12 @@ from holdover.journal.excerpts import (
 from holdover.journal.redaction import redact_all
 from holdover.journal.side_effects import achieved
 from holdover.journal.test_results import judge
+from holdover.text.shell import read_commands
 
 _LONGEST_INPUT = 4_000
 _LONGEST_PARSED = 50_000
 _LONGEST_CHANGE = 600
-_LONGEST_PROSE = 20_000  # a plan, a subagent's findings, a script of many outward actions
+_LONGEST_PROSE = 20_000  # a plan, a subagent's findings, a script of many side effects
 _WITHOUT_OUTPUT = (kinds.READ, kinds.EDIT, kinds.DRAFT, kinds.TODO)
 
 
@@ -70,15 +70,19 @@ def complete_call(call: Event, result: Event) -> None:
         call.output = excerpt(result.text)  # a file's content is in the file
 
 
-def _without_written_text(command: str) -> str:
+def _without_written_text(script: str) -> str:
     """A command that may write a secret file, without the text that it writes."""
     writers = ("echo", "printf", "cat", "tee")
-    commands = simple_commands(command)
-    if not any(words[0] in writers for words in commands):
-        return command
-    return "; ".join(
-        " ".join(
-            [words[0], "…", *filter(names_secret_file, words)] if words[0] in writers else words
-        )
-        for words in commands
-    )
+    commands = read_commands(script)
+    if commands is None:
+        return WITHHELD
+    if not any(command.program in writers for command in commands):
+        return script
+    kept = []
+    for command in commands:
+        words = [word for word in command.words if "$(" not in word and "`" not in word]
+        files = [to for operator, to in command.redirects if "<<" not in operator]
+        if command.program in writers:
+            words = [command.program, "…", *filter(names_secret_file, words)]
+        kept.append(" ".join([*words, *filter(names_secret_file, files)]).strip())
+    return "; ".join(kept)

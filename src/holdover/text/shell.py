@@ -1,104 +1,246 @@
-"""The files that a shell command plainly writes: a best effort that prefers to miss than to err."""
+"""Read a shell script as the commands that it would run.
+
+Every branch counts as taken. `$PWD` and the variable of a loop over a plain list are filled in.
+Other expansions stay as written, so a `$` marks a word or a folder that is not known.
+"""
 
 from __future__ import annotations
 
 import os
 import re
+from functools import lru_cache
+from itertools import islice
+from time import thread_time
+from typing import NamedTuple
 
-_WRITE_ALL = {"rm", "rmdir", "unlink", "touch", "tee", "mv"}
-_WRITE_LAST = {"cp", "ln"}
-_WRAPPERS = {"sudo", "command", "env", "time", "git", "then", "do", "else", "{"}
-_REDIRECTS = {">", ">>", ">|", "&>", "&>>"}
-_HERE_DOCUMENT = r"(?<!<)<<-?[ \t]*['\"\\]?(\w+)['\"]?([^\n]*)\n((?s:.*?))(?:^\t*\1$|\Z)"
-_TOKEN = r"""#.*|\d?(?:&>>?|[<>]&|>[>|]?|<+)|[;&|()\n]|(?:[^\s;&|()<>'"\\]|\\(?s:.)|'[^']*'|"(?:[^"\\]|\\(?s:.))*+")++"""  # noqa: E501
-_MAX_LENGTH = 200_000
+from holdover.text.shell_tokens import Token, tokenize
+
+MAX_LENGTH, MAX_TOKENS, MAX_DEPTH, MAX_CPU_SECONDS = 200_000, 20_000, 16, 0.3
+SHELLS = ("sh", "bash", "zsh", "dash")
+_KEYWORDS = {"if", "then", "elif", "else", "fi", "while", "until", "do", "esac", "!", "{", "}"}
+_RUN_OPTIONS = "--with --extra --group --project --directory --package --python -p -C -w --filter"
+# Programs that run the rest of their arguments, each with its options that take a value.
+_WRAPPERS = {
+    "sudo": "-u -g -D",
+    "env": "-u -C",
+    "timeout": "-s -k",
+    "xargs": "-I -n -P -L -d -a",
+    **dict.fromkeys(("time", "nice", "command", "exec", "nohup", "xvfb-run", "rtk"), "-f -o"),
+    **dict.fromkeys(
+        (
+            *("npx", "bunx", "uvx", "python -m", "bundle exec", "pnpm exec", "npm exec"),
+            *("mise exec", "uv run", "poetry run", "pipenv run", "pdm run", "hatch run"),
+            *("pixi run", "coverage run"),
+        ),
+        _RUN_OPTIONS + " --prefix --cwd --dir --workspace",
+    ),
+}
 
 
-def shell_writes(command: str, cwd: str) -> list[tuple[str, str]]:
-    """Each written path, with the text that goes into it where the command shows that."""
-    if len(command) > _MAX_LENGTH:
-        return []
-    command, documents = _without_here_documents(command.replace("\\\n", " "))
-    if "((" in command:  # arithmetic, where `>` compares
-        command = re.sub(r"\(\([^()]*\)\)", "0", command)
-    writes: list[tuple[str, str]] = []
-    folders = [cwd]
-    words: list[str] = []
-    for token in [*re.findall(_TOKEN, command), ";"]:
-        if token.startswith("#"):
+class Redirect(NamedTuple):
+    """Such as `2>` and a file. The target of `<<` is the here-document's text."""
+
+    operator: str
+    target: str
+
+
+class Command(NamedTuple):
+    """One program's run. Redirections of a whole group are a command without a program."""
+
+    program: str  # without its folder
+    arguments: tuple[str, ...]
+    folder: str
+    redirects: tuple[Redirect, ...]
+    prefix: tuple[str, ...]  # the assignments and wrappers before the program
+    source: str
+    separator: str  # the operator right after it, such as `&&`, `|` or `)`
+
+    @property
+    def words(self) -> list[str]:
+        """The program and its arguments."""
+        return [self.program, *self.arguments]
+
+
+@lru_cache(maxsize=64)
+def read_commands(script: str, cwd: str = "$PWD") -> tuple[Command, ...] | None:
+    """The commands in order, or None if the script is past one of the `MAX_` limits."""
+    if len(script) > MAX_LENGTH:
+        return None
+    reader = _Reader()
+    try:
+        reader.read(script.removeprefix("\ufeff").replace("\r\n", "\n"), cwd, ())
+    except ValueError:
+        return None
+    return tuple(command for _, command in reader.found)
+
+
+def program_name(word: str) -> str:
+    """`/usr/bin/python3.12` is `python`."""
+    name = word.rpartition("/")[2].removesuffix(".exe") or word
+    return "python" if name.rstrip("0123456789.") in ("python", "py") else name
+
+
+def resolve(folder: str, path: str) -> str:
+    """A path as seen from a command's folder."""
+    return path if path[:1] == "$" else os.path.join(folder, os.path.expanduser(path))
+
+
+class _Reader:
+    def __init__(self) -> None:
+        # By place in the script, so that a loop repeats only what differs from round to round.
+        self.found: dict[tuple[tuple[int, ...], Command], None] = {}
+        self.variables: dict[str, str] = {}
+        self.deadline = 0.0
+
+    def read(
+        self, script: str, folder: str, place: tuple[int, ...], prefix: tuple[str, ...] = ()
+    ) -> None:
+        self.deadline = self.deadline or thread_time() + MAX_CPU_SECONDS
+        tokens = list(islice(tokenize(script, self.deadline), MAX_TOKENS + 1))
+        if len(tokens) > MAX_TOKENS:
+            raise ValueError("past a limit")
+        statements = _statements(tokens)
+        folders = [folder]
+        loops: list[tuple[int, str, list[str]]] = []
+        at = 0
+        while at < len(statements):
+            if len(place) > MAX_DEPTH or thread_time() > self.deadline:
+                raise ValueError("past a limit")
+            statement, here, at = statements[at], (*place, at), at + 1
+            for token in statement.tokens:
+                for inner in token.scripts:
+                    self.read(inner, folders[-1], here)
+            self.variables["PWD"] = folders[-1]
+            words = list(map(self._unquoted, statement.words))
+            while words and (words[0] in _KEYWORDS or words[:2] == ["time", "{"]):
+                loops += [(at, "", [])] if words.pop(0) in ("while", "until") else []
+            if words[:1] in (["for"], ["select"]):
+                is_plain = not any("$" in word or "`" in word for word in words)
+                loops.append((at, "".join(words[1:2]), words[3:] if is_plain else []))
+            if words[:1] in (["for"], ["select"], ["done"], ["case"]):
+                if loops and words[0] != "case":
+                    start, name, values = loops[-1]
+                    self.variables.pop(name, "")
+                    if values:
+                        at, self.variables[name] = start, values.pop(0)
+                    elif words[0] == "done":
+                        loops.pop()
+                words = []
+            redirects = tuple(Redirect(op, self._unquoted(to)) for op, to in statement.redirects)
+            tokens, separator = statement.tokens, statement.separator
+            source = script[tokens[0].start : tokens[-1].end] if tokens else ""
+            self._run(
+                words, Command("", (), folders[-1], redirects, prefix, source, separator), here
+            )
+            if words[:1] in (["cd"], ["pushd"], ["popd"]) and separator not in ("|", "&"):
+                paths = [word for word in words[1:] if word not in ("--", "-P", "-L")] or ["~"]
+                is_back = words[0] == "popd" or paths[0] == "-"
+                folders[-1] = resolve(folders[-1], "$OLDPWD" if is_back else paths[0])
+            if separator == "(":
+                folders.append(folders[-1])
+            elif separator == ")" and folders[1:]:
+                folders.pop()
+
+    def _run(self, words: list[str], base: Command, place: tuple[int, ...]) -> None:
+        at, folder = _unwrap(words, base.folder)
+        program, *arguments = words[at:] or [""]
+        program, prefix = program_name(program), (*base.prefix, *words[:at])
+        flags = [i for i, word in enumerate(arguments[:-1]) if re.fullmatch("-[a-z]*c[a-z]*", word)]
+        if program == "eval" or (program in SHELLS and flags):
+            script = " ".join(arguments) if program == "eval" else arguments[flags[0] + 1]
+            self.read(script, folder, place, (*prefix, program))
+            program, arguments = "", []
+        if program or base.redirects:
+            command = Command(program, tuple(arguments), folder, base.redirects, prefix, *base[5:])
+            self.found[place, command] = None
+        if program == "find" and "find" not in prefix:
+            outer = base._replace(folder=folder, redirects=(), prefix=(*prefix, program))
+            inner: list[str] = []
+            for word in arguments:
+                if inner and word in (";", "+"):
+                    self._run(inner[1:], outer, place)
+                    inner = []
+                elif inner or word in ("-exec", "-execdir", "-ok"):
+                    inner.append(word)
+
+    def _unquoted(self, word: list[Token]) -> str:
+        return "".join(map(self._value, word))
+
+    def _value(self, token: Token) -> str:
+        kind, text = token.kind, token.text
+        if kind in ("raw_string", "ansi_c_string"):
+            inner = text[text.find("'") + 1 : -1]
+            return inner if kind == "raw_string" else inner.replace("\\n", "\n")
+        if kind in ("test", "heredoc_body"):
+            return text[:2] if kind == "test" else text
+        is_quoted = kind == "string" and text[0] == '"'
+        text = text[1:-1] if is_quoted else text
+        if "$" not in text and "\\" not in text:
+            return text
+        escaped = r'["$`\\]' if is_quoted else "."
+        return re.sub(rf"\\\n|\\({escaped})|\$(\w+|{{\w+}}|\(pwd\))", self._expand, text)
+
+    def _expand(self, match: re.Match[str]) -> str:
+        if not match[2]:
+            return match[1] or ""
+        return self.variables.get(match[2].strip("{}").replace("(pwd)", "PWD"), match[0])
+
+
+class _Statement:
+    def __init__(self) -> None:
+        self.tokens: list[Token] = []
+        self.words: list[list[Token]] = []
+        self.redirects: list[tuple[str, list[Token]]] = []
+        self.separator = ""
+
+
+def _statements(tokens: list[Token]) -> list[_Statement]:
+    """Join pieces into words, and give each redirection its target."""
+    bodies = iter([token for token in tokens if token.kind == "heredoc_body"])
+    statements = [_Statement()]
+    word: list[Token] = []
+    operator = ""
+    for token in tokens:
+        statement = statements[-1]
+        is_joined = bool(word) and word[-1].end == token.start
+        if token.kind == "separator":
+            statement.separator, operator = token.text, ""
+            statements.append(_Statement())
             continue
-        if token not in (";", "&", "|", "(", ")", "\n"):
-            words.append(token)
+        if token.kind in ("comment", "heredoc_body", "heredoc_end"):
             continue
-        text = documents.pop(0) if "<<" in words and documents else ""
-        writes += _run(words, text, folders)
-        words = []
-        if token == "(":
-            folders.append(folders[-1])
-        elif token == ")" and len(folders) > 1:
-            folders.pop()
-    return [(path, text) for path, text in writes if "$" not in path and "`" not in path]
-
-
-def _without_here_documents(command: str) -> tuple[str, list[str]]:
-    if "<<" not in command:
-        return command, []
-    pattern = re.compile(_HERE_DOCUMENT, re.MULTILINE)
-    return pattern.sub(r" << - \2", command), [match[3] for match in pattern.finditer(command)]
-
-
-def _run(words: list[str], text: str, folders: list[str]) -> list[tuple[str, str]]:
-    """What one simple command writes. `cd` changes the last of the folders."""
-    arguments, paths = _split_redirects(words)
-    while arguments and (arguments[0] in _WRAPPERS or "=" in arguments[0]):
-        del arguments[0]
-    program, *rest = arguments or [""]
-    if program in ("cd", "pushd", "popd"):
-        # A `$` marks a folder that is not known, and so every path in it.
-        folder = rest[0] if rest and rest[0] != "-" else "$"
-        folders[-1] = os.path.join(folders[-1], os.path.expanduser(folder))
-    elif program in ("echo", "printf"):
-        text = " ".join(rest)
-    elif program not in ("cat", "tee"):
-        text = ""
-    if "[[" not in arguments:
-        paths += _written_operands(os.path.basename(program), rest, folders[-1])
-        return [(os.path.join(folders[-1], os.path.expanduser(path)), text) for path in paths]
-    return []
-
-
-def _split_redirects(words: list[str]) -> tuple[list[str], list[str]]:
-    arguments, paths = [], []
-    remaining = iter(words)
-    for word in remaining:
-        operator = word.lstrip("0123456789")
-        if operator in _REDIRECTS:
-            paths.append(_unquoted(next(remaining, "$")))
-        elif operator.startswith(("<", ">")):
-            next(remaining, "")
+        if token.text == "\\\n" and not is_joined:
+            continue
+        if token.kind == "heredoc_start" and (body := next(bodies, None)):
+            statement.redirects.append(("<<", [body]))
+            token, operator = token._replace(scripts=body.scripts), ""
+        elif token.kind in ("redirect", "file_descriptor"):
+            operator += token.text
+        elif is_joined:
+            word.append(token)
+        elif operator:
+            statement.redirects.append((operator, word := [token]))
+            operator = ""
         else:
-            arguments.append(_unquoted(word))
-    return arguments, paths
+            statement.words.append(word := [token])
+        statement.tokens.append(token)
+    return statements
 
 
-def _written_operands(program: str, arguments: list[str], folder: str) -> list[str]:
-    operands = [argument for argument in arguments if argument and not argument.startswith("-")]
-    if program == "sed" and any(a.startswith(("-i", "--in-place", "-Ei")) for a in arguments):
-        return [name for name in operands[1:] if _may_be_files(os.path.join(folder, name))]
-    if "--cached" in arguments or "-t" in arguments:
-        return []
-    if program in (*_WRITE_LAST, "mv") and len(operands) > 1:
-        *sources, last = operands
-        is_folder = os.path.isdir(os.path.join(folder, last))
-        made = [os.path.join(last, os.path.basename(name)) for name in sources]
-        return (made if is_folder else [last]) + (sources if program == "mv" else [])
-    return operands if program in _WRITE_ALL else []
-
-
-def _may_be_files(path: str) -> bool:
-    """Tells sed's files from its further scripts."""
-    return os.path.isfile(path) or ("*" in path and os.path.isdir(os.path.dirname(path)))
-
-
-def _unquoted(word: str) -> str:
-    return word.replace("'", "").replace('"', "").replace("\\ ", " ")
+def _unwrap(words: list[str], folder: str) -> tuple[int, str]:
+    """Where the program is among the words, and the folder that its wrappers give it."""
+    at, last, options = 0, len(words), None
+    while at < len(words):
+        word, name = words[at], program_name(words[at])
+        following = "".join(words[at + 1 : at + 2])
+        pair = f"{name} {following}"
+        if pair in _WRAPPERS or (name in _WRAPPERS and pair.lower() != "command -v"):
+            last, options = at, _WRAPPERS.get(pair, _WRAPPERS.get(name, "")).split()
+            at += pair in _WRAPPERS
+        elif options and word in options:
+            folder = resolve(folder, following) if word in ("-C", "-D", "--directory") else folder
+            at += 1
+        elif not re.match(r"\w+\+?=|-|[\d.]+[smhd]?$" if options else r"\w+\+?=", word):
+            return at, folder
+        at += 1
+    return last, folder  # a wrapper with nothing to run is the program
