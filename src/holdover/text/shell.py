@@ -61,7 +61,7 @@ class Command(NamedTuple):
         return [self.program, *self.arguments]
 
 
-@lru_cache(maxsize=64)
+@lru_cache(maxsize=1024)  # several features read the same calls of a session
 def read_commands(script: str, cwd: str = "$PWD") -> tuple[Command, ...] | None:
     """The commands in order, or None if the script is past one of the `MAX_` limits."""
     if len(script) > MAX_LENGTH:
