@@ -7,7 +7,7 @@ from holdover.maintenance.purge import purge
 from holdover.memory import edit as changes
 from holdover.memory import model
 from holdover.memory.edit import revise
-from holdover.memory.table import find_memory, select, versions, write
+from holdover.memory.table import find_memory, history, select, write
 from holdover.memory.validate import draft
 from holdover.pipeline.show import find_entry
 from holdover.store.ids import new_id
@@ -95,4 +95,4 @@ class Home(Sandbox):
         return sorted(memory.content for memory in select(self.workspace, "state = 'live'"))
 
     def wordings(self, name):
-        return [one["snapshot"]["content"] for one in versions(self.workspace, self.get(name))]
+        return [one.snapshot["content"] for one in history(self.workspace, self.get(name))]

@@ -24,8 +24,8 @@ def test_only_an_unused_automatic_memory_expires(sandbox, workspace):
     saved = {
         word: save(workspace, draft(workspace, word, by)).memory for word, by in makers.items()
     }
-    note_use(workspace, saved["used"])
-    set_utility(workspace, saved["useful"], 0.5)
+    note_use(workspace.db, saved["used"].id)
+    set_utility(workspace.db, saved["useful"].id, 0.5)
     revise(workspace, saved["pinned"], "user", pinned=True)
     workspace.db.execute("UPDATE memories SET at = ?1, updated = ?1", (YEAR_AGO,))
     sandbox.configure("[retention]\nmemory_days = 0\n")

@@ -26,8 +26,8 @@ def test_only_this_users_preferences_stand_outside_the_fence(sandbox, workspace,
 
 def test_the_brief_is_short_and_leaves_out_the_useless(sandbox, workspace, memory):
     saved = [memory.remember(f"Shard {n} holds region {n}", by_user=False) for n in range(12)]
-    set_utility(workspace, saved[0], 0.9)
-    set_utility(workspace, saved[-1], -0.9)
+    set_utility(workspace.db, saved[0].id, 0.9)
+    set_utility(workspace.db, saved[-1].id, -0.9)
     opening = sandbox.session().start().context
     assert opening.count("holds region") == 5
     assert "Shard 0 " in opening

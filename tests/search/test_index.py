@@ -3,7 +3,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from holdover.search import index
-from holdover.search.click_feedback import note_opened, note_question
+from holdover.search.click_feedback import forget_questions, note_opened, note_question
 from holdover.search.documents import Document, find_documents
 
 # Naming the characters spares Hypothesis building its table of all Unicode.
@@ -51,7 +51,8 @@ def test_scrubbing_leaves_no_term_in_the_file(sandbox, workspace, store, others)
     note_opened(workspace, "n1")
     assert b"xyzzy" in sandbox.stored_bytes()
     index.remove(workspace.db, ["secret"])
-    index.scrub(workspace.db)
+    forget_questions(workspace.db)
+    index.compact(workspace.db)
     workspace.db.execute("VACUUM")
     workspace.close()
     assert b"xyzzy" not in sandbox.stored_bytes()

@@ -18,7 +18,7 @@ from holdover.journal.threads import find_thread
 from holdover.maintenance import forget
 from holdover.memory import model
 from holdover.memory.remember import remember
-from holdover.memory.table import blank, select, versions
+from holdover.memory.table import blank, history, select
 from holdover.pipeline.show import find_entry
 from holdover.promotion import promote
 from holdover.recall.search import recall
@@ -230,7 +230,7 @@ def written_by(home, name):
 
 def contents(home):
     return {
-        m.id: (m.version, m.state, m.content, {v["id"] for v in versions(home.workspace, m)})
+        m.id: (m.version, m.state, m.content, {v.id for v in history(home.workspace, m)})
         for m in select(home.workspace, "state != 'purged'")
     }
 

@@ -53,6 +53,17 @@ def review_trials(workspace: Workspace) -> None:
         pass
 
 
+def delete_trials_of(db: sqlite3.Connection, injection: Event) -> None:
+    """Drop the trials that an injection began."""
+    statement = "DELETE FROM trials WHERE thread = ? AND event = ?"
+    db.execute(statement, (injection.thread, injection.seq))
+
+
+def delete_trials_named(db: sqlite3.Connection, fragment: str) -> None:
+    """Drop the trials whose subjects contain a text."""
+    db.execute("DELETE FROM trials WHERE instr(subject, ?)", (fragment,))
+
+
 def _batches(db: sqlite3.Connection, *, early: bool) -> list[sqlite3.Row]:
     """The open trials, grouped by the injection that made them."""
     limits = {"abandoned": time.time() - _ABANDONED, "horizon": HORIZON, "most": _MOST_OPEN}

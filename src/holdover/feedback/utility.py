@@ -3,9 +3,8 @@
 from __future__ import annotations
 
 import sqlite3
-import time
 
-from holdover.search.index import set_utility
+from holdover.memory.table import note_use, set_utility
 from holdover.store.database import Transaction
 from holdover.store.workspace import Workspace
 
@@ -41,7 +40,7 @@ def learn(workspace: Workspace, subject: str, kind: str, credit: float, restored
         utility = 0.0
     _publish(workspace, subject, utility)
     for scope in workspace.databases() if credit else ():
-        scope.execute("UPDATE memories SET used = ? WHERE id = ?", (time.time(), subject))
+        note_use(scope, subject)
 
 
 def wake_rested(workspace: Workspace) -> None:
@@ -53,6 +52,18 @@ def wake_rested(workspace: Workspace) -> None:
         for (subject,) in db.execute(due, (REST,)).fetchall():
             db.execute(halve, (subject,))
             _publish(workspace, subject, 0.0)
+
+
+def import_standing(db: sqlite3.Connection, skill: str, utility: float, load_mode: str) -> bool:
+    """Give a skill its standing from another tool; False if it has one here."""
+    statement = "INSERT OR IGNORE INTO skill_standing VALUES (?, ?, ?)"
+    return db.execute(statement, (skill, utility, load_mode)).rowcount > 0
+
+
+def delete_utilities_named(db: sqlite3.Connection, fragment: str) -> None:
+    """Drop the utilities and skill standings whose names contain a text."""
+    db.execute("DELETE FROM utilities WHERE instr(subject, ?)", (fragment,))
+    db.execute("DELETE FROM skill_standing WHERE instr(skill, ?)", (fragment,))
 
 
 def smoothed(weight: float, credit: float) -> float:
@@ -97,9 +108,7 @@ def _publish(workspace: Workspace, subject: str, utility: float) -> None:
         return
     for scope in workspace.databases():
         # One project's verdict does not hide a memory from the user's other projects.
-        value = utility if scope is db else max(0.0, utility)
-        scope.execute("UPDATE memories SET utility = ? WHERE id = ?", (value, subject))
-        set_utility(scope, subject, value)
+        set_utility(scope, subject, utility if scope is db else max(0.0, utility))
 
 
 def _shift_restores(db: sqlite3.Connection) -> None:

@@ -10,10 +10,12 @@ import os
 from collections.abc import Iterable
 from typing import Any
 
+from holdover.feedback.trials import delete_trials_of
 from holdover.hosts import calls
 from holdover.hosts.loop.messages import SYSTEM, USER, Message, read_messages
 from holdover.hosts.loop.tools import call_event
 from holdover.journal import events as kinds
+from holdover.journal import table
 from holdover.journal.events import Event
 from holdover.journal.pauses import Pauses, follow_switch, is_excluded, is_switched_off
 from holdover.journal.recorder import Recorder
@@ -85,12 +87,12 @@ class Conversation:
         if len(cuts) < 2 or cuts[1].position - cuts[0].position > _SLIDING:
             return
         given = thread.latest(kinds.INJECTION, 2)
-        db.execute("DELETE FROM events WHERE seq = ?", (cuts[0].seq,))
+        table.delete(db, cuts[0].seq)
         if len(given) == 2 and cuts[0].seq < given[0].seq < cuts[1].seq:
             old, new = given
-            db.execute("UPDATE events SET tokens = tokens + ? WHERE seq = ?", (old.tokens, new.seq))
-            db.execute("DELETE FROM trials WHERE thread = ? AND event = ?", (thread.id, old.seq))
-            db.execute("DELETE FROM events WHERE seq = ?", (old.seq,))
+            table.update(db, new.seq, tokens=new.tokens + old.tokens)
+            delete_trials_of(db, old)
+            table.delete(db, old.seq)
 
     def undo(self, positions: list[int]) -> None:
         """Mark the last messages as rewound."""

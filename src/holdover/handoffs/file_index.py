@@ -15,10 +15,11 @@ from holdover.formats.errors import FormatError
 from holdover.formats.files import read_text
 from holdover.handoffs.discovery import standard_files
 from holdover.handoffs.file_documents import FileToIndex, index_file
-from holdover.handoffs.model import OFFERED_FOR
+from holdover.handoffs.model import OFFERED_FOR, detach_file
 from holdover.hosts.base import Host
 from holdover.hosts.registry import all_hosts
 from holdover.journal.redaction import redact
+from holdover.search.index import remove
 from holdover.store.database import Transaction
 from holdover.store.errors import Finding
 from holdover.store.ids import stable_id
@@ -117,11 +118,8 @@ def drop(db: sqlite3.Connection, name: str, keep: list[str] | None = None) -> No
         for one in set(json.loads(row[0]) if row else ()).difference(keep or ()):
             twins = "UPDATE artifacts SET signature = '', digest = '' WHERE instr(documents, ?)"
             db.execute(twins, (one,))
-            db.execute("UPDATE handoffs SET file = '' WHERE id = ?", (one,))
-            db.execute("DELETE FROM handoffs WHERE id = ? AND session = ''", (one,))
-            db.execute(
-                "DELETE FROM documents WHERE id = ? AND id NOT IN (SELECT id FROM handoffs)", (one,)
-            )
+            if not detach_file(db, one):
+                remove(db, [one])
 
 
 def _hosts_memory_files(

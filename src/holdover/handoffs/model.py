@@ -121,15 +121,12 @@ def store(db: sqlite3.Connection, handoff_id: str, **columns: Any) -> StoredHand
         if db.execute("SELECT 1 FROM withheld WHERE id = ? AND purged", (handoff_id,)).fetchone():
             return None
         db.execute("INSERT OR IGNORE INTO handoffs (id) VALUES (?)", (handoff_id,))
-        assignments = ", ".join(f"{name} = :{name}" for name in columns)
-        db.execute(
-            f"UPDATE handoffs SET {assignments} WHERE id = :id", columns | {"id": handoff_id}
-        )
+        set_columns(db, handoff_id, **columns)
         record = StoredHandoff(
             db.execute("SELECT * FROM handoffs WHERE id = ?", (handoff_id,)).fetchone()
         )
         record.branch = record.fields.get("branch", "")
-        db.execute("UPDATE handoffs SET branch = ? WHERE id = ?", (record.branch, handoff_id))
+        set_columns(db, handoff_id, branch=record.branch)
         if record.derived or record.saved:
             index.put(db, [_document(record)])
     return record
@@ -148,6 +145,19 @@ def store_whole(db: sqlite3.Connection, fields: Fields, **columns: Any) -> None:
         columns |= {"saved": fields, "saved_at": at + 1, "at": max(at, known_at * bool(session))}
     if columns:
         store(db, fields["id"], **columns)
+
+
+def set_columns(db: sqlite3.Connection, handoff_id: str, **columns: object) -> None:
+    """Set columns of a stored handoff as they are given, without indexing it again."""
+    assignments = ", ".join(f"{name} = ?" for name in columns)
+    db.execute(f"UPDATE handoffs SET {assignments} WHERE id = ?", (*columns.values(), handoff_id))
+
+
+def detach_file(db: sqlite3.Connection, handoff_id: str) -> bool:
+    """Note that a handoff's file is gone. Returns whether it stays, as a session's does."""
+    set_columns(db, handoff_id, file="")
+    db.execute("DELETE FROM handoffs WHERE id = ? AND session = ''", (handoff_id,))
+    return bool(db.execute("SELECT 1 FROM handoffs WHERE id = ?", (handoff_id,)).fetchone())
 
 
 def _select(

@@ -5,8 +5,6 @@ Resuming on request, from the command line or by the agent's own call.
 
 from __future__ import annotations
 
-import json
-
 from holdover.handoffs.checkout import changes_since
 from holdover.handoffs.derive import latest_task, standing_words, task_answered_in, task_of
 from holdover.handoffs.model import StoredHandoff, find_record, latest_records, load_record
@@ -17,6 +15,7 @@ from holdover.journal import events as kinds
 from holdover.journal import marks
 from holdover.journal.events import Event
 from holdover.journal.injections import record_injection
+from holdover.journal.table import prepend_copies
 from holdover.journal.threads import Thread, find_thread
 from holdover.packing.items import INSTRUCTION, REQUEST, STATE, Item, Section, clip
 from holdover.packing.packer import pack
@@ -122,18 +121,7 @@ def _inherit(thread: Thread, state: WorkingState) -> None:
     events = [*_messages(state), *state.prompts[-_RECENT_PROMPTS:]]
     events += earlier.actions(kinds.DIRECTIVE, 200) + earlier.actions(kinds.PLAN, 5)
     events += earlier.actions(kinds.OUTWARD, 80)
-    query = "SELECT min(0, coalesce(min(position), 0)) FROM events WHERE thread = ?"
-    shift = thread.db.execute(query, (thread.id,)).fetchone()[0] - earlier.position - 1
-    thread.db.execute(
-        "INSERT INTO events (id, key, thread, position, kind, action, status, copy, at, text, data,"
-        " output) SELECT id, coalesce(key, id), :new, position + :shift, kind, action, status, 1,"
-        # Without "after", the new session's first prompt cannot pass for a rewind of the old one's.
-        " at, text, json_remove(data, '$.after'), output FROM events AS old"
-        " WHERE seq IN (SELECT value FROM json_each(:copied)) AND NOT EXISTS"
-        " (SELECT 1 FROM events INDEXED BY events_by_id WHERE id = old.id AND thread = :new)"
-        " ORDER BY position, seq",
-        {"new": thread.id, "shift": shift, "copied": json.dumps([event.seq for event in events])},
-    )
+    prepend_copies(thread.db, thread.id, events, earlier.position)
 
 
 def _meant(workspace: Workspace, thread: Thread | None) -> StoredHandoff:

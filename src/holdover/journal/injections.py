@@ -3,12 +3,14 @@
 from __future__ import annotations
 
 import json
+import sqlite3
 import time
 
-from holdover.journal.events import INJECTION
+from holdover.journal import table
+from holdover.journal.events import INJECTION, Event
 from holdover.journal.redaction import redact
 from holdover.journal.threads import Thread
-from holdover.store.database import Transaction
+from holdover.store.database import LISTED, Transaction
 from holdover.store.ids import new_id
 
 
@@ -27,20 +29,27 @@ def record_injection(
     words: dict[str, str] | None = None,
 ) -> None:
     """Record a text, the id, kind and tokens of each item in it, and where its `words` are."""
-    stored, event_id = redact(text), new_id()
+    stored = redact(text)
     spans = {item: (stored.find(own), len(own)) for item, own in (words or {}).items()}
     spans = {item: span for item, span in spans.items() if span[0] >= 0}
-    data = json.dumps({"bytes": len(text.encode(errors="replace")), "spans": spans})
+    data = {"bytes": len(text.encode(errors="replace")), "spans": spans}
+    event = Event(INJECTION, stored, at=time.time(), action=event_type, tokens=tokens, data=data)
+    event.id = event.key = new_id()
+    event.position, window = thread.position, thread.context_window
     with Transaction(thread.db) as db:
-        seq = db.execute(
-            "INSERT INTO events (id, key, thread, position, kind, action, at, tokens, text, data)"
-            " VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?)",
-            (
-                event_id, event_id, thread.id, thread.position, INJECTION, event_type, time.time(),
-                tokens, stored, data,
-            ),
-        ).lastrowid  # fmt: skip
+        table.insert(db, thread.id, event)
         db.executemany(
             "INSERT OR IGNORE INTO injected VALUES (?, ?, ?, ?, ?, ?)",
-            [(seq, item, kind, thread.id, thread.context_window, n) for item, kind, n in items],
+            [(event.seq, item, kind, thread.id, window, n) for item, kind, n in items],
         )
+
+
+def purge_injections(db: sqlite3.Connection, ids: list[str]) -> None:
+    """Purge the texts in which these items, or parts of them, were injected."""
+    query = f"SELECT event FROM injected WHERE substr(item, 1, 13) IN {LISTED}"
+    table.purge(db, {row[0] for row in db.execute(query, (json.dumps(ids),))})
+
+
+def delete_items(db: sqlite3.Connection, fragment: str) -> None:
+    """Drop the record of the items whose ids contain a text."""
+    db.execute("DELETE FROM injected WHERE instr(item, ?)", (fragment,))

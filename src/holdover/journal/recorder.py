@@ -7,6 +7,7 @@ import sqlite3
 import time
 
 from holdover.journal import events as kinds
+from holdover.journal import table
 from holdover.journal.events import Event, storable_count
 from holdover.journal.pauses import Pauses
 from holdover.journal.redaction import redact_all, redact_bounded
@@ -79,21 +80,10 @@ class Recorder:
             if original["text"] == event.text:
                 event.id, event.copy = original["id"], True
                 if event.kind == kinds.COMPACTION:
-                    self._inherit(original)
+                    # Its transcript may begin at the parent's last compaction; its state does not.
+                    parent, cut = original["thread"], original["position"]
+                    table.copy_to_fork(self.db, parent, self.thread.id, cut)
         self._insert(event)
-
-    def _inherit(self, compaction: sqlite3.Row) -> None:
-        """A fork's transcript may begin at its parent's last compaction; its state does not."""
-        self.db.execute(
-            "INSERT INTO events (id, key, thread, position, kind, action, status, state, copy, at,"
-            " text, data, output) SELECT id, key, :fork, position - :cut, kind, action, status,"
-            " state, 1, at, text, data, output FROM events AS old"
-            " WHERE thread = :parent AND position < :cut"
-            " AND (kind = 'prompt' OR action IN ('outward', 'edit', 'todo', 'plan', 'check',"
-            " 'draft'))"
-            " AND NOT EXISTS (SELECT 1 FROM events WHERE key = old.key AND thread = :fork)",
-            {"fork": self.thread.id, "parent": compaction["thread"], "cut": compaction["position"]},
-        )
 
     def _add_without_key(self, event: Event) -> None:
         last = self.thread.latest(event.kind)
@@ -119,29 +109,19 @@ class Recorder:
 
     def _refresh(self, row: sqlite3.Row, event: Event) -> None:
         event.seq, event.id = row["seq"], row["id"]
-        self.db.execute(
-            "UPDATE events SET key = ?, position = ?, tokens = ?, at = ? WHERE seq = ?",
-            (event.key, event.position, event.tokens, min(event.at, row["at"]), event.seq),
+        at = min(event.at, row["at"])
+        table.update(
+            self.db, event.seq, key=event.key, position=event.position, tokens=event.tokens, at=at
         )
         self.earliest = min(self.earliest, event.at)
         if row["state"] == kinds.PURGED:
             return
         if event.text != row["text"]:
-            self.db.execute("UPDATE events SET text = ? WHERE seq = ?", (event.text, event.seq))
-        data = json.dumps(json.loads(row["data"]) | event.data)
-        self.db.execute("UPDATE events SET data = ? WHERE seq = ?", (data, event.seq))
+            table.update(self.db, event.seq, text=event.text)
+        table.update(self.db, event.seq, data=json.dumps(json.loads(row["data"]) | event.data))
 
     def _insert(self, event: Event) -> None:
-        cursor = self.db.execute(
-            "INSERT INTO events (id, key, thread, position, kind, action, status, state, copy, at,"
-            " tokens, text, data) VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)",
-            (
-                event.id, event.key or None, self.thread.id, event.position, event.kind,
-                event.action, event.status, event.state, event.copy, event.at, event.tokens,
-                event.text, json.dumps(event.data),
-            ),
-        )  # fmt: skip
-        event.seq = cursor.lastrowid or 0
+        table.insert(self.db, self.thread.id, event)
         self.earliest, self.latest = min(self.earliest, event.at), max(self.latest, event.at)
         self.compactions += event.kind == kinds.COMPACTION
 
@@ -153,10 +133,8 @@ class Recorder:
         if row:
             call = Event.from_row(row)
             complete_call(call, result)
-            self.db.execute(
-                "UPDATE events SET status = ?, output = ?, data = ? WHERE seq = ?",
-                (call.status, call.output, json.dumps(call.data), call.seq),
-            )
+            data = json.dumps(call.data)
+            table.update(self.db, call.seq, status=call.status, output=call.output, data=data)
 
     def _may_fork(self, prompt: Event) -> bool:
         """Whether another prompt may follow the same record. Spares a long reading the search."""
@@ -189,14 +167,8 @@ class Recorder:
         self._undo(found.fetchone()[0], event.position)
 
     def _undo(self, start: int | None, end: int) -> None:
-        if start is None:
-            return
-        # A push or a comment stays made, and an event without a key is happening now.
-        self.db.execute(
-            "UPDATE events SET state = ? WHERE thread = ? AND position >= ? AND position < ?"
-            " AND state = ? AND action != ? AND key IS NOT NULL",
-            (kinds.REWOUND, self.thread.id, start, end, kinds.LIVE, kinds.OUTWARD),
-        )
+        if start is not None:
+            table.rewind(self.db, self.thread.id, start, end)
 
 
 def _same_words(stored: str, event: Event) -> bool:

@@ -60,6 +60,10 @@ class Thread:
             tokens=0,
         )
 
+    def delete(self) -> None:
+        """Remove it with all its events."""
+        self.db.execute("DELETE FROM threads WHERE id = ?", (self.id,))
+
     def latest(self, kind: str, limit: int = 1, *, before: int | None = None) -> list[Event]:
         """The last live events of a kind, oldest first, optionally before a position."""
         bound = 1 << 62 if before is None else before
@@ -120,3 +124,23 @@ def session_named(db: sqlite3.Connection, prefix: str) -> Thread:
         cause = "Several sessions have" if found else "No session has"
         raise HoldoverError(f"{cause} an id that starts with {prefix!r}; give the whole id")
     return found[0]
+
+
+def purge_threads(db: sqlite3.Connection, session: str) -> None:
+    """Drop a session's branch, and its readers' saved state, which can hold part of a record."""
+    blank = "cursor = json_remove(cursor, '$.state'), branch = ''"
+    db.execute(f"UPDATE threads SET {blank} WHERE session = ?", (session,))
+
+
+def reset_cursors(db: sqlite3.Connection) -> None:
+    """Have every transcript read again."""
+    db.execute("UPDATE threads SET cursor = '{}'")
+
+
+def adopt_orphans(db: sqlite3.Connection) -> None:
+    """Give a new thread to events whose own is lost."""
+    db.execute(
+        "INSERT INTO threads (id, session, agent, host, started, updated)"
+        " SELECT thread, 'salvaged-' || thread, '', '', min(at), max(at) FROM events"
+        " WHERE thread NOT IN (SELECT id FROM threads) GROUP BY thread"
+    )

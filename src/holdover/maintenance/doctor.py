@@ -68,7 +68,7 @@ def _databases(workspace: Workspace) -> Iterator[Finding]:
                 yield Finding(subject, f"damaged: {damage}", _REPAIR)
                 continue
             with Transaction(db):
-                db.execute("DELETE FROM threads WHERE id = ?", (open_thread(db, "", new_id()).id,))
+                open_thread(db, "", new_id()).delete()
             yield Finding(subject, "intact and writable")
         except HoldoverError as error:
             cause, _, cure = str(error).rpartition("; ")

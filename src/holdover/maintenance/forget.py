@@ -6,6 +6,7 @@ from collections.abc import Mapping
 from typing import Any
 
 from holdover.journal.events import LIVE, PROMPT, PURGED
+from holdover.journal.table import change_state
 from holdover.memory import edit, model
 from holdover.memory.table import find_memory, select
 from holdover.packing.items import clip
@@ -16,8 +17,6 @@ from holdover.store.ids import short
 from holdover.store.workspace import Workspace
 
 Entry = Mapping[str, Any]  # what `show` finds
-
-_SET_STATE = "UPDATE events SET state = ? WHERE id = ? AND state = ?"
 
 
 def forget_entry(workspace: Workspace, entry: Entry, by: str) -> str:
@@ -31,7 +30,7 @@ def forget_entry(workspace: Workspace, entry: Entry, by: str) -> str:
         _check(workspace, entry, by)
         with Transaction(workspace.db) as db:
             index.withhold(db, [entry["id"]])
-            db.execute(_SET_STATE, (model.FORGOTTEN, entry["id"], LIVE))
+            change_state(db, entry["id"], LIVE, model.FORGOTTEN)
         for memory in _made_from(workspace, entry, model.LIVE):
             edit.forget(workspace, memory, by)
     undoing = f"`holdover forget --undo {short(entry['id'])}` brings it back."
@@ -49,7 +48,7 @@ def undo(workspace: Workspace, entry: Entry, by: str) -> str:
         if not index.release(db, [entry["id"]]):
             cause = "was purged" if entry.get("state") == PURGED else "is not forgotten"
             raise HoldoverError(f"{name} {cause}; there is nothing to undo")
-        db.execute(_SET_STATE, (LIVE, entry["id"], model.FORGOTTEN))
+        change_state(db, entry["id"], model.FORGOTTEN, LIVE)
     for memory in _made_from(workspace, entry, model.FORGOTTEN):
         edit.undo(workspace, memory, by)
     return f"Restored {name} {clip(entry['text'], 100)}"

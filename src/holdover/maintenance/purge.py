@@ -13,21 +13,23 @@ from contextlib import ExitStack
 from dataclasses import dataclass, field
 from typing import Any
 
+from holdover.handoffs.model import set_columns
 from holdover.handoffs.write import remove_own_file
 from holdover.journal import events as kinds
+from holdover.journal import table
 from holdover.journal.events import CALL, INJECTION, SUMMARY
 from holdover.journal.pauses import block_past, project_scope, session_scope
+from holdover.journal.threads import purge_threads
 from holdover.maintenance.purge_copies import Traces, clear_files, rewrite
 from holdover.memory import model
 from holdover.memory.corrections import acknowledgements
 from holdover.memory.model import USER_SCOPE, Memory
-from holdover.memory.table import blank, occurrences, select, versions
+from holdover.memory.table import blank, history, occurrences, remove_occurrence, select
 from holdover.packing.items import clip
 from holdover.search import index
 from holdover.store.database import Transaction
 from holdover.store.errors import HoldoverError
 from holdover.store.ids import short
-from holdover.store.projects import all_projects
 from holdover.store.workspace import Workspace
 
 _HELD = "SELECT id FROM events UNION ALL SELECT id FROM documents UNION ALL SELECT id FROM handoffs"
@@ -40,11 +42,6 @@ _EVENTS = """
 _HANDOFFS = """
     SELECT id, saved || coalesce(words, '') AS saved, derived
     FROM handoffs LEFT JOIN sync_handoffs USING (id)"""
-_BLANK = "UPDATE events SET state = 'purged', text = '', data = '{}', output = '' WHERE seq = ?"
-# A reader's saved state can hold a part of a record.
-_BLANK_THREAD = (
-    "UPDATE threads SET cursor = json_remove(cursor, '$.state'), branch = '' WHERE session = ?"
-)
 
 
 class PurgeTarget:
@@ -89,8 +86,9 @@ class PurgeTarget:
         if is_whole:
             self.sessions = {name}
             self.memories = select(self.workspace, "session = ?", name)
-            for table in ("documents", "handoffs"):
-                self.traces.add_ids(self._column(f"SELECT id FROM {table} WHERE session = ?", name))
+            for holder in ("documents", "handoffs"):
+                query = f"SELECT id FROM {holder} WHERE session = ?"
+                self.traces.add_ids(self._column(query, name))
         return bool(self._column(threads, name))
 
     def _item(self, entry: Mapping[str, Any]) -> bool:
@@ -109,7 +107,7 @@ class PurgeTarget:
 
     def _add_wordings(self, memory: Memory) -> None:
         said = occurrences(self.workspace, memory)
-        snapshots = [version["snapshot"] for version in versions(self.workspace, memory)]
+        snapshots = [version.snapshot for version in history(self.workspace, memory)]
         for text in {one["wording"] for one in said} | {s.get("content", "") for s in snapshots}:
             self.traces.add_text(text, is_memory=True)
         for one in said:
@@ -158,7 +156,7 @@ def purge(workspace: Workspace, entry: Mapping[str, Any] | None) -> Erased:
     eraser = _Eraser(target)
     with ExitStack() as stack:
         travels = any(memory.scope == USER_SCOPE for memory in target.memories)
-        others = [stack.enter_context(other) for other in _other_projects(workspace) if travels]
+        others = [stack.enter_context(other) for other in workspace.other_projects() if travels]
         # Quotations go first: once the original is blank, nothing could find them.
         for place in (*others, workspace):
             clear_files(place, target.traces, whole_project=entry is None and place is workspace)
@@ -193,8 +191,8 @@ class _Eraser:
 
     def _holds(self, place: Workspace, memory: Memory) -> bool:
         return memory.id in self.traces.ids or any(
-            self.traces.are_quoted_in(json.dumps(version["snapshot"]))
-            for version in versions(place, memory)
+            self.traces.are_quoted_in(json.dumps(version.snapshot))
+            for version in history(place, memory)
         )
 
     def _handoffs(self, place: Workspace) -> None:
@@ -204,18 +202,19 @@ class _Eraser:
                 remove_own_file(place, row["id"])
                 index.withhold(place.db, [row["id"]], purge=True)
             elif self.traces.are_quoted_in(row["derived"]):  # it is derived again, without that
-                place.db.execute("UPDATE handoffs SET derived = '{}' WHERE id = ?", (row["id"],))
+                set_columns(place.db, row["id"], derived="{}")
 
     def _events(self, db: sqlite3.Connection) -> None:
         doomed, touched = [], set()
         for row in db.execute(_EVENTS):
             # A host's summary retells in other words whatever came before it.
             if self._goes(row) or (row["kind"] == SUMMARY and row["thread"] in touched):
-                doomed.append((row["seq"],))
+                doomed.append(row["seq"])
                 touched.add(row["thread"])
                 self.erased.transcripts.append(row["transcript"])
-        db.executemany(_BLANK, doomed)
-        db.executemany(_BLANK_THREAD, [(session,) for session in self.sessions])
+        table.purge(db, doomed)
+        for session in self.sessions:
+            purge_threads(db, session)
         self.erased.events += len(doomed)
 
     def _goes(self, event: sqlite3.Row) -> bool:
@@ -238,18 +237,4 @@ class _Eraser:
         for row in db.execute("SELECT * FROM memory_occurrences").fetchall():
             is_own = row["session"] in self.sessions or row["event"] in self.traces.ids
             if is_own or self.traces.are_quoted_in(row["wording"]):
-                db.execute(
-                    "DELETE FROM memory_occurrences"
-                    " WHERE memory = :memory AND session = :session AND event = :event",
-                    dict(row),
-                )
-
-
-def _other_projects(workspace: Workspace) -> list[Workspace]:
-    others = []
-    for project in all_projects(workspace.home):
-        has_database = os.path.exists(os.path.join(project.folder, "project.db"))
-        if has_database and project.id != workspace.project_id:
-            others.append(Workspace(workspace.root, workspace.home))
-            others[-1].project_id = project.id
-    return others
+                remove_occurrence(db, row["memory"], row["event"], row["session"])

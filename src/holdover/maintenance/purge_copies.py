@@ -12,7 +12,8 @@ import sqlite3
 from collections.abc import Iterable
 from pathlib import Path
 
-from holdover.search.index import scrub
+from holdover.search.click_feedback import forget_questions
+from holdover.search.index import compact
 from holdover.store import logs
 from holdover.store.errors import HoldoverError
 from holdover.store.files import write_atomically
@@ -30,7 +31,8 @@ _SHOWN_ID = re.compile(rf"\[([0-9a-z]{{{SHOWN_LENGTH}}})[0-9a-z]*\]")
 
 def rewrite(db: sqlite3.Connection) -> None:
     """Rebuild a database's file from what it now holds, and empty its write-ahead log."""
-    scrub(db)
+    forget_questions(db)
+    compact(db)
     db.execute("VACUUM")
     if db.execute("PRAGMA wal_checkpoint(TRUNCATE)").fetchone()[0]:
         raise HoldoverError(

@@ -15,8 +15,11 @@ from contextlib import closing
 from pathlib import Path
 
 from holdover.handoffs.model import store
-from holdover.memory.table import database_of, index_memory, select
-from holdover.search.index import set_utility, write_state
+from holdover.journal.table import delete_unreadable, last_seq
+from holdover.journal.threads import adopt_orphans, reset_cursors
+from holdover.memory.extraction import EXTRACTED
+from holdover.memory.table import database_of, index_memories, select
+from holdover.search.index import check_integrity, set_utility, write_state
 from holdover.store import database
 from holdover.store.database import DERIVED
 from holdover.store.errors import HoldoverError
@@ -34,7 +37,7 @@ def damage_in(db: sqlite3.Connection) -> str:
     (verdict,) = db.execute("PRAGMA integrity_check(1)").fetchone()
     if verdict != "ok":
         return " ".join(verdict.split())
-    db.execute("INSERT INTO document_terms (document_terms, rank) VALUES ('integrity-check', 1)")
+    check_integrity(db)
     return ""
 
 
@@ -181,12 +184,8 @@ def _copy_rows(
 
 def _mend_references(db: sqlite3.Connection) -> None:
     """Events whose thread is lost get a new one; other rows go with what they belonged to."""
-    db.execute("DELETE FROM events WHERE NOT json_valid(data)")
-    db.execute(
-        "INSERT INTO threads (id, session, agent, host, started, updated)"
-        " SELECT thread, 'salvaged-' || thread, '', '', min(at), max(at) FROM events"
-        " WHERE thread NOT IN (SELECT id FROM threads) GROUP BY thread"
-    )
+    delete_unreadable(db)
+    adopt_orphans(db)
     references = db.execute(
         'SELECT child.name, link."from", link."table",'
         ' coalesce(link."to", (SELECT name FROM pragma_table_info(link."table") WHERE pk))'
@@ -198,12 +197,11 @@ def _mend_references(db: sqlite3.Connection) -> None:
 
 
 def _set_cursors(db: sqlite3.Connection, incomplete: list[str]) -> None:
-    (last,) = db.execute("SELECT coalesce(max(seq), 0) FROM events").fetchone()
-    write_state(db, "lessons", last)  # or old corrections would be acted on twice
+    write_state(db, EXTRACTED, last_seq(db))  # or old corrections would be acted on twice
     # Transcripts can make up for lost events, unless a lost one may have been a purge's marker.
     was_purged = "withheld" in incomplete or db.execute("SELECT 1 FROM withheld").fetchone()
     if "events" in incomplete and not was_purged:
-        db.execute("UPDATE threads SET cursor = '{}'")
+        reset_cursors(db)
 
 
 def _replace(path: Path, fresh: sqlite3.Connection) -> None:
@@ -221,7 +219,7 @@ def _replace(path: Path, fresh: sqlite3.Connection) -> None:
 def _index_again(workspace: Workspace) -> None:
     """What `index` does not do: memories and handoffs are indexed as they are written."""
     for memory in select(workspace, "state = 'live'"):
-        index_memory(database_of(workspace, memory), memory)
+        index_memories(database_of(workspace, memory), [memory])
     for handoff_id, at in workspace.db.execute("SELECT id, at FROM handoffs").fetchall():
         store(workspace.db, handoff_id, at=at)
     for subject, utility in workspace.db.execute(

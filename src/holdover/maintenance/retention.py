@@ -14,6 +14,7 @@ from holdover.hook_context import (
     Notice,
     Results,
 )
+from holdover.journal.table import expire_outputs
 from holdover.memory.edit import retire
 from holdover.memory.model import EXPIRED, HOLDOVER
 from holdover.memory.table import select
@@ -26,16 +27,6 @@ from holdover.store.workspace import Workspace
 _DAY = 86_400
 _SESSION_FILE_DAYS, _CALL_NOTE_DAYS = 30, 1
 _BATCH = 500  # rows, or pages
-# The ids in an outward call's output say what must not be done twice, and a subagent's findings
-# are an agent's words. The condition is that of the index events_with_output. Assigning the
-# key makes SQLite move the row and merge the emptied pages, which shrinking it does not.
-_BLANK_OUTPUT = f"""UPDATE events SET output = '', seq = seq WHERE seq IN (
-    SELECT seq FROM events
-    WHERE output != '' AND action NOT IN ('outward', 'delegate') AND at < ? AND id NOT IN (
-        SELECT source FROM promotion_sources JOIN promotions ON promotion = promotions.id
-        WHERE promotions.state = 'promoted'
-    ) LIMIT {_BATCH}
-)"""
 _EXPIRED = """state = 'live' AND by = 'holdover' AND author = '' AND NOT pinned AND NOT shared AND (
     utility <= 0 AND max(updated, used) < ? OR type = 'OPEN_THREAD' AND max(at, used) < ?
 )"""
@@ -86,10 +77,8 @@ class Sweep:
         return count
 
     def _outputs(self) -> int:
-        count, cutoff = 0, (self._cutoff(settings.RETENTION_TOOL_OUTPUT_DAYS),)
-        while self.in_time() and (
-            done := self.workspace.db.execute(_BLANK_OUTPUT, cutoff).rowcount
-        ):
+        count, cutoff = 0, self._cutoff(settings.RETENTION_TOOL_OUTPUT_DAYS)
+        while self.in_time() and (done := expire_outputs(self.workspace.db, cutoff, _BATCH)):
             count += done
         return count
 

@@ -5,7 +5,15 @@ from __future__ import annotations
 from holdover.memory import model
 from holdover.memory.corrections import acknowledgements
 from holdover.memory.model import Memory
-from holdover.memory.table import database_of, find_memory, occurrences, select, versions, write
+from holdover.memory.table import (
+    database_of,
+    find_memory,
+    history,
+    occurrences,
+    remove_occurrence,
+    select,
+    write,
+)
 from holdover.search import index
 from holdover.store.errors import HoldoverError
 from holdover.store.ids import short
@@ -44,17 +52,17 @@ def revise(workspace: Workspace, memory: Memory, by: str, **fields: object) -> N
 
 def undo(workspace: Workspace, memory: Memory, by: str) -> Memory:
     """Take back a memory's last change, and return the memory that is in force because of it."""
-    name, history = f"[{short(memory.id)}]", versions(workspace, memory)
+    name, past = f"[{short(memory.id)}]", history(workspace, memory)
     if memory.state == model.PURGED:
         raise HoldoverError(f"{name} was purged, which cannot be undone; save it again")
-    if by != model.USER and history[-1]["by"] not in (model.AGENT, model.HOLDOVER):
+    if by != model.USER and past[-1].by not in (model.AGENT, model.HOLDOVER):
         cure = "they can undo it in a terminal, or with --yes"
         raise HoldoverError(f"The user made the last change to {name}; {cure}")
     if memory.state != model.LIVE:
         return _revive(workspace, memory, by)
     # A colleague's history begins where they shared the memory.
-    if history[-1]["change"] in ("revised", "repeated") and len(history) > 1:
-        vars(memory).update(history[-2]["snapshot"])
+    if past[-1].change in ("revised", "repeated") and len(past) > 1:
+        vars(memory).update(past[-2].snapshot)
         write(workspace, memory, "undone", by)
         return memory
     for corrected in select(
@@ -64,11 +72,12 @@ def undo(workspace: Workspace, memory: Memory, by: str) -> Memory:
     raise HoldoverError(f"{name} has no change to undo; `forget` takes it out of use")
 
 
-def unsay(workspace: Workspace, memory_id: str, event: str) -> None:
+def retract(workspace: Workspace, memory_id: str, event: str) -> None:
     """Drop an occurrence. A memory that has no other goes, and what it corrected comes back."""
     memory = find_memory(workspace, memory_id)
-    statement = "DELETE FROM memory_occurrences WHERE memory = ? AND event = ?"
-    database_of(workspace, memory).execute(statement, (memory.id, event))
+    for said in occurrences(workspace, memory):
+        if said["event"] == event:
+            remove_occurrence(database_of(workspace, memory), memory.id, event, said["session"])
     if memory.state == model.LIVE and not occurrences(workspace, memory):
         forget(workspace, memory, model.USER)
         for corrected in _corrected(workspace, memory):

@@ -6,12 +6,14 @@ import time
 from collections.abc import Callable
 
 from holdover.journal.events import CHECK, TODO, Event
+from holdover.journal.table import last_seq
 from holdover.journal.test_results import FAILED, verdict
 from holdover.journal.threads import Thread
-from holdover.memory.edit import unsay
+from holdover.memory.edit import retract
 from holdover.memory.from_prompts import apply_prompt
 from holdover.memory.from_tool_calls import note_loose_ends, save_fixes
 from holdover.memory.save import Saved
+from holdover.search.index import read_state, write_state
 from holdover.session.todos import current_todos
 from holdover.store import settings
 from holdover.store.database import Transaction
@@ -23,7 +25,7 @@ _BATCH = 2_000  # events
 _IDLE = 3600.0  # seconds after which a session that was never ended is taken to be over
 RECENT_SESSIONS = 30  # sessions among which a hook looks for one to study
 _RECENT_CHECKS = 600
-_HEARD = "SELECT coalesce((SELECT value FROM index_state WHERE name = 'lessons'), 0)"
+EXTRACTED = "lessons"  # in `index_state`: the last event that was looked through
 
 
 def index(workspace: Workspace, progress: Callable[[str], None]) -> dict[str, int]:
@@ -39,21 +41,20 @@ def index(workspace: Workspace, progress: Callable[[str], None]) -> dict[str, in
 def extract_from_prompts(workspace: Workspace, seconds: float = _NO_HURRY) -> list[Saved]:
     """Act on the messages that are new in the journal, for about this long."""
     db, deadline, saved = workspace.db, time.monotonic() + seconds, []
-    (heard,) = db.execute(_HEARD).fetchone()
-    (last,) = db.execute("SELECT coalesce(max(seq), 0) FROM events").fetchone()
-    while heard < last and time.monotonic() < deadline:
+    done, last = read_state(db, EXTRACTED, 0), last_seq(db)
+    while done < last and time.monotonic() < deadline:
         # Outside hooks all are taken at once, so that a correction follows what it corrects.
-        end = last if seconds == _NO_HURRY else min(last, heard + _BATCH)
+        end = last if seconds == _NO_HURRY else min(last, done + _BATCH)
         rows = db.execute(
             "SELECT seq, substr(text, 1, 6000) FROM events NOT INDEXED WHERE seq > ? AND seq <= ?"
             " AND kind = 'prompt' AND state = 'live' AND NOT copy ORDER BY at, seq",
-            (heard, end),
+            (done, end),
         )
         if settings.MEMORY_FROM_PROMPTS.of(workspace.config):
             for seq in [seq for seq, text in rows if may_matter(text)]:
                 saved += _hear(workspace, seq)
         rows.close()
-        db.execute("INSERT OR REPLACE INTO index_state VALUES ('lessons', ?)", (heard := end,))
+        write_state(db, EXTRACTED, done := end)
     return saved
 
 
@@ -74,7 +75,7 @@ def drop_rewound(workspace: Workspace, thread: Thread) -> None:
         for memory_id, event in db.execute(said, (thread.session,)).fetchall():
             rewound = "SELECT 1 FROM events WHERE id = ? AND thread = ? AND state = 'rewound'"
             if workspace.db.execute(rewound, (event, thread.id)).fetchone():
-                unsay(workspace, memory_id, event)
+                retract(workspace, memory_id, event)
 
 
 def unprocessed_sessions(workspace: Workspace, among: int) -> list[Thread]:

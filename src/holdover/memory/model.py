@@ -73,6 +73,10 @@ class Memory:
         """Who it is shown as coming from."""
         return f"colleague {self.author}" if self.author else self.by
 
+    def snapshot(self) -> dict[str, Any]:
+        """The fields that a version records."""
+        return {name: getattr(self, name) for name in VERSIONED}
+
     def line(self, text: str, marker: str = "") -> str:
         """Some of its text, with where it came from."""
         day = local_day(self.at)

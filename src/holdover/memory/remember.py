@@ -14,7 +14,7 @@ from holdover.memory import model
 from holdover.memory.extraction import extract_from_prompts
 from holdover.memory.model import Memory
 from holdover.memory.save import Saved, removed_twin, save
-from holdover.memory.table import find_memory, select, versions
+from holdover.memory.table import find_memory, history, select
 from holdover.memory.validate import draft
 from holdover.memory.verification import assess
 from holdover.packing.items import clip
@@ -107,6 +107,6 @@ def _just_said_by_user(workspace: Workspace, memory: Memory, thread: Thread) -> 
 
 def _refuse_what_was_removed(workspace: Workspace, memory: Memory) -> None:
     removed = removed_twin(workspace, memory)
-    if removed and versions(workspace, removed)[-1]["by"] == model.USER:
+    if removed and history(workspace, removed)[-1].by == model.USER:
         cause = f"The user removed this memory ([{short(removed.id)}] is {removed.state})"
         raise HoldoverError(f"{cause}; only they can save it again")

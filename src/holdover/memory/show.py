@@ -7,7 +7,7 @@ from contextlib import suppress
 from datetime import UTC, datetime
 
 from holdover.memory.model import LIVE, Memory
-from holdover.memory.table import note_use, occurrences, versions, with_prefix
+from holdover.memory.table import database_of, history, note_use, occurrences, with_prefix
 from holdover.memory.verification import marker_now
 from holdover.store.workspace import Workspace
 
@@ -17,7 +17,7 @@ def show(workspace: Workspace, prefix: str) -> list[dict[str, object]]:
     found = with_prefix(workspace, prefix)
     if len(found) == 1 and found[0].state == LIVE:
         with suppress(sqlite3.OperationalError):  # a read-only or busy home
-            note_use(workspace, found[0])
+            note_use(database_of(workspace, found[0]), found[0].id)
     return [memory_entry(workspace, memory) for memory in found]
 
 
@@ -53,10 +53,10 @@ def memory_entry(workspace: Workspace, memory: Memory) -> dict[str, object]:
 
 
 def _history(workspace: Workspace, memory: Memory) -> list[dict[str, str]]:
-    history = []
-    for version in versions(workspace, memory):
-        text = version["snapshot"].get("content", "")
-        at = datetime.fromtimestamp(version["at"], UTC).isoformat(timespec="seconds")
-        about = {"time": at, "change": version["change"], "by": version["by"]}
-        history.append(about | {"text": "" if text == memory.content else text})
-    return history
+    entries = []
+    for version in history(workspace, memory):
+        text = version.snapshot.get("content", "")
+        at = datetime.fromtimestamp(version.at, UTC).isoformat(timespec="seconds")
+        about = {"time": at, "change": version.change, "by": version.by}
+        entries.append(about | {"text": "" if text == memory.content else text})
+    return entries

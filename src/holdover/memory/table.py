@@ -8,7 +8,7 @@ from __future__ import annotations
 import json
 import sqlite3
 import time
-from typing import Any
+from typing import Any, NamedTuple, TypedDict
 
 from holdover.memory.model import LIVE, PROJECT_SCOPE, PURGED, USER, USER_SCOPE, VERSIONED, Memory
 from holdover.search import index
@@ -24,6 +24,27 @@ _UPSERT = (
     f"INSERT INTO memories ({', '.join(_COLUMNS)}) VALUES ({', '.join('?' * len(_COLUMNS))})"
     f" ON CONFLICT (id) DO UPDATE SET {', '.join(f'{c} = excluded.{c}' for c in _COLUMNS[1:])}"
 )
+
+
+class Version(NamedTuple):
+    """One change to a memory. `snapshot` holds its versioned fields afterwards."""
+
+    id: str
+    parent: str
+    change: str
+    by: str
+    at: float
+    snapshot: dict[str, Any]
+
+
+class Occurrence(TypedDict):
+    """One time that a memory was said."""
+
+    session: str
+    event: str
+    by_user: bool
+    at: float
+    wording: str
 
 
 def database_of(workspace: Workspace, memory: Memory) -> sqlite3.Connection:
@@ -55,52 +76,68 @@ def find_memory(workspace: Workspace, prefix: str) -> Memory:
     return found[0]
 
 
-def versions(workspace: Workspace, memory: Memory) -> list[dict[str, Any]]:
-    """A memory's history, oldest first: id, parent, change, by, at, and the `snapshot` after it."""
+def history(workspace: Workspace, memory: Memory) -> list[Version]:
+    """A memory's versions, oldest first."""
     rows = database_of(workspace, memory).execute(
         "SELECT id, parent, change, by, at, snapshot FROM memory_versions"
         " WHERE memory = ? ORDER BY seq",
         (memory.id,),
     )
-    return [dict(row) | {"snapshot": json.loads(row["snapshot"])} for row in rows]
+    return [Version._make((*row[:-1], json.loads(row["snapshot"]))) for row in rows]
 
 
-def occurrences(workspace: Workspace, memory: Memory) -> list[dict[str, Any]]:
-    """Each time that it was said, oldest first: session, event, by_user, at and wording."""
+def versions(workspace: Workspace, memory: Memory) -> list[dict[str, Any]]:
+    """The history as plain data."""
+    return [version._asdict() for version in history(workspace, memory)]
+
+
+def occurrences(workspace: Workspace, memory: Memory) -> list[Occurrence]:
+    """Each time that it was said, oldest first."""
     rows = database_of(workspace, memory).execute(
         "SELECT session, event, by_user, at, wording FROM memory_occurrences"
         " WHERE memory = ? ORDER BY at",
         (memory.id,),
     )
-    return [dict(row) | {"by_user": bool(row["by_user"])} for row in rows]
+    return [
+        Occurrence(session=session, event=event, by_user=bool(by_user), at=at, wording=wording)
+        for session, event, by_user, at, wording in rows
+    ]
 
 
 def write(workspace: Workspace, memory: Memory, change: str, by: str) -> None:
     """Save a memory as it now is. `change` is a word for its history, such as 'forgotten'."""
     parent, memory.version, memory.updated = memory.version, new_id(), time.time()
-    snapshot = _as_json({name: getattr(memory, name) for name in VERSIONED})
+    version = Version(memory.version, parent, change, by, memory.updated, memory.snapshot())
     with Transaction(database_of(workspace, memory)) as db:
         write_rows(db, [memory])
-        db.execute(
-            "INSERT INTO memory_versions (id, memory, parent, change, by, at, snapshot)"
-            " VALUES (?, ?, ?, ?, ?, ?, ?)",
-            (memory.version, memory.id, parent, change, by, memory.updated, snapshot),
-        )
+        add_versions(db, [(memory.id, version)])
 
 
 def write_rows(db: sqlite3.Connection, memories: list[Memory]) -> None:
     """Store and index memories as they are. The caller adds their versions."""
     db.executemany(_UPSERT, map(_row, memories))
+    index_memories(db, memories)
+
+
+def add_versions(db: sqlite3.Connection, added: list[tuple[str, Version]]) -> None:
+    """Append versions, each after its memory's id, unless they are known."""
+    db.executemany(
+        "INSERT OR IGNORE INTO memory_versions (memory, id, parent, change, by, at, snapshot)"
+        " VALUES (?, ?, ?, ?, ?, ?, ?)",
+        [(name, *version[:-1], _as_json(version.snapshot)) for name, version in added],
+    )
+
+
+def remove_current_versions(db: sqlite3.Connection, memories: list[Memory]) -> None:
+    """Take the versions in force out of the history, so that they can be added last."""
+    statement = "DELETE FROM memory_versions WHERE id = ? AND memory = ?"
+    db.executemany(statement, [(memory.version, memory.id) for memory in memories])
+
+
+def index_memories(db: sqlite3.Connection, memories: list[Memory]) -> None:
+    """Make the live memories findable, and the others not."""
     index.put(db, [_document(memory) for memory in memories if memory.state == LIVE])
     index.remove(db, [memory.id for memory in memories if memory.state != LIVE])
-
-
-def index_memory(db: sqlite3.Connection, memory: Memory) -> None:
-    """Make a live memory findable, and any other not."""
-    if memory.state == LIVE:
-        index.put(db, [_document(memory)])
-    else:
-        index.remove(db, [memory.id])
 
 
 def blank(workspace: Workspace, memory: Memory) -> None:
@@ -122,19 +159,21 @@ def add_occurrence(workspace: Workspace, memory: Memory, said: Memory) -> None:
     )
 
 
-def note_use(workspace: Workspace, memory: Memory) -> None:
+def remove_occurrence(db: sqlite3.Connection, memory_id: str, event: str, session: str) -> None:
+    """Stop counting an event for a memory."""
+    statement = "DELETE FROM memory_occurrences WHERE memory = ? AND event = ? AND session = ?"
+    db.execute(statement, (memory_id, event, session))
+
+
+def note_use(db: sqlite3.Connection, memory_id: str) -> None:
     """Note that a memory was used now, which puts off its expiry."""
-    memory.used = time.time()
-    statement = "UPDATE memories SET used = ? WHERE id = ?"
-    database_of(workspace, memory).execute(statement, (memory.used, memory.id))
+    db.execute("UPDATE memories SET used = ? WHERE id = ?", (time.time(), memory_id))
 
 
-def set_utility(workspace: Workspace, memory: Memory, utility: float) -> None:
-    """Store how useful a memory has proved, from -1 to 1, for the brief, search and expiry."""
-    memory.utility = max(-1.0, min(1.0, utility))
-    with Transaction(database_of(workspace, memory)) as db:
-        db.execute("UPDATE memories SET utility = ? WHERE id = ?", (memory.utility, memory.id))
-        index.set_utility(db, memory.id, memory.utility)
+def set_utility(db: sqlite3.Connection, item_id: str, utility: float) -> None:
+    """Store how useful a memory, or another document, has proved, from -1 to 1."""
+    db.execute("UPDATE memories SET utility = ? WHERE id = ?", (utility, item_id))
+    index.set_utility(db, item_id, utility)
 
 
 def _from_row(row: sqlite3.Row, scope: str) -> Memory:

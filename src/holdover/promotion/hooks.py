@@ -13,6 +13,8 @@ from holdover.hook_context import (
 )
 from holdover.promotion.finder import CandidateFinder
 from holdover.promotion.occurrences import scan_sessions
+from holdover.promotion.table import mark_told
+from holdover.search.index import read_state, write_state
 from holdover.store.ids import short
 from holdover.store.settings import PROMOTION_NOTICE
 from holdover.store.workspace import Workspace
@@ -25,7 +27,6 @@ _CHANGED = """SELECT 1 FROM (
 WHERE recent.updated > coalesce(gleanings.updated, 0)"""
 _IS_STALE = """SELECT 1 WHERE (SELECT coalesce(max(seq), 0) FROM memory_versions)
 != coalesce((SELECT value FROM index_state WHERE name = 'surveyed'), 0)"""
-_STATE = "SELECT coalesce((SELECT value FROM index_state WHERE name = ?), '')"
 
 
 def announce_candidates(ctx: HookContext) -> Results:
@@ -43,7 +44,7 @@ def announce_promotions(ctx: HookContext) -> Results:
     """Tell the user, once, of what the agent has promoted."""
     db = ctx.workspace.db
     for name, kind in db.execute("SELECT id, kind FROM promotions WHERE NOT told").fetchall():
-        db.execute("UPDATE promotions SET told = 1 WHERE id = ?", (name,))
+        mark_told(db, name)
         commands = f"see: holdover show {short(name)}; undo: holdover promote undo {short(name)}"
         yield Notice(f"Holdover: the agent promoted a lesson to a {kind} ({commands})")
 
@@ -66,17 +67,17 @@ def index(workspace: Workspace, progress: Callable[[str], None]) -> dict[str, in
 
 def _dispute(db: sqlite3.Connection) -> str:
     """This is said once: the user may have meant an exception, and want the law kept."""
-    (latest,) = db.execute(_STATE, ("disputed",)).fetchone()
-    if latest in ("", db.execute(_STATE, ("dispute told",)).fetchone()[0]):
+    latest = read_state(db, "disputed", "")
+    if latest in ("", read_state(db, "dispute told", "")):
         return ""
-    db.execute("INSERT OR REPLACE INTO index_state VALUES ('dispute told', ?)", (latest,))
+    write_state(db, "dispute told", latest)
     name, said = map(short, latest.split())
     undoing = f"`holdover promote undo {name}` removes it"
     return f"Holdover: what you said in [{said}] goes against the promoted [{name}]; {undoing}."
 
 
 def _waiting(db: sqlite3.Connection) -> str:
-    ends = str(db.execute(_STATE, ("waiting",)).fetchone()[0]).split()
+    ends = str(read_state(db, "waiting", "")).split()
     count = sum(int(end) > time.time() for end in ends)
     lessons = "1 lesson is" if count == 1 else f"{count} lessons are"
     return f"Holdover: {lessons} waiting to be promoted. See `holdover promote`." if count else ""

@@ -13,16 +13,15 @@ import sqlite3
 import time
 from collections.abc import Iterable, Iterator
 from functools import cached_property
-from typing import Any
 
 from holdover.journal import events as kinds
 from holdover.journal.events import LIVE, Event
 from holdover.journal.threads import Thread
-from holdover.memory import model
-from holdover.memory.table import occurrences, select
+from holdover.memory import model, table
 from holdover.promotion import rule_detection
 from holdover.promotion.command_sequences import find_routines, is_remedy, steps_of
 from holdover.promotion.rule_detection import ECHO, remarks_in
+from holdover.search.index import read_state, write_state
 from holdover.store.ids import stable_id
 from holdover.store.workspace import Workspace
 from holdover.text.similarity import fingerprint
@@ -57,7 +56,7 @@ def scan_sessions(
         new = [remark for entry, said in prompts if entry not in known for remark in said]
         is_gone = any(old not in [entry for entry, _ in prompts] for old in known)
         if is_gone or found[1] != (row["routines"] or "[]") or _may_count(db, new):
-            db.execute("INSERT OR REPLACE INTO index_state VALUES ('surveyed', -1)")
+            write_state(db, "surveyed", -1)
         save = "INSERT OR REPLACE INTO gleanings VALUES (?, ?, ?, ?)"
         db.execute(save, (thread.id, thread.updated, *found))
         if time.monotonic() > deadline:
@@ -119,12 +118,9 @@ def _may_count(db: sqlite3.Connection, remarks: list[tuple[str, str]]) -> bool:
     """Nearly every session has an echo, which matters only if it is near a known idea."""
     if not remarks or any(sort != ECHO for sort, _ in remarks):
         return bool(remarks)
-    row = db.execute("SELECT value FROM index_state WHERE name = 'subjects'").fetchone()
-    if not (row and row[0]):
-        return False
-    subjects = [set(subject.split(",")) for subject in str(row[0]).split()]
-    echoes = [set(hashed(Stance(text).terms)) for _, text in remarks]
-    return any(is_near(echo, subject) for echo in echoes for subject in subjects)
+    subjects = [set(subject.split(",")) for subject in str(read_state(db, "subjects", "")).split()]
+    said = (set(hashed(Stance(text).terms)) for _, text in remarks)
+    return bool(subjects) and any(is_near(one, subject) for one in said for subject in subjects)
 
 
 def _prompts(thread: Thread, most: int) -> list[tuple[list[int], list[tuple[str, str]]]]:
@@ -177,19 +173,19 @@ def _done(db: sqlite3.Connection, row: sqlite3.Row) -> Iterator[Occurrence]:
 
 
 def _saved(workspace: Workspace, most: int) -> Iterator[Occurrence]:
-    for memory in select(workspace, _WORTH_WEIGHING, most):
+    for memory in table.select(workspace, _WORTH_WEIGHING, most):
         if memory.verification.get("status") == model.NEEDS_REVIEW:
             continue
         if memory.type == model.FAILED_APPROACH and memory.by == model.HOLDOVER:
             continue
-        for said in occurrences(workspace, memory):
+        for said in table.occurrences(workspace, memory):
             if sighting := _occurrence(workspace.db, memory, said):
                 sighting.memory = memory
                 yield sighting
 
 
 def _occurrence(
-    db: sqlite3.Connection, memory: model.Memory, said: dict[str, Any]
+    db: sqlite3.Connection, memory: model.Memory, said: table.Occurrence
 ) -> Occurrence | None:
     row = db.execute(
         "SELECT events.*, agent FROM events JOIN threads ON threads.id = thread"

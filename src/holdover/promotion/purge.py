@@ -7,23 +7,16 @@ from collections.abc import Callable
 from pathlib import Path
 from typing import Any
 
+from holdover.feedback.trials import delete_trials_named
+from holdover.feedback.utility import delete_utilities_named
+from holdover.journal.injections import delete_items
 from holdover.memory.model import USER
 from holdover.promotion import promote
 from holdover.promotion.candidates import SKILL, entry_id
 from holdover.promotion.table import PROMOTED, REJECTED, decisions
 from holdover.skills.index import discard_index
 from holdover.store.ids import short
-from holdover.store.projects import all_projects
 from holdover.store.workspace import Workspace
-
-# A promoted skill is named after its words.
-_NAMING_SKILLS = {
-    "trials": "subject",
-    "utilities": "subject",
-    "injected": "item",
-    "skill_events": "skill",
-    "skill_standing": "skill",
-}
 
 
 def withdraw_purged(
@@ -34,12 +27,9 @@ def withdraw_purged(
     A memory for all projects may have been promoted in any. `rewrite` clears a database's residue.
     """
     lines = _withdraw(workspace, rewrite, is_here=True)
-    for project in all_projects(workspace.home):
-        has_database = Path(project.folder, "project.db").exists()
-        if has_database and project.id != workspace.project_id:
-            with Workspace(workspace.root, workspace.home) as other:
-                other.project_id = project.id
-                lines += _withdraw(other, rewrite, is_here=False)
+    for other in workspace.other_projects():
+        with other:
+            lines += _withdraw(other, rewrite, is_here=False)
     return lines
 
 
@@ -76,9 +66,10 @@ def _rests_on_purged(workspace: Workspace, decision: dict[str, Any]) -> bool:
 def _drop_copies(workspace: Workspace, decision: dict[str, Any]) -> None:
     if decision["kind"] == SKILL:
         discard_index(workspace.home)
-        for table, column in _NAMING_SKILLS.items():
-            named = f"DELETE FROM {table} WHERE instr({column}, ?)"
-            workspace.db.execute(named, (f"-{short(decision['id'])}",))
+        ending = f"-{short(decision['id'])}"  # the rest of its name is taken from its words
+        for delete in (delete_trials_named, delete_utilities_named, delete_items):
+            delete(workspace.db, ending)
+        workspace.db.execute("DELETE FROM skill_events WHERE instr(skill, ?)", (ending,))
         return
     for copy in Path(workspace.home).glob("compiled/*.json"):
         if entry_id(decision["id"]).encode() in copy.read_bytes():

@@ -77,6 +77,11 @@ def record_undo(workspace: Workspace, promotion_id: str) -> None:
                 revise(workspace, memory, model.HOLDOVER, pinned=False)
 
 
+def mark_told(db: sqlite3.Connection, promotion_id: str) -> None:
+    """Record that the user knows of a promotion."""
+    db.execute("UPDATE promotions SET told = 1 WHERE id = ?", (promotion_id,))
+
+
 def fingerprints(workspace: Workspace, promotion_id: str) -> list[dict[str, Any]]:
     """The states that a promotion's file was in before it and before each of the others."""
     rows = workspace.db.execute(

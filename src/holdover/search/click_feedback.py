@@ -8,6 +8,7 @@ from collections.abc import Sequence
 
 from holdover.journal.pauses import Pauses, is_excluded
 from holdover.journal.redaction import redact
+from holdover.search.index import set_asked
 from holdover.store.database import Transaction
 from holdover.store.workspace import Workspace
 from holdover.text.terms import terms
@@ -48,9 +49,23 @@ def note_opened(workspace: Workspace, document_id: str) -> None:
         pass
 
 
+def forget_questions(db: sqlite3.Connection) -> None:
+    """Drop the terms that only questions hold: people search for what they are about to purge."""
+    held = "SELECT 1 FROM document_terms WHERE document_terms MATCH ? LIMIT 1"
+    with Transaction(db):
+        db.execute("DELETE FROM questions")
+        opened = db.execute("SELECT id, asked FROM documents WHERE asked != ''").fetchall()
+        for name, asked in opened:
+            kept = [
+                term
+                for term in asked.split()
+                if db.execute(held, (f'{{heading body}}: "{term}"',)).fetchone()
+            ]
+            set_asked(db, name, kept)
+
+
 def _credit(db: sqlite3.Connection, document_id: str, asked: str) -> None:
     with Transaction(db):
         row = db.execute("SELECT asked FROM documents WHERE id = ?", (document_id,)).fetchone()
         if row:
-            newest = " ".join(f"{row[0]} {asked}".split()[-_MOST_ASKED:])
-            db.execute("UPDATE documents SET asked = ? WHERE id = ?", (newest, document_id))
+            set_asked(db, document_id, f"{row[0]} {asked}".split()[-_MOST_ASKED:])

@@ -8,13 +8,12 @@ from collections.abc import Iterable
 from typing import Any
 
 from holdover.search.documents import PLACE_BITS, Document
-from holdover.store.database import Transaction
+from holdover.store.database import LISTED, Transaction
 from holdover.text.rule_cues import decision_cue_count
 from holdover.text.terms import terms
 
 LONGEST_TEXT = 40_000  # characters indexed of one document: its start and its end
 _MOST_FILES_IN_HEADING = 8  # a sweeping change is not about any one of its files
-_LISTED = "(SELECT value FROM json_each(?))"
 
 
 def put(db: sqlite3.Connection, documents: Iterable[Document]) -> int:
@@ -25,9 +24,9 @@ def put(db: sqlite3.Connection, documents: Iterable[Document]) -> int:
     rows = {name: _row(document) for name, document in by_id.items()}
     with Transaction(db):
         ids = (json.dumps(list(rows)),)
-        for (name,) in db.execute(f"SELECT id FROM withheld WHERE purged AND id IN {_LISTED}", ids):
+        for (name,) in db.execute(f"SELECT id FROM withheld WHERE purged AND id IN {LISTED}", ids):
             del rows[name]
-        kept = f"SELECT id, number, utility, asked FROM documents WHERE id IN {_LISTED}"
+        kept = f"SELECT id, number, utility, asked FROM documents WHERE id IN {LISTED}"
         for old in db.execute(kept, ids).fetchall():
             rows[old["id"]] |= dict(old)
         numbering = _Numbering(db)
@@ -40,8 +39,8 @@ def put(db: sqlite3.Connection, documents: Iterable[Document]) -> int:
 
 
 def remove(db: sqlite3.Connection, ids: Iterable[str]) -> None:
-    """Take documents out. Their terms stay in the file until `scrub`."""
-    db.execute(f"DELETE FROM documents WHERE id IN {_LISTED}", (json.dumps(list(ids)),))
+    """Take documents out. Their terms stay in the file until `compact`."""
+    db.execute(f"DELETE FROM documents WHERE id IN {LISTED}", (json.dumps(list(ids)),))
 
 
 def withhold(db: sqlite3.Connection, ids: Iterable[str], *, purge: bool = False) -> None:
@@ -59,30 +58,23 @@ def withhold(db: sqlite3.Connection, ids: Iterable[str], *, purge: bool = False)
 
 def release(db: sqlite3.Connection, ids: Iterable[str]) -> int:
     """Let withheld documents be found again, unless they were purged. Returns how many."""
-    query = f"DELETE FROM withheld WHERE NOT purged AND id IN {_LISTED}"
+    query = f"DELETE FROM withheld WHERE NOT purged AND id IN {LISTED}"
     return db.execute(query, (json.dumps(list(ids)),)).rowcount
-
-
-def scrub(db: sqlite3.Connection) -> None:
-    """Drop every trace of removed documents from the index. Vacuum the database afterwards."""
-    elsewhere = "SELECT 1 FROM document_terms WHERE document_terms MATCH ? LIMIT 1"
-    with Transaction(db):
-        # People search for what they are about to purge, so their questions hold it too.
-        db.execute("DELETE FROM questions")
-        opened = db.execute("SELECT number, asked FROM documents WHERE asked != ''").fetchall()
-        for number, asked in opened:
-            kept = [
-                term
-                for term in asked.split()
-                if db.execute(elsewhere, (f'{{heading body}}: "{term}"',)).fetchone()
-            ]
-            db.execute("UPDATE documents SET asked = ? WHERE number = ?", (" ".join(kept), number))
-        compact(db)
 
 
 def compact(db: sqlite3.Connection) -> None:
     """Merge the full-text index into one piece, which is the quickest to search."""
     db.execute("INSERT INTO document_terms (document_terms) VALUES ('optimize')")
+
+
+def check_integrity(db: sqlite3.Connection) -> None:
+    """Raise DatabaseError if the full-text index does not match the documents."""
+    db.execute("INSERT INTO document_terms (document_terms, rank) VALUES ('integrity-check', 1)")
+
+
+def set_asked(db: sqlite3.Connection, document_id: str, asked: list[str]) -> None:
+    """Set the terms of past questions by which a document is found too."""
+    db.execute("UPDATE documents SET asked = ? WHERE id = ?", (" ".join(asked), document_id))
 
 
 def set_utility(db: sqlite3.Connection, document_id: str, utility: float) -> None:
@@ -163,12 +155,12 @@ def _insert(db: sqlite3.Connection, rows: list[dict[str, Any]]) -> None:
     db.execute(
         "INSERT INTO document_terms (rowid, heading, body, voice, asked)"
         " SELECT number, heading, body, voice, asked FROM documents"
-        f" WHERE number IN {_LISTED} ORDER BY number",
+        f" WHERE number IN {LISTED} ORDER BY number",
         numbers,
     )
     db.execute(
         "INSERT OR IGNORE INTO document_files SELECT file.value, kind, number"
-        f" FROM documents, json_each(files) AS file WHERE number IN {_LISTED}",
+        f" FROM documents, json_each(files) AS file WHERE number IN {LISTED}",
         numbers,
     )
     db.execute(

@@ -15,6 +15,7 @@ from holdover.store.files import make_private_folder
 
 MIGRATIONS = os.path.join(os.path.dirname(__file__), "migrations")
 IN_MEMORY = ":memory:"
+LISTED = "(SELECT value FROM json_each(?))"  # for `IN`, with a JSON list as the parameter
 _QUICK_TO_MIGRATE = 4_000_000  # bytes of database
 
 # These are rebuilt from the others, from git and from files, or matter only for minutes.

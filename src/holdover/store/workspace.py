@@ -10,12 +10,12 @@ from functools import cached_property
 
 from holdover.store import database
 from holdover.store.config import Config
+from holdover.store.database import IN_MEMORY
 from holdover.store.files import load_state, save_state
 from holdover.store.ids import stable_id
-from holdover.store.projects import identify
+from holdover.store.projects import all_projects, identify
 from holdover.store.repository import Checkout
 
-_IN_MEMORY = ":memory:"
 _HOOK_LOCK_TIMEOUT = 0.3  # seconds that a hook waits for a lock
 _LARGE_LOG = 1_000_000  # bytes of write-ahead log
 
@@ -87,19 +87,28 @@ class Workspace:
     def databases(self) -> list[sqlite3.Connection]:
         """What a query should merge: the project's database, and the user's if there is one."""
         path = os.path.join(self.home, "memory.db")
-        has_user_scope = os.path.exists(path) and os.path.getsize(
-            path
-        )  # a full disk leaves it empty
+        # A full disk leaves the file empty.
+        has_user_scope = os.path.exists(path) and os.path.getsize(path)
         return [self.db, self.user_db] if has_user_scope else [self.db]
+
+    def other_projects(self) -> list[Workspace]:
+        """A workspace for each other project in the home that has a database."""
+        others = []
+        for project in all_projects(self.home):
+            has_database = os.path.exists(os.path.join(project.folder, "project.db"))
+            if has_database and project.id != self.project_id:
+                others.append(Workspace(self.root, self.home))
+                others[-1].project_id = project.id
+        return others
 
     def use_scratch_journal(self) -> None:
         """Work from now on in an empty database that is never saved."""
-        self.db = self._connect(_IN_MEMORY)
+        self.db = self._connect(IN_MEMORY)
 
     def trim_logs(self) -> None:
         """For a process that exits without closing, which saves it a sync to disk each time."""
         for path, db in self._opened:
-            if path != _IN_MEMORY and os.path.getsize(path + "-wal") > _LARGE_LOG:
+            if path != IN_MEMORY and os.path.getsize(path + "-wal") > _LARGE_LOG:
                 db.executescript("PRAGMA busy_timeout=0; PRAGMA wal_checkpoint(TRUNCATE)")
 
     def close(self) -> None:

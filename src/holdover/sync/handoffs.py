@@ -9,7 +9,7 @@ import json
 import re
 import sqlite3
 
-from holdover.handoffs.model import StoredHandoff, store_whole
+from holdover.handoffs.model import StoredHandoff, set_columns, store_whole
 from holdover.handoffs.schema import Handoff
 from holdover.journal.redaction import redact_all
 from holdover.memory.model import FORGOTTEN, LIVE, PURGED
@@ -30,6 +30,16 @@ _SAID = """
     SELECT text || ' ' || data || ' ' || output FROM events JOIN threads ON threads.id = thread
     WHERE session = ? AND kind != 'injection'
     AND NOT (kind = 'call' AND (text LIKE '%save_handoff%' OR text LIKE '%handoff create%'))"""
+
+
+def track(db: sqlite3.Connection, handoff_id: str) -> None:
+    """Sync a handoff as this home's own, unless it is synced already."""
+    db.execute("INSERT OR IGNORE INTO sync_handoffs VALUES (?, 1, 1, '{}')", (handoff_id,))
+
+
+def mark_all_changed(db: sqlite3.Connection) -> None:
+    """Have every synced handoff compared with the server's copy."""
+    db.execute("UPDATE sync_handoffs SET changes = changes + 1")
 
 
 def changed(db: sqlite3.Connection) -> list[sqlite3.Row]:
@@ -87,7 +97,7 @@ def receive(db: sqlite3.Connection, remote: Remote, link: Link | None) -> bool:
         version = f"{state} {link.version.partition(' ')[2] if link else ''}"
     else:
         state, version = FORGOTTEN if remote.owner else _state(db, remote.id), _WITHDRAWN
-        db.execute("UPDATE handoffs SET shared = 0 WHERE id = ?", (remote.id,))
+        set_columns(db, remote.id, shared=0)
     index.release(db, [remote.id]) if state == LIVE else index.withhold(db, [remote.id])
     words = entry["words"] if entry else "{}"
     db.execute("REPLACE INTO sync_handoffs VALUES (?, ?, 0, ?)", (remote.id, is_own, words))
@@ -116,7 +126,7 @@ def _store(db: sqlite3.Connection, remote: Remote, *, is_own: bool) -> str:
     in_repository = db.execute("SELECT 1 FROM handoffs WHERE id = ? AND file != ''", (remote.id,))
     if not (is_own or in_repository.fetchone()):  # both of these hold more than the server has
         # The server says which copy is the newer, and the timestamps do not.
-        db.execute("UPDATE handoffs SET saved_at = 0 WHERE id = ?", (remote.id,))
+        set_columns(db, remote.id, saved_at=0)
         fields: Fields = handoff.fields() | {"id": remote.id}
         fields["extra"] = {"shared_by": head.author} if head.author else {}
         store_whole(db, fields, shared=1)

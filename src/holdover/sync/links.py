@@ -7,7 +7,7 @@ import sqlite3
 from collections.abc import Iterable
 from typing import Any, NamedTuple
 
-LISTED = "(SELECT value FROM json_each(?))"
+from holdover.store.database import LISTED
 
 
 class Link(NamedTuple):
@@ -39,6 +39,11 @@ def note_attempt(db: sqlite3.Connection, links: Iterable[Link]) -> None:
         " ON CONFLICT (id) DO UPDATE SET shared = shared OR excluded.shared",
         [(link.id, link.shared) for link in links],
     )
+
+
+def mark_unsent(db: sqlite3.Connection) -> None:
+    """Have all of this user's records sent again."""
+    db.execute("UPDATE sync_links SET version = '', seq = 0 WHERE owner = ''")
 
 
 def change_role(db: sqlite3.Connection, old: str, new: str) -> None:

@@ -6,25 +6,23 @@ import json
 import sqlite3
 from collections import Counter
 
-from holdover.memory import model
+from holdover.journal.injections import purge_injections
+from holdover.memory import model, table
 from holdover.memory.model import Memory
-from holdover.memory.table import blank, select, write, write_rows
+from holdover.store.database import LISTED
 from holdover.store.workspace import Workspace
 from holdover.sync import handoffs
 from holdover.sync.client import Access
-from holdover.sync.links import LISTED, Link, last_seq, load_links, save_links, write_state
+from holdover.sync.links import Link, last_seq, load_links, save_links, write_state
 from holdover.sync.push import is_unsent
 from holdover.sync.wire import COLLEAGUE, HANDOFF, Fields, Remote, Version, snapshot_of
 
 RECEIVED, SKIPPED = "received", "skipped"
 
 _TAKEN = " UNION ".join(
-    f"SELECT id FROM {table} WHERE id IN {LISTED.replace('?', '?1')}"
-    for table in ("handoffs", "documents", "withheld", "events")
+    f"SELECT id FROM {name} WHERE id IN {LISTED.replace('?', '?1')}"
+    for name in ("handoffs", "documents", "withheld", "events")
 )
-_BLANK_INJECTIONS = f"""
-    UPDATE events SET state = 'purged', text = '', data = '{{}}', output = ''
-    WHERE seq IN (SELECT event FROM injected WHERE substr(item, 1, 13) IN {LISTED})"""
 
 
 class Receipt:
@@ -36,10 +34,10 @@ class Receipt:
         self.db: sqlite3.Connection = workspace.db if access.project else workspace.user_db
         ids = [remote.id for remote in page]
         self.links, self._ids = load_links(self.db, ids), json.dumps(ids)
-        self.known = {m.id: m for m in select(workspace, f"id IN {LISTED}", self._ids)}
+        self.known = {m.id: m for m in table.select(workspace, f"id IN {LISTED}", self._ids)}
         self.taken = {row[0] for row in self.db.execute(_TAKEN, (self._ids,))}
         self._arrived: list[Memory] = []
-        self._history: list[tuple[object, ...]] = []
+        self._history: list[tuple[str, table.Version]] = []
         self._agreed: dict[str, Link] = {}
         self._purged: list[str] = []
 
@@ -51,19 +49,14 @@ class Receipt:
                 counts[self._take(remote)] += 1
             except (ValueError, RecursionError):  # one bad record must not stop the whole team
                 counts[SKIPPED] += 1
-        write_rows(self.db, self._arrived)
+        table.write_rows(self.db, self._arrived)
         # The version in force goes last, where `undo` looks for it.
-        moved = [(m.version, m.id) for m in self._arrived if m.id in self.known]
-        self.db.executemany("DELETE FROM memory_versions WHERE id = ? AND memory = ?", moved)
-        self.db.executemany(
-            "INSERT OR IGNORE INTO memory_versions (id, memory, parent, change, by, at, snapshot)"
-            " VALUES (?, ?, ?, ?, ?, ?, ?)",
-            self._history,
-        )
+        table.remove_current_versions(self.db, [m for m in self._arrived if m.id in self.known])
+        table.add_versions(self.db, self._history)
         seq = last_seq(self.db)
         save_links(self.db, [link._replace(seq=seq) for link in self._agreed.values()])
         if self._purged:
-            self.workspace.db.execute(_BLANK_INJECTIONS, (json.dumps(self._purged),))
+            purge_injections(self.workspace.db, self._purged)
             write_state(self.db, residue=1)
         return counts
 
@@ -117,10 +110,10 @@ class Receipt:
         memory.id, memory.version, memory.updated = remote.id, remote.head, versions[-1].about.at
         self._arrived.append(memory)
         for version, snapshot in zip(versions, snapshots, strict=True):
-            about, written = version.about, json.dumps(snapshot, ensure_ascii=False)
+            about = version.about
             by = COLLEAGUE + version.sender if version.sender else about.by
-            row = (version.id, remote.id, about.parent, about.change, by, about.at, written)
-            self._history.append(row)
+            kept = table.Version(version.id, about.parent, about.change, by, about.at, snapshot)
+            self._history.append((remote.id, kept))
         self._agree(remote, memory)
         return RECEIVED * (not known or known.version != remote.head)
 
@@ -131,7 +124,7 @@ class Receipt:
     def _purge(self, remote: Remote, memory: Memory) -> str:
         if remote.owner:  # this user did not ask never to see these words again
             memory.fingerprint = ""
-        blank(self.workspace, memory)
+        table.blank(self.workspace, memory)
         self._purged.append(memory.id)
         self._agree(remote, memory)
         return RECEIVED
@@ -141,7 +134,7 @@ class Receipt:
         if was_shared:
             memory.state = model.FORGOTTEN if remote.owner else memory.state
             by = COLLEAGUE + remote.owner if remote.owner else model.USER
-            write(self.workspace, memory, "withdrawn", by)
+            table.write(self.workspace, memory, "withdrawn", by)
         self._agree(remote, memory)
         return RECEIVED * was_shared
 

@@ -7,8 +7,9 @@ import sqlite3
 from collections import defaultdict
 
 from holdover.memory import model
+from holdover.store.database import LISTED
 from holdover.sync.client import Access
-from holdover.sync.links import LISTED, Link, load_links
+from holdover.sync.links import Link, load_links
 from holdover.sync.wire import COLLEAGUE, MEMORY, Change, Fields
 
 _BATCH = 500

@@ -18,6 +18,7 @@ from holdover.sync.enrolment import Enrolment
 from holdover.sync.links import (
     change_role,
     last_seq,
+    mark_unsent,
     note_attempt,
     read_state,
     save_links,
@@ -102,10 +103,10 @@ class _Scope:
         if is_lost or terms != state["terms"]:
             with Transaction(self.db) as db:
                 if is_lost:
-                    db.execute("UPDATE sync_links SET version = '', seq = 0 WHERE owner = ''")
+                    mark_unsent(db)
                 elif state["role"] not in ("", self.access.role):
                     change_role(db, state["role"], self.access.role)
-                db.execute("UPDATE sync_handoffs SET changes = changes + 1")
+                handoffs.mark_all_changed(db)
                 write_state(db, tick=0, stamp="", seq=0, terms=terms, role=self.access.role)
 
     def _batches(self) -> Iterator[tuple[list[Change], int]]:

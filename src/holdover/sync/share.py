@@ -12,7 +12,7 @@ from holdover.memory.table import find_memory
 from holdover.store.errors import HoldoverError
 from holdover.store.ids import short
 from holdover.store.workspace import Workspace
-from holdover.sync.handoffs import fields_to_send
+from holdover.sync.handoffs import fields_to_send, track
 from holdover.sync.links import load_links
 from holdover.sync.wire import HANDOFF, MEMORY, Fields, body_of
 
@@ -40,7 +40,7 @@ def words_shared(workspace: Workspace, entry: Entry) -> str:
     memory = find_memory(workspace, entry["id"])
     if memory.state != model.LIVE:
         raise HoldoverError(f"[{short(memory.id)}] is {memory.state}; share one that is in force")
-    return words_in(body_of({name: getattr(memory, name) for name in model.VERSIONED}))
+    return words_in(body_of(memory.snapshot()))
 
 
 def words_in(body: Fields) -> str:
@@ -55,8 +55,7 @@ def set_shared(workspace: Workspace, entry: Entry, *, shared: bool) -> None:
     """Let the next sync give it to the team, or withdraw it."""
     if entry["kind"] == HANDOFF:
         if shared:  # even one that came with the repository
-            statement = "INSERT OR IGNORE INTO sync_handoffs VALUES (?, 1, 1, '{}')"
-            workspace.db.execute(statement, (entry["id"],))
+            track(workspace.db, entry["id"])
         store(workspace.db, entry["id"], shared=shared)
     elif (memory := find_memory(workspace, entry["id"])).shared != shared:
         revise(workspace, memory, model.USER, shared=shared, tentative=False)

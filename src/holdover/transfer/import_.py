@@ -11,6 +11,7 @@ import time
 from collections.abc import Iterator
 from pathlib import Path
 
+from holdover.feedback.utility import import_standing
 from holdover.handoffs.model import store
 from holdover.handoffs.schema import Handoff
 from holdover.hosts.registry import all_hosts, in_agent_shell
@@ -23,7 +24,7 @@ from holdover.journal.recorder import Recorder
 from holdover.journal.threads import find_thread, open_thread
 from holdover.memory import model
 from holdover.memory.model import Memory
-from holdover.memory.table import add_occurrence, select, versions, write
+from holdover.memory.table import add_occurrence, history, select, write
 from holdover.memory.validate import LONGEST, MOST_TAGS, draft
 from holdover.store.errors import HoldoverError
 from holdover.store.ids import stable_id
@@ -155,7 +156,7 @@ class Intake:
             self.report.count("memories", True)
 
     def _was_changed(self, memory: Memory) -> bool:
-        return bool(versions(self.workspace, memory)[-1]["change"] != _IMPORTED)
+        return history(self.workspace, memory)[-1].change != _IMPORTED
 
     def _drafted(self, statement: Statement) -> Memory:
         at = min(statement.at or statement.modified or time.time(), time.time())
@@ -209,12 +210,9 @@ class Intake:
             thread.update(position=thread.position + 1, ended=thread.updated)
             self.report.count("prompts", True)
 
-    def _take_skill(self, record: SkillRecord) -> None:
-        added = self.batch.database().execute(
-            "INSERT OR IGNORE INTO skill_standing (skill, utility, load_mode) VALUES (?, ?, ?)",
-            (record.name, record.utility, record.load_mode),
-        )
-        self.report.count("skill_standing", added.rowcount)
+    def _take_skill(self, skill: SkillRecord) -> None:
+        added = import_standing(self.batch.database(), skill.name, skill.utility, skill.load_mode)
+        self.report.count("skill_standing", added)
 
 
 def _fault_of(path: Path) -> str:

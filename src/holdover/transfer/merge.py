@@ -9,10 +9,11 @@ import os
 
 from holdover.handoffs.model import store
 from holdover.journal import events as kinds
+from holdover.journal.table import change_state, last_seq, merge_newer
 from holdover.memory import model
 from holdover.memory.edit import forget
 from holdover.memory.model import FORGOTTEN, Memory
-from holdover.memory.table import index_memory, select
+from holdover.memory.table import index_memories, select
 from holdover.search import index
 from holdover.transfer import tables
 from holdover.transfer.model import PAUSED, REMOVED, Batch
@@ -84,7 +85,7 @@ class ThreadMerger:
             return
         fields |= self._removal(fields)
         insert(self.db, "events", fields | {"seq": None, "thread": self.thread})
-        self.numbers[name] = self.db.execute("SELECT max(seq) FROM events").fetchone()[0]
+        self.numbers[name] = last_seq(self.db)
         report.count("events", True)
 
     def _update_event(self, seq: int, state: str, fields: Row) -> None:
@@ -93,13 +94,8 @@ class ThreadMerger:
             return
         self.batch.report.count("events", False)
         if self.is_ahead and state == kinds.LIVE and fields["state"] != kinds.PURGED:
-            # Since then a call may have ended, or a prompt been rewound. Expired output stays gone.
-            row = tables.stored(self.db, "events", fields) | {"seq": seq}
-            self.db.execute(
-                "UPDATE events SET state = :state, key = coalesce(key, :key), data = :data,"
-                " output = iif(status = '', :output, output), status = :status WHERE seq = :seq",
-                row,
-            )
+            # Since then a call may have ended, or a prompt been rewound.
+            merge_newer(self.db, seq, tables.stored(self.db, "events", fields))
 
     def _removal(self, fields: Row) -> Row:
         """What was removed here under the same id, as in the session that this one forked from."""
@@ -149,7 +145,7 @@ def merge_memory(batch: Batch, scope: str, fields: Row, exported_project: object
         for row in rows:
             insert(db, table, row | {"memory": name})
     if memory := _find(batch, scope, name):
-        index_memory(db, memory)
+        index_memories(db, [memory])
 
 
 def merge_handoff(batch: Batch, fields: Row, exported_root: object) -> None:
@@ -179,8 +175,7 @@ def merge_marker(batch: Batch, scope: str, fields: Row) -> None:
     known = db.execute("SELECT 1 FROM withheld WHERE id = ?", (name,)).fetchone()
     index.withhold(db, [name], purge=bool(fields["purged"]) and not is_held)
     if is_held and not known:
-        statement = "UPDATE events SET state = ? WHERE id = ? AND state = ?"
-        db.execute(statement, (model.FORGOTTEN, name, kinds.LIVE))
+        change_state(db, name, kinds.LIVE, FORGOTTEN)
     if is_held and fields["purged"] and not _find(batch, scope, name):
         batch.report.skip(name, _ONLY_FORGOTTEN)
     else:

@@ -11,6 +11,8 @@ from holdover.formats.errors import FormatError
 from holdover.hosts.transcript_files import parse_record
 from holdover.journal import pauses
 from holdover.journal.events import MISSHAPEN
+from holdover.journal.table import last_seq
+from holdover.memory.extraction import EXTRACTED
 from holdover.memory.model import PROJECT_SCOPE, USER_SCOPE
 from holdover.search.index import read_state, write_state
 from holdover.store.database import schema_version
@@ -64,7 +66,8 @@ class _Reader:
         self.threads = ThreadMerger(batch)
         self.pauses: list[tuple[str, pauses.Span]] = []
         self.count, self.is_whole = 0, False
-        self.had_heard_all = read_state(batch.database(), "lessons", 0) >= self._last_event()
+        self.db = batch.database()
+        self.was_extracted = read_state(self.db, EXTRACTED, 0) >= last_seq(self.db)
 
     def read(self, record: Any) -> None:
         kind = record["type"]
@@ -92,11 +95,8 @@ class _Reader:
 
     def finish(self) -> None:
         """What the imported prompts asked to have remembered, or withdrawn, is done already."""
-        if self.had_heard_all:
-            write_state(self.batch.database(), "lessons", self._last_event())
-
-    def _last_event(self) -> int:
-        return int(self.batch.database().execute("SELECT max(seq) FROM events").fetchone()[0] or 0)
+        if self.was_extracted:
+            write_state(self.db, EXTRACTED, last_seq(self.db))
 
     def _note_pause(self, fields: Row) -> None:
         workspace, (kind, _, session) = self.batch.workspace, fields["of"].partition(" ")
