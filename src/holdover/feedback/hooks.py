@@ -1,4 +1,4 @@
-"""The feedback loop in hooks and reports. Most calls find nothing due, and load nothing more."""
+"""Hook handlers that judge whether injected items were used, and the figures for `status`."""
 
 from __future__ import annotations
 

@@ -1,4 +1,4 @@
-"""Figures on use, worked out from the trials, so that no counter can be lost or counted twice."""
+"""Usage statistics, worked out from the trials, so that no counter is lost or counted twice."""
 
 from __future__ import annotations
 

@@ -5,10 +5,12 @@ from __future__ import annotations
 import sqlite3
 import time
 from collections.abc import Iterator
+from contextlib import suppress
 
 from holdover.feedback.usage_detection import HORIZON, INVOKED, UsageDetector
 from holdover.feedback.utility import learn, skill_name
 from holdover.journal.events import Event
+from holdover.journal.table import load_events
 from holdover.store.database import Transaction
 from holdover.store.workspace import Workspace
 
@@ -45,12 +47,10 @@ def close_trials(workspace: Workspace, seconds: float) -> int:
 
 def review_trials(workspace: Workspace) -> None:
     """For a report: close what is due, and note the use so far of the rest."""
-    try:
+    with suppress(sqlite3.OperationalError):  # read-only or busy: report what is known
         close_trials(workspace, float("inf"))
         for batch in _batches(workspace.db, early=True):
             _judge(workspace, batch, is_final=False)
-    except sqlite3.OperationalError:  # read-only or busy: the report is of what is known
-        pass
 
 
 def delete_trials_of(db: sqlite3.Connection, injection: Event) -> None:
@@ -72,10 +72,9 @@ def _batches(db: sqlite3.Connection, *, early: bool) -> list[sqlite3.Row]:
 
 def _judge(workspace: Workspace, batch: sqlite3.Row, *, is_final: bool) -> int:
     db = workspace.db
-    row = db.execute("SELECT * FROM events WHERE seq = ?", (batch["event"],)).fetchone()
-    injection = Event.from_row(row) if row else None
-    aftermath = UsageDetector(db, batch["thread"], batch["position"], injection)
-    verdicts = list(_verdicts(db, batch, injection, aftermath))
+    injection = next(iter(load_events(db, "seq = ?", batch["event"])), None)
+    detector = UsageDetector(db, batch["thread"], batch["position"], injection)
+    verdicts = list(_verdicts(db, batch, injection, detector))
     update = f"UPDATE trials SET sign = :sign, outcome = :outcome, open = :open WHERE {_WHICH}"
     with Transaction(db):
         for trial, sign, outcome, is_telling in verdicts:
@@ -89,17 +88,17 @@ def _judge(workspace: Workspace, batch: sqlite3.Row, *, is_final: bool) -> int:
 
 
 def _verdicts(
-    db: sqlite3.Connection, batch: sqlite3.Row, injection: Event | None, aftermath: UsageDetector
+    db: sqlite3.Connection, batch: sqlite3.Row, injection: Event | None, detector: UsageDetector
 ) -> Iterator[tuple[sqlite3.Row, str, str, bool]]:
     """Each trial, its sign, its outcome, and whether it says anything about the item."""
     query = f"SELECT * FROM trials WHERE {_WHICH} AND position = :position AND event IS :event"
     for trial in db.execute(query, dict(batch)).fetchall():
         text, skill = _words(injection, trial["item"]), skill_name(trial["subject"])
-        sign = INVOKED if skill and aftermath.invokes(skill) else trial["sign"]
-        sign = sign or aftermath.sign_of(trial["item"], text)
-        outcome = aftermath.outcome() if skill and sign else ""
+        sign = INVOKED if skill and detector.invokes(skill) else trial["sign"]
+        sign = sign or detector.sign_of(trial["item"], text)
+        outcome = detector.outcome() if skill and sign else ""
         # An agent that never got to act has passed no verdict.
-        yield trial, sign, outcome, bool(sign or (text and aftermath.side_effects))
+        yield trial, sign, outcome, bool(sign or (text and detector.responses))
 
 
 def _words(injection: Event | None, item: str) -> str:

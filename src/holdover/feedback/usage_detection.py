@@ -1,6 +1,6 @@
-"""What followed an injection, and the signs in it that an item was used.
+"""Detecting whether the agent used an injected item, from the events that followed.
 
-They are a proxy: an agent can follow advice without repeating it, and repeat it without gain.
+The signs are a proxy: an agent can follow advice without repeating it, and repeat it without gain.
 """
 
 from __future__ import annotations
@@ -12,6 +12,7 @@ from itertools import accumulate
 
 from holdover.journal import events as kinds
 from holdover.journal.events import Event
+from holdover.journal.table import load_events
 from holdover.journal.test_results import UNKNOWN, is_check, verdict
 from holdover.store.ids import SHOWN_LENGTH, short
 from holdover.text.common_words import is_everyday
@@ -37,15 +38,13 @@ class UsageDetector:
     def __init__(self, db: sqlite3.Connection, thread: int, position: int, injection: Event | None):
         self._db, self._thread, self._position, self._injection = db, thread, position, injection
         self.later = _until_horizon(self._events(">=", "ASC"))
-        self.side_effects = [event for event in self.later if self._is_response(event)]
+        self.responses = [event for event in self.later if self._is_response(event)]
 
     def sign_of(self, item: str, text: str) -> str:
         """How an item was used, given its id and its words, or '' if nothing shows that it was."""
         name = short(item)
         if f"[{name}]" in text:
-            citing = [
-                e for e in self.side_effects if name in e.text and "forget" not in _call_name(e)
-            ]
+            citing = [e for e in self.responses if name in e.text and "forget" not in _call_name(e)]
             if citing:
                 return FETCHED if any(e.kind == kinds.CALL for e in citing) else TAKEN_UP
         names, words = _cues(text[:_READ])
@@ -57,11 +56,11 @@ class UsageDetector:
 
     def invokes(self, skill: str) -> bool:
         """Whether the agent called for a skill."""
-        return any(e.action == kinds.SKILL and e.text == skill for e in self.side_effects)
+        return any(e.action == kinds.SKILL and e.text == skill for e in self.responses)
 
     def outcome(self) -> str:
         """How the last check ended, or '' if none did."""
-        verdicts = (verdict(event) for event in reversed(self.side_effects) if is_check(event))
+        verdicts = (verdict(event) for event in reversed(self.responses) if is_check(event))
         return next((found for found in verdicts if found != UNKNOWN), "")
 
     def _first_use(self, cue: bytes) -> int | None:
@@ -100,13 +99,13 @@ class UsageDetector:
 
     def _events(self, side: str, order: str) -> list[Event]:
         query = (
-            f"SELECT * FROM events WHERE thread = ? AND kind = ? AND position {side} ?"
+            f"thread = ? AND kind = ? AND position {side} ?"
             f" AND state = 'live' ORDER BY position {order} LIMIT {HORIZON}"
         )
         events = [
-            Event.from_row(row)
+            event
             for kind in _SPOKEN
-            for row in self._db.execute(query, (self._thread, kind, self._position))
+            for event in load_events(self._db, query, self._thread, kind, self._position)
         ]
         return sorted(events, key=lambda e: (e.position, e.seq), reverse=order == "DESC")
 

@@ -18,7 +18,7 @@ _MOST_SHIFT = 4.0
 _FEWEST_RESTORED = 10
 # These outlast their session. A line of working state is never offered to another.
 _LASTING = ("memories", "recollections", "skills", "hard laws", "soft laws", "guidelines")
-# The user's words and the laws are not shifted; nor are deeds, which help by not being repeated.
+# The user's words and the laws are not shifted; nor are side effects, which help unseen.
 _SHIFTED = (
     *("answers", "todos", "plans", "file lists", "test results", "failures"),
     *("recollections", "skills"),

@@ -1,13 +1,10 @@
-"""A program's own conversation in the journal, and what is known of its list of messages.
-
-A program's own list of chat messages, into the journal.
-"""
+"""Recording a program's own list of chat messages in the journal."""
 
 from __future__ import annotations
 
 import json
-import os
 from collections.abc import Iterable
+from enum import StrEnum
 from typing import Any
 
 from holdover.feedback.trials import delete_trials_of
@@ -17,7 +14,7 @@ from holdover.hosts.loop.tools import call_event
 from holdover.journal import events as kinds
 from holdover.journal import table
 from holdover.journal.events import Event
-from holdover.journal.pauses import Pauses, follow_switch, is_excluded, is_switched_off
+from holdover.journal.pauses import Pauses, follow_switch, is_disabled, is_excluded, is_switched_off
 from holdover.journal.recorder import Recorder
 from holdover.journal.threads import Thread, open_thread
 from holdover.store.database import Transaction
@@ -26,9 +23,19 @@ from holdover.store.ids import stable_id
 from holdover.store.workspace import Workspace
 
 HOST = "python"
-CUT = "cut"  # the cause of a loss in which messages went and none took their place
 _MOST_OPEN_CALLS = 200
 _SLIDING = 20  # messages; cuts that come closer together are one window that slides
+
+
+class Loss(StrEnum):
+    """How history was lost, or who said so."""
+
+    CUT = "cut"  # messages went, and none took their place
+    SUMMARY = "summary"
+    RESET = "reset"
+    CALLER = "caller"
+    PROVIDER = "provider"
+    MODEL = "model"
 
 
 class Conversation:
@@ -53,9 +60,8 @@ class Conversation:
         self.anchor: int | None = cursor.get("anchor")
         self._open_calls: list[list[str]] = cursor.get("calls", [])  # a call's id, and its key
         self._private: bool = cursor.get("private", False)  # the last prompt came during a pause
-        disabled = os.environ.get("HOLDOVER_DISABLE", "") not in ("", "0")
-        excluded = is_excluded(workspace.config, workspace.root)
-        follow_switch(workspace.home, session, off=disabled or excluded)
+        off = is_disabled() or is_excluded(workspace.config, workspace.root)
+        follow_switch(workspace.home, session, off=off)
         self.is_off = is_switched_off(workspace, session)
         self._recorder = Recorder(
             self.thread, Pauses(workspace.home, workspace.project_id, session)
@@ -72,10 +78,10 @@ class Conversation:
                 self._recorder.add(event, position)
         return position
 
-    def note_loss(self, cause: str) -> None:
+    def note_loss(self, cause: Loss) -> None:
         """Journal a compaction."""
         key = f"{self.thread.session} loss {self.thread.context_window}"
-        event = Event(kinds.COMPACTION, key=key, data={"trigger": cause})
+        event = Event(kinds.COMPACTION, key=key, data={"trigger": cause.value})
         self._recorder.add(event, len(self.marks))
         self.thread.update(position=len(self.marks))
         self.thread.begin_window()
@@ -83,7 +89,7 @@ class Conversation:
     def fold_sliding(self) -> None:
         """Keep only the latest cut of a sliding window, and its restore with the tokens of all."""
         thread, db = self.thread, self.thread.db
-        cuts = [e for e in thread.latest(kinds.COMPACTION, 2) if e.data.get("trigger") == CUT]
+        cuts = [e for e in thread.latest(kinds.COMPACTION, 2) if e.data.get("trigger") == Loss.CUT]
         if len(cuts) < 2 or cuts[1].position - cuts[0].position > _SLIDING:
             return
         given = thread.latest(kinds.INJECTION, 2)
@@ -105,9 +111,9 @@ class Conversation:
 
     def event_at(self, position: int) -> Event | None:
         """A message's words, or else the first thing that it did, if that was journalled."""
-        query = "SELECT * FROM events WHERE key = ? AND thread = ?"
-        row = self.thread.db.execute(query, (self.event_id(position), self.thread.id)).fetchone()
-        return Event.from_row(row) if row else None
+        key, thread = self.event_id(position), self.thread
+        found = table.load_events(thread.db, "key = ? AND thread = ?", key, thread.id)
+        return found[0] if found else None
 
     def save(self) -> None:
         """Keep all this for the next call, which may be another process's."""

@@ -9,7 +9,7 @@ from collections.abc import Iterable, Iterator
 from typing import Any
 
 from holdover.context.delivery import pack_offers, record_delivery
-from holdover.guard.conversation import CUT, Conversation
+from holdover.guard.conversation import Conversation, Loss
 from holdover.guard.history_diff import Change
 from holdover.handoffs import refresh
 from holdover.handoffs.previous_work import left_on_branch, taken_up
@@ -34,7 +34,7 @@ from holdover.store.settings import INJECT_HANDOFFS
 from holdover.store.workspace import Workspace
 
 _SECONDS = 5.0
-_VISIBLE_LOSSES = (CUT, "summary", "reset")
+_VISIBLE_LOSSES = (Loss.CUT, Loss.SUMMARY, Loss.RESET)
 _FAULTS = (sqlite3.Error, OSError)
 _REMOVED = (
     "SELECT 1 FROM json_each(?) WHERE EXISTS (SELECT 1 FROM withheld WHERE withheld.id = value)"
@@ -85,12 +85,12 @@ def _guard(
     return guarded
 
 
-def _take_in(conversation: Conversation, messages: list[Message], compacted: bool) -> str:
+def _take_in(conversation: Conversation, messages: list[Message], compacted: bool) -> Loss | None:
     """Bring the journal up to this list, and return the cause of any new loss."""
     change, thread = Change(conversation, messages), conversation.thread
     is_repeat = len(change.kept) == len(messages) and thread.window_start == thread.position
     if compacted and not change.cause and not (is_repeat and thread.context_window):
-        change.declare("caller")
+        change.declare(Loss.CALLER)
     if change.undone and not (compacted and len(change.undone) > 1):
         conversation.undo(change.undone)
     conversation.view = [
@@ -133,7 +133,7 @@ def _given_text(workspace: Workspace, thread: Thread) -> str:
     return "" if has_removed else given[0].text
 
 
-def _restore(workspace: Workspace, conversation: Conversation, cause: str) -> str:
+def _restore(workspace: Workspace, conversation: Conversation, cause: Loss | None) -> str:
     thread = conversation.thread
     ctx = _context(workspace, thread)
     try:

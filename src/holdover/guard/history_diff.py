@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from difflib import SequenceMatcher
 
-from holdover.guard.conversation import CUT, Conversation
+from holdover.guard.conversation import Conversation, Loss
 from holdover.hosts.loop.lost_context_cues import admits_amnesia, is_summary
 from holdover.hosts.loop.messages import ASSISTANT, Message
 from holdover.journal import events as kinds
@@ -19,7 +19,7 @@ _SETTLING = 4  # messages after a restore in which the model may still say that 
 class Change:
     """How a list differs from the conversation's last one.
 
-    `kept` maps a message's place in the list to its position in the journal. `cause` is '' unless
+    `kept` maps a message's place in the list to its position in the journal. `cause` is set if
     history was lost, and `place` is then where the restored state belongs.
     """
 
@@ -28,13 +28,14 @@ class Change:
         self.kept: dict[int, int] = {}
         self.undone: list[int] = []
         self.summaries: set[int] = set()
-        self.cause, self.place = "", 0
+        self.cause: Loss | None = None
+        self.place = 0
         self._marks = [message.mark for message in messages]
         self._compare()
         if not self.cause:
-            self._listen()
+            self._detect_reported_loss()
 
-    def declare(self, cause: str) -> None:
+    def declare(self, cause: Loss) -> None:
         """Note a loss that the list does not show. What was cut was old, so the state goes late."""
         prompts = [place for place, message in enumerate(self.messages) if message.is_prompt]
         ends_in_prompt = prompts[-1:] == [len(self.messages) - 1]
@@ -61,7 +62,7 @@ class Change:
         self.kept.update({at: known[self._marks[at]] for at in came if self._marks[at] in known})
         if gone and (came or not self._was_for_one_request(gone)):
             self.summaries.update(came)
-            self._lose("summary" if came else CUT, came.stop)
+            self._lose(Loss.SUMMARY if came else Loss.CUT, came.stop)
 
     def _judge_end(self, gone: list[int], came: range) -> None:
         """Messages that went, and came, after the last one that stayed."""
@@ -79,10 +80,10 @@ class Change:
             first = came.start
             if prompts[1] == first + 1 or len(self.messages[first].text) > _LONG:
                 self.summaries.add(first)  # no person's message arrives already followed by another
-        cause = "summary" if self.summaries else CUT if came.start else "reset"
+        cause = Loss.SUMMARY if self.summaries else Loss.CUT if came.start else Loss.RESET
         self._lose(cause, prompts[-1] if prompts else came.start)
 
-    def _lose(self, cause: str, place: int) -> None:
+    def _lose(self, cause: Loss, place: int) -> None:
         if not self.cause:
             self.cause, self.place = cause, place
 
@@ -126,16 +127,16 @@ class Change:
             return common >= least * max(len(old), len(new))
         return common >= _ALIKE * min(len(old), len(new))
 
-    def _listen(self) -> None:
+    def _detect_reported_loss(self) -> None:
         """Look for a loss that the provider or the model tells of."""
         new = [message for at, message in enumerate(self.messages) if at not in self.kept]
         replies = [message for message in new if message.role == ASSISTANT and message.text]
         thread = self.conversation.thread
         is_settling = thread.context_window and thread.position - thread.window_start < _SETTLING
         if any(message.compaction for message in new):
-            self.declare("provider")
+            self.declare(Loss.PROVIDER)
         elif replies and not is_settling and admits_amnesia(replies[-1].text):
-            self.declare("model")
+            self.declare(Loss.MODEL)
 
 
 def _common_runs(old: list[str], new: list[str]) -> list[tuple[int, int, int]]:

@@ -1,15 +1,11 @@
-"""What happened to a checkout after a handoff was made.
-
-Where a checkout stood when a session stopped, read from git's files.
-
-Whether the host of a session is still running.
-"""
+"""Git and process state around a handoff: its commit, later changes, whether its host runs."""
 
 from __future__ import annotations
 
 import os
 import sys
 import time
+from typing import NamedTuple
 
 from holdover.handoffs.model import StoredHandoff
 from holdover.journal import marks
@@ -26,9 +22,17 @@ _MOST_FILES = 12
 _TIMEOUT = 0.25  # seconds for each git command
 _LOG_READ = 200_000  # bytes
 _SAME_TURN = 60  # seconds from the last answer to the hook that ends its turn
-AFTERMATH = 2.0  # seconds; an event is dated when it begins, and its effects come after
+_EFFECT_DELAY = 2.0  # seconds; an event is dated when it begins, and its effects come after
 _QUIET_LONG_ENOUGH = 30 * 60  # seconds after which a host that names no process counts as gone
 _LOWEST = 2 if sys.platform == "win32" else 1  # Git's shell calls any Windows parent process 1
+
+
+class Stop(NamedTuple):
+    """When and where a session was last active."""
+
+    at: float
+    commit: str
+    branch: str
 
 
 def changes_since(
@@ -60,14 +64,14 @@ def note_stop(thread: Thread, checkout: Checkout) -> None:
     marks.write_mark(thread, marks.STOPPED, f"{now} {commit_at(checkout, now)} {checkout.branch}")
 
 
-def where_it_stopped(thread: Thread) -> tuple[float, str, str]:
+def where_it_stopped(thread: Thread) -> Stop:
     """The time, commit and branch of a session's last activity."""
     when, commit, branch = (marks.read_mark(thread, marks.STOPPED) or "0  ").split(" ", 2)
     if 0 <= float(when) - thread.updated < _SAME_TURN:
-        return float(when), commit, branch
+        return Stop(float(when), commit, branch)
     is_here = os.path.isdir(thread.root)
-    commit = commit_at(Checkout(thread.root), thread.updated + AFTERMATH) if is_here else ""
-    return thread.updated, commit, thread.branch.removesuffix("HEAD") or branch
+    commit = commit_at(Checkout(thread.root), thread.updated + _EFFECT_DELAY) if is_here else ""
+    return Stop(thread.updated, commit, thread.branch.removesuffix("HEAD") or branch)
 
 
 def commit_at(checkout: Checkout, when: float) -> str:
@@ -111,7 +115,7 @@ def _commits(checkout: Checkout, commit: str) -> list[str]:
 
 def _written_since(state: WorkingState, at: float) -> list[str]:
     """The session's files that were touched after it. Its last edit may have been cut short."""
-    since = at if state.is_answered else at + AFTERMATH
+    since = at if state.is_answered else at + _EFFECT_DELAY
     written = []
     for name in state.edited_files + state.read_files:
         try:

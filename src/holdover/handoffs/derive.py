@@ -1,7 +1,4 @@
-"""Deriving a session's handoff from its working state.
-
-Cutting a derived handoff down to size. The journal still has everything whole.
-"""
+"""Deriving a session's handoff from its working state, within a token budget."""
 
 from __future__ import annotations
 
@@ -68,7 +65,7 @@ def derive(state: WorkingState, at: float, branch: str, commit: str) -> Fields:
     summary, topic = " ".join(fields["task_summary"].split()), fields["topic"]
     if summary == topic or (topic.endswith("…") and summary.startswith(topic[:-1])):
         del fields["topic"]
-    return fit(fields)
+    return _fit(fields)
 
 
 def task_of(state: WorkingState) -> Event | None:
@@ -101,7 +98,7 @@ def standing_words(state: WorkingState, message: Event | None) -> str:
     return text.strip()
 
 
-def fit(fields: Fields) -> Fields:
+def _fit(fields: Fields) -> Fields:
     """The fields at the largest scale that fits, without those that are empty."""
     for scale in _SCALES:
         scaled = _scaled(fields, scale)

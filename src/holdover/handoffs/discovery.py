@@ -1,7 +1,4 @@
-"""Telling a file's kind from its name and its content.
-
-Where tools put handoffs, ledgers, plans and notes.
-"""
+"""Finding handoff, ledger, plan and note files, and telling their kinds apart."""
 
 from __future__ import annotations
 

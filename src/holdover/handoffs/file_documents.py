@@ -1,10 +1,8 @@
-"""Reading one changed file into the store and the search index."""
+"""Parsing one handoff, ledger, plan or note file into search documents."""
 
 from __future__ import annotations
 
-import json
 import os
-import sqlite3
 from typing import Any, NamedTuple
 
 from holdover.formats.errors import Fault
@@ -61,13 +59,14 @@ def index_file(workspace: Workspace, source: FileToIndex, seconds: float) -> Ind
     ]  # fmt: skip
     index.put(workspace.db, documents)
     ids = [document.id for document in documents]
-    return Indexed(kind, ids, {} if _is_purged(workspace.db, ids) else _gist(kind, text), [])
+    is_purged = any(index.withheld_as(workspace.db, one) == "purged" for one in ids)
+    return Indexed(kind, ids, {} if is_purged else _gist(kind, text), [])
 
 
 def _index_handoff(workspace: Workspace, source: FileToIndex, seconds: float) -> Indexed:
     from holdover.handoffs.read import read_handoff
 
-    # The time starts after those imports, or they would make a small file seem too slow.
+    # The time starts after that import, or it would make a small file seem too slow.
     handoff, faults, is_ours = read_handoff(source.path, source.text, Allowance(seconds))
     in_repository = not os.path.isabs(source.name)
     is_this_project = in_repository or source.path.startswith(workspace.project_folder)
@@ -100,8 +99,3 @@ def _gist(kind: str, text: str) -> dict[str, Any]:
     gist = {part: outline.entries(part)[:12] for part in ("goal", "now", "questions")}
     gist["next"] = [] if gist["now"] else outline.entries("next")[:1]
     return gist if gist["goal"] else {}
-
-
-def _is_purged(db: sqlite3.Connection, ids: list[str]) -> bool:
-    query = "SELECT 1 FROM withheld WHERE purged AND id IN (SELECT value FROM json_each(?))"
-    return bool(db.execute(query, (json.dumps(ids),)).fetchone())

@@ -1,7 +1,4 @@
-"""Keeping the index in step with the handoffs, ledgers, plans and notes on disk.
-
-The table of indexed files: one row a file, replaced when its text changes.
-"""
+"""Indexing changed handoff, ledger, plan and note files: the `artifacts` table."""
 
 from __future__ import annotations
 
@@ -25,7 +22,7 @@ from holdover.store.errors import Finding
 from holdover.store.ids import stable_id
 from holdover.store.workspace import Workspace
 
-_NO_HURRY = 3600.0
+_UNLIMITED = 3600.0
 _SETTLED = 2.0  # seconds; a file as fresh as this may change again within its time's precision
 _TOO_SLOW = "too slow"  # in place of a digest: left for a caller with more time
 _PLENTY = 2.0  # seconds
@@ -33,7 +30,7 @@ _PLENTY = 2.0  # seconds
 
 def index(workspace: Workspace, progress: Callable[..., object]) -> dict[str, int]:
     """Read all that changed, every host's own MEMORY.md included."""
-    return {"artifacts": refresh_files(workspace, _NO_HURRY, all_hosts())}
+    return {"artifacts": refresh_files(workspace, _UNLIMITED, all_hosts())}
 
 
 def doctor(workspace: Workspace) -> list[Finding]:
@@ -49,7 +46,7 @@ def refresh_files(
     *,
     urgent_only: bool = False,
 ) -> int:
-    """Index the files that are new or changed, drop those that are gone, and count the former."""
+    """Index the files that are new or changed, _drop those that are gone, and count the former."""
     deadline = time.monotonic() + seconds
     query = "SELECT name, file, signature, kind FROM artifacts"
     known = {row["name"]: row for row in workspace.db.execute(query)}
@@ -68,19 +65,17 @@ def refresh_files(
             is_settled = time.time() - status.st_ctime > _SETTLED
             changed.append((status.st_mtime, path, name, within, signature * is_settled))
     if urgent_only:
-        changed = [e for e in changed if _is_spoken_of(e[2]) or _may_be_resumed(e[2], e[0])]
+        changed = [e for e in changed if _is_injected(e[2]) or _may_be_resumed(e[2], e[0])]
     # What is missing here may still be in another worktree of the project.
     gone = [name for name, row in known.items() if not os.path.exists(row["file"])]
-    if not changed and not gone:
-        return 0
     for name in gone:
-        drop(workspace.db, name)
-    # Hooks speak of ledgers and MEMORY.md, so those go first.
-    changed.sort(key=lambda entry: (_is_spoken_of(entry[2]), entry[0]), reverse=True)
-    return sum(update(workspace, *entry, deadline) for entry in changed)
+        _drop(workspace.db, name)
+    # Hooks inject ledgers and MEMORY.md, so those go first.
+    changed.sort(key=lambda entry: (_is_injected(entry[2]), entry[0]), reverse=True)
+    return sum(_update(workspace, *entry, deadline) for entry in changed)
 
 
-def update(
+def _update(
     workspace: Workspace, modified: float, path: str, name: str, within: str | None,
     signature: str, deadline: float,
 ) -> bool:  # fmt: skip
@@ -110,7 +105,7 @@ def update(
     return False
 
 
-def drop(db: sqlite3.Connection, name: str, keep: list[str] | None = None) -> None:
+def _drop(db: sqlite3.Connection, name: str, keep: list[str] | None = None) -> None:
     """Forget a file and its documents, but for those to keep. A copy of it is read again."""
     with Transaction(db):
         row = db.execute("SELECT documents FROM artifacts WHERE name = ?", (name,)).fetchone()
@@ -137,7 +132,7 @@ def _name(workspace: Workspace, path: str) -> str:
     return path if inside == path or is_ours else inside.replace(os.sep, "/")
 
 
-def _is_spoken_of(name: str) -> bool:
+def _is_injected(name: str) -> bool:
     is_named = os.path.basename(name).lower().startswith(("continuity", "memory"))
     return is_named or os.path.basename(os.path.dirname(name)) == "ledgers"
 
@@ -161,7 +156,7 @@ def _index(workspace: Workspace, row: dict[str, object], text: str, seconds: flo
 def _replace(db: sqlite3.Connection, row: dict[str, object], documents: list[str]) -> None:
     blank = {"digest": "", "kind": "", "gist": "{}", "faults": "[]"}
     with Transaction(db):
-        drop(db, str(row["name"]), keep=documents)
+        _drop(db, str(row["name"]), keep=documents)
         db.execute(
             "INSERT INTO artifacts VALUES"
             " (:name, :file, :signature, :digest, :kind, :modified, :documents, :gist, :faults)",

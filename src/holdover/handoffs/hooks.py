@@ -1,26 +1,18 @@
-"""Offering earlier work to a new session, and handing it over when the first prompt asks.
-
-What joins a session's brief and its restored text: the ledger, MEMORY.md and the digests.
-"""
+"""Hook handlers that offer, resume and derive handoffs, and add ledgers, MEMORY.md and digests."""
 
 from __future__ import annotations
 
 import time
 
-from holdover.handoffs import previous_work
 from holdover.handoffs.checkout import changes_since, note_stop
 from holdover.handoffs.file_index import refresh_files
 from holdover.handoffs.model import load_record
-from holdover.handoffs.previous_work import taken_up
+from holdover.handoffs.previous_work import cleared_before, left_by, left_on_branch, taken_up
 from holdover.handoffs.refresh import handoff_of, refresh_handoffs
 from holdover.handoffs.render import background_item, change_items, earlier_item
-from holdover.handoffs.render_files import ledger_items, memory_items, spoken_of
+from holdover.handoffs.render_files import ledger_items, load_artifacts, memory_items
 from holdover.handoffs.resume import resume
-from holdover.hook_context import (
-    HookContext,
-    Results,
-    Withdrawal,
-)
+from holdover.hook_context import HookContext, Results, Withdrawal
 from holdover.journal import events as kinds
 from holdover.journal import marks
 from holdover.journal.threads import recent_sessions
@@ -51,10 +43,10 @@ def offer_previous_work(ctx: HookContext) -> Results:
     if reason == "resume" or thread.latest(kinds.ANSWER) or thread.latest(kinds.CALL):
         yield from _tell_changes(ctx)
         return
-    if cleared := previous_work.cleared_before(thread, announced=reason == "clear"):
-        offered = previous_work.left_by(cleared)
+    if cleared := cleared_before(thread, announced=reason == "clear"):
+        offered = left_by(cleared)
     else:
-        offered = [] if reason == "clear" else previous_work.left_on_branch(ctx.workspace, "")
+        offered = [] if reason == "clear" else left_on_branch(ctx.workspace, "")
     if offered:
         marks.write_mark(thread, marks.OFFERED, " ".join(record.id for record in offered))
         marks.write_mark(thread, marks.AWAITED, "yes")
@@ -68,7 +60,7 @@ def resume_if_asked(ctx: HookContext) -> Results:
         return
     if marks.read_mark(ctx.thread, marks.AWAITED):
         yield from _answer_first_prompt(ctx, marks.read_mark(ctx.thread, marks.OFFERED).split())
-    elif ctx.thread.actions(kinds.TODO, 1):
+    else:
         yield from _remind(ctx)
 
 
@@ -90,7 +82,7 @@ def offer_background(ctx: HookContext) -> Results:
 
 
 def restore_background(ctx: HookContext) -> Results:
-    """Offer all three, but not to a subagent, which has only its own task to mind."""
+    """Offer the ledger, MEMORY.md and the digests, but not to a subagent."""
     if not ctx.event.agent:
         yield from _offer_files(ctx, with_ledger=True)
         yield from _offer_digests(ctx)
@@ -153,9 +145,8 @@ def _remind(ctx: HookContext) -> Results:
 
 def _offer_files(ctx: HookContext, *, with_ledger: bool) -> Results:
     workspace = ctx.workspace
-    if not workspace.db.execute("SELECT 1 FROM artifacts WHERE gist != '{}'").fetchone():
+    if not (files := load_artifacts(workspace)):
         return
-    files = spoken_of(workspace)
     if with_ledger and settings.INJECT_LEDGER.of(workspace.config):
         yield from ledger_items(workspace, files, ctx.thread)
     if settings.INJECT_MEMORY_FILES.of(workspace.config):
@@ -173,9 +164,6 @@ def _offer_digests(ctx: HookContext) -> Results:
         one
         for one in recent_sessions(thread.db, _MOST_SESSIONS, since=since)
         if one.latest("call") and (one.id != thread.id or one.started < time.time() // 3600 * 3600)
+        if handoff_id(one.session) not in told
     ]
-    if told and sessions:
-        sessions = [one for one in sessions if handoff_id(one.session) not in told]
-    if sessions:
-        deadline = time.monotonic() + ctx.time_left() / 2
-        yield from digest_items(sessions, thread, since, deadline)
+    yield from digest_items(sessions, thread, since, time.monotonic() + ctx.time_left() / 2)

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import os
 from dataclasses import dataclass, field
+from enum import StrEnum
 
 from holdover.formats.errors import Fault, FormatError
 from holdover.formats.files import read_text
@@ -15,14 +16,28 @@ from holdover.store.errors import HoldoverError
 from holdover.store.workspace import Workspace
 
 
+class Result(StrEnum):
+    """What became of a file. A `CURRENT` one is ours already."""
+
+    CONVERTED = "converted"
+    EXISTS = "exists"
+    CURRENT = "current"
+    FAILED = "failed"
+
+
 @dataclass
 class Conversion:
-    """What became of one file: `converted`, `exists`, `current` (ours already) or `failed`."""
+    """One file and its result."""
 
     source: str
-    result: str
+    result: Result
     target: str = ""
     faults: list[Fault] = field(default_factory=list)
+
+    def as_json(self) -> dict[str, object]:
+        """As `handoff migrate --json` prints it."""
+        about = {"source": self.source, "result": self.result, "target": self.target}
+        return {**about, "faults": [fault.as_dict() for fault in self.faults]}
 
 
 def migrate(
@@ -51,15 +66,15 @@ def _convert(
             return None
         handoff, faults, is_ours = read_handoff(source, text)
     except FormatError as error:
-        return Conversion(source, "failed", faults=[error.fault])
+        return Conversion(source, Result.FAILED, faults=[error.fault])
     if is_ours:
-        return Conversion(source, "current", faults=faults) if is_named else None
+        return Conversion(source, Result.CURRENT, faults=faults) if is_named else None
     if any(" is not valid YAML (" in fault.cause for fault in faults):
         handoff.extra["unparsed_source"] = text  # a line that was skipped is in no field
     fields = redact_all(handoff.fields())
     target = path_for(fields, folder)
     if os.path.exists(target):  # it may have been edited since
-        return Conversion(source, "exists", target, faults)
+        return Conversion(source, Result.EXISTS, target, faults)
     if not dry_run:
         write_file(target, as_yaml(fields), within=folder)
-    return Conversion(source, "converted", target, faults)
+    return Conversion(source, Result.CONVERTED, target, faults)

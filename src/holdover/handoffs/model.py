@@ -1,7 +1,4 @@
-"""Stored handoffs: what the journal shows, under what an agent, a person or a file said.
-
-Putting handoffs into the store and the search index.
-"""
+"""The `handoffs` table: each row is derived from the journal, and overlaid with what was saved."""
 
 from __future__ import annotations
 
@@ -118,7 +115,7 @@ def store(db: sqlite3.Connection, handoff_id: str, **columns: Any) -> StoredHand
     for name in {"derived", "saved"}.intersection(columns):
         columns[name] = json.dumps(redact_all(columns[name]), ensure_ascii=False)
     with Transaction(db):
-        if db.execute("SELECT 1 FROM withheld WHERE id = ? AND purged", (handoff_id,)).fetchone():
+        if index.withheld_as(db, handoff_id) == "purged":
             return None
         db.execute("INSERT OR IGNORE INTO handoffs (id) VALUES (?)", (handoff_id,))
         set_columns(db, handoff_id, **columns)

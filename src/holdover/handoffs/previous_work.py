@@ -1,7 +1,4 @@
-"""Which earlier work a new session may be going on with.
-
-Whether a first prompt takes up one of the handoffs on offer.
-"""
+"""Choosing the handoffs to offer a new session, and the one that its first prompt takes up."""
 
 from __future__ import annotations
 
@@ -12,7 +9,7 @@ from holdover.handoffs.model import OFFERED_FOR, StoredHandoff, load_record, rec
 from holdover.handoffs.refresh import handoff_of, has_worked
 from holdover.journal import marks
 from holdover.journal.events import PROMPT
-from holdover.journal.threads import Thread, find_thread
+from holdover.journal.threads import Thread, find_thread, load_threads
 from holdover.session.resume_intent import asks_to_go_on
 from holdover.session.topics import subject_terms
 from holdover.store.ids import handoff_id, short
@@ -31,13 +28,11 @@ def cleared_before(thread: Thread, *, announced: bool) -> Thread | None:
 
     Where the host `announced` a clear, the one before in its process need not have said goodbye.
     """
-    rows = thread.db.execute(
-        "SELECT * FROM threads WHERE agent = '' AND id != ? AND host = ? AND process = ?"
-        " AND (ended > ? AND end_reason = 'clear' OR ended IS NULL AND ?)",
-        (thread.id, thread.host, thread.process, time.time() - _JUST_NOW,
-         announced and bool(thread.process)),
-    ).fetchall()  # fmt: skip
-    found = [Thread(thread.db, row) for row in rows]
+    found = load_threads(
+        thread.db, "agent = '' AND id != ? AND host = ? AND process = ?"
+        " AND (ended > ? AND end_reason = 'clear' OR ended IS NULL AND ?)", thread.id,
+        thread.host, thread.process, time.time() - _JUST_NOW, announced and bool(thread.process),
+    )  # fmt: skip
     found = [old for old in found if marks.read_mark(old, marks.FOLLOWED) in ("", thread.session)]
     found = [old for old in found if old.ended is not None] or found
     if len(found) != 1:
@@ -90,12 +85,8 @@ def taken_up(prompt: str, offered: list[StoredHandoff]) -> StoredHandoff | None:
 
 
 def _was_taken_up(workspace: Workspace, record: StoredHandoff) -> bool:
-    rows = workspace.db.execute(
-        "SELECT * FROM threads WHERE id IN"
-        " (SELECT thread FROM thread_marks WHERE name = 'resumed' AND value = ?)",
-        (record.id,),
-    )
-    takers = [Thread(workspace.db, row) for row in rows.fetchall()]
+    resumed = "id IN (SELECT thread FROM thread_marks WHERE name = 'resumed' AND value = ?)"
+    takers = load_threads(workspace.db, resumed, record.id)
     return any(taker.updated >= record.at and has_worked(taker) for taker in takers)
 
 

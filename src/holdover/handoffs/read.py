@@ -1,7 +1,4 @@
-"""Reading a handoff file: ours, another tool's YAML, or Markdown with or without front matter.
-
-Other tools' handoffs in our fields. What has no exact equal is kept under `extra`.
-"""
+"""Parsing a handoff file: ours, or another tool's YAML or Markdown. Unknown keys go to `extra`."""
 
 from __future__ import annotations
 
@@ -83,7 +80,7 @@ def read_handoff(path: str, text: str, allowance: Allowance = UNLIMITED) -> Read
     for fault in document.faults:  # the rest of a damaged handoff is still worth having
         fault.severity = WARNING
     is_ours = not {"task_summary", "current_state"}.isdisjoint(map(str.lower, document.data))
-    fields = _own_fields(document, body) if is_ours else convert(document.data, body)
+    fields = _own_fields(document, body) if is_ours else _foreign_fields(document.data, body)
     name = os.path.splitext(os.path.basename(path))[0]
     if not is_ours:
         _make_do(fields, document, name)
@@ -94,7 +91,19 @@ def read_handoff(path: str, text: str, allowance: Allowance = UNLIMITED) -> Read
     return Reading(handoff, sorted(document.faults, key=lambda fault: fault.line), is_ours)
 
 
-def convert(source: dict[str, Any], body: str = "") -> dict[str, Any]:
+def outcome_named(word: str) -> str:
+    """One of our outcomes, for any tool's word."""
+    return _OUTCOMES.get(re.sub(r"[ -]", "_", word.strip().upper()), "UNKNOWN")
+
+
+def as_lines(value: Any) -> list[str]:
+    """A list, a map or a single value as a list of texts."""
+    if isinstance(value, dict):
+        return [f"{key}: {line}" for key, entry in value.items() if (line := _line(entry))]
+    return list(filter(None, map(_line, value if isinstance(value, list) else [value])))
+
+
+def _foreign_fields(source: dict[str, Any], body: str = "") -> dict[str, Any]:
     """Our fields for another tool's YAML keys and Markdown text."""
     outline = Outline(body)
     known = outline.labels | {key.lower(): value for key, value in source.items()}
@@ -112,18 +121,6 @@ def convert(source: dict[str, Any], body: str = "") -> dict[str, Any]:
     carried = [value for value in fields.values() if value]
     fields["extra"] = {key: value for key, value in source.items() if not _is_in(value, carried)}
     return fields
-
-
-def outcome_named(word: str) -> str:
-    """One of our outcomes, for any tool's word."""
-    return _OUTCOMES.get(re.sub(r"[ -]", "_", word.strip().upper()), "UNKNOWN")
-
-
-def as_lines(value: Any) -> list[str]:
-    """A list, a map or a single value as a list of texts."""
-    if isinstance(value, dict):
-        return [f"{key}: {line}" for key, entry in value.items() if (line := _line(entry))]
-    return list(filter(None, map(_line, value if isinstance(value, list) else [value])))
 
 
 def _own_fields(document: Document, body: str) -> dict[str, Any]:

@@ -1,7 +1,4 @@
-"""Keeping each session's derived handoff in step with the journal.
-
-When handoffs are derived: at a session's end, or later for a host that was killed.
-"""
+"""Deriving handoffs again when their sessions have moved on, or were killed."""
 
 from __future__ import annotations
 

@@ -4,8 +4,8 @@ from __future__ import annotations
 
 import json
 import os
-import sqlite3
 import time
+from typing import Any, NamedTuple
 
 from holdover.journal.events import EDIT, READ
 from holdover.journal.threads import Thread
@@ -21,18 +21,60 @@ _ABANDONED = 30 * 24 * 3600
 _MOST_MEMORY_FILES = 3
 
 
-def spoken_of(workspace: Workspace) -> list[sqlite3.Row]:
+class Artifact(NamedTuple):
+    """An indexed ledger or memory file."""
+
+    id: str
+    name: str
+    file: str
+    kind: str
+    modified: float
+    gist: dict[str, Any]
+
+
+def load_artifacts(workspace: Workspace) -> list[Artifact]:
     """This checkout's and the user's ledgers and memory files, the newest first."""
     rows = workspace.db.execute(
-        "SELECT * FROM artifacts WHERE gist != '{}' AND json_extract(documents, '$[0]')"
-        " NOT IN (SELECT id FROM withheld) ORDER BY modified DESC"
+        "SELECT json_extract(documents, '$[0]') AS id, name, file, kind, modified, gist"
+        " FROM artifacts WHERE gist != '{}' AND id NOT IN (SELECT withheld.id FROM withheld)"
+        " ORDER BY modified DESC"
     )
-    return [row for row in rows if row["file"] == _path(workspace, row["name"])]
+    found = (Artifact._make((*row[:-1], json.loads(row[-1]))) for row in rows)
+    return [one for one in found if one.file == _path(workspace, one.name)]
 
 
-def own_ledger(files: list[sqlite3.Row], thread: Thread) -> sqlite3.Row | None:
+def ledger_items(workspace: Workspace, files: list[Artifact], thread: Thread) -> list[Item]:
+    """The conversation's own ledger, else the project's newest, else the user's newest."""
+    fresh = [one for one in files if one.kind == "ledger" and _is_kept_up(one)]
+    fresh.sort(key=lambda one: _is_user_wide(workspace, one))
+    one = _own_ledger(files, thread) or next(iter(fresh), None)
+    if not one:
+        return []
+    texts = [
+        "\n".join([_heading(one)] + [
+            f"{label}: {clip(entry, size)}"
+            for part, label in _LABELS.items() for entry in one.gist[part][:most]
+        ])
+        for most, size in ((8, 300), (3, 200), (1, 160))
+    ]  # fmt: skip
+    return [Item(one.id, "ledgers", _LEDGER, STATE + 15, texts, growth=[STATE + 10, STATE + 1])]
+
+
+def memory_items(files: list[Artifact], loaded: list[str]) -> list[Item]:
+    """The memory files that are not among those that the host loads by itself."""
+    known = set(map(os.path.realpath, loaded))
+    memories = [one for one in files if one.kind != "ledger"]
+    items = []
+    for one in [one for one in memories if os.path.realpath(one.file) not in known]:
+        text = one.gist["text"]
+        texts = [f"{_heading(one)}\n{_first_lines(text, size)}" for size in (3000, 1200, 400)]
+        items += [Item(one.id, "memory files", _MEMORY, MEMORY, texts)] if text else []
+    return items[:_MOST_MEMORY_FILES]
+
+
+def _own_ledger(files: list[Artifact], thread: Thread) -> Artifact | None:
     """The ledger that this conversation last wrote, or else read."""
-    ledgers = {row["file"]: row for row in files if row["kind"] == "ledger"}
+    ledgers = {one.file: one for one in files if one.kind == "ledger"}
     for action in (EDIT, READ) if ledgers else ():
         for call in reversed(thread.actions(action, 300)):
             for path in call.paths:
@@ -41,58 +83,22 @@ def own_ledger(files: list[sqlite3.Row], thread: Thread) -> sqlite3.Row | None:
     return None
 
 
-def ledger_items(workspace: Workspace, files: list[sqlite3.Row], thread: Thread) -> list[Item]:
-    """The conversation's own ledger, else the project's newest, else the user's newest."""
-    fresh = [row for row in files if row["kind"] == "ledger" and _is_kept_up(row)]
-    fresh.sort(key=lambda row: _is_user_wide(workspace, row))
-    row = own_ledger(files, thread) or next(iter(fresh), None)
-    if not row:
-        return []
-    gist = json.loads(row["gist"])
-    texts = [
-        "\n".join([_heading(row)] + [
-            f"{label}: {clip(entry, size)}"
-            for part, label in _LABELS.items() for entry in gist[part][:most]
-        ])
-        for most, size in ((8, 300), (3, 200), (1, 160))
-    ]  # fmt: skip
-    return [Item(_id(row), "ledgers", _LEDGER, STATE + 15, texts, growth=[STATE + 10, STATE + 1])]
-
-
-def memory_items(files: list[sqlite3.Row], loaded: list[str]) -> list[Item]:
-    """The memory files that are not among those that the host loads by itself."""
-    known = set(map(os.path.realpath, loaded))
-    rows = [row for row in files if row["kind"] != "ledger"]
-    items = []
-    for row in [row for row in rows if os.path.realpath(row["file"]) not in known]:
-        text = json.loads(row["gist"])["text"]
-        texts = [f"{_heading(row)}\n{_first_lines(text, size)}" for size in (3000, 1200, 400)]
-        items += [Item(_id(row), "memory files", _MEMORY, MEMORY, texts)] if text else []
-    return items[:_MOST_MEMORY_FILES]
-
-
 def _path(workspace: Workspace, name: str) -> str:
     return os.path.normpath(os.path.join(workspace.root, name))
 
 
-def _is_kept_up(row: sqlite3.Row) -> bool:
-    is_sample = any(
-        word in os.path.basename(row["name"]).lower() for word in ("template", "-example")
-    )
-    return time.time() - row["modified"] < _ABANDONED and not is_sample
+def _is_kept_up(one: Artifact) -> bool:
+    is_sample = any(word in os.path.basename(one.name).lower() for word in ("template", "-example"))
+    return time.time() - one.modified < _ABANDONED and not is_sample
 
 
-def _is_user_wide(workspace: Workspace, row: sqlite3.Row) -> bool:
-    return os.path.isabs(row["name"]) and not row["name"].startswith(workspace.project_folder)
+def _is_user_wide(workspace: Workspace, one: Artifact) -> bool:
+    return os.path.isabs(one.name) and not one.name.startswith(workspace.project_folder)
 
 
-def _id(row: sqlite3.Row) -> str:
-    return str(json.loads(row["documents"])[0])
-
-
-def _heading(row: sqlite3.Row) -> str:
-    when = local_day(row["modified"])
-    return f"[{short(_id(row))}] {row['name']}, written {when}:"
+def _heading(one: Artifact) -> str:
+    when = local_day(one.modified)
+    return f"[{short(one.id)}] {one.name}, written {when}:"
 
 
 def _first_lines(text: str, size: int) -> str:

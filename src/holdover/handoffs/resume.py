@@ -1,7 +1,4 @@
-"""Taking up a handoff: what the agent is told, and what its session inherits.
-
-Resuming on request, from the command line or by the agent's own call.
-"""
+"""Resuming a handoff: what the agent is told, and what its session inherits."""
 
 from __future__ import annotations
 

@@ -1,3 +1,5 @@
+"""Handoffs in `show` and `status`."""
+
 from __future__ import annotations
 
 from holdover.handoffs.model import StoredHandoff, with_prefix

@@ -1,7 +1,4 @@
-"""Writing a handoff as a YAML file.
-
-Writing a handoff's fields as a continuity ledger.
-"""
+"""Writing a handoff as a YAML file or a Markdown ledger."""
 
 from __future__ import annotations
 
@@ -35,6 +32,32 @@ def as_yaml(fields: dict[str, Any]) -> str:
     )
 
 
+def as_ledger(fields: dict[str, Any]) -> str:
+    """The Markdown of a ledger, in which the first of the next steps is the current one."""
+
+    def bullets(name: str, prefix: str = "- ", start: int = 0) -> list[str]:
+        return [prefix + _one_line(entry) for entry in fields.get(name, [])[start:]]
+
+    now = bullets("next_steps", "- Now: [->] ")[:1]
+    state = ["- Done:", *bullets("done", "  - [x] "), *now]
+    state += ["- Next:", *bullets("next_steps", "  - [ ] ", 1)]
+    place = [f"- {key.title()}: `{fields[key]}`" for key in ("branch", "commit") if key in fields]
+    sections = {
+        "Goal": ["- " + _one_line(fields["task_summary"])],
+        "Constraints": bullets("instructions"),
+        "Key Decisions": bullets("key_decisions"),
+        "State": state,
+        "Blockers": bullets("blockers"),
+        "Open Questions": bullets("open_questions", "- UNCONFIRMED: "),
+        "Working Set": [*place, *bullets("files")],
+        "Notes": [fields["notes"]] if fields.get("notes") else [],
+    }
+    title = _one_line(fields.get("topic") or fields["task_summary"])
+    blocks = [f"# Session: {title}\nUpdated: {fields['timestamp']}"]
+    blocks += ["\n".join([f"## {name}", *lines]) for name, lines in sections.items() if lines]
+    return "\n\n".join(blocks) + "\n"
+
+
 def path_for(fields: dict[str, Any], folder: str, *, is_ledger: bool = False) -> str:
     """A handoff's file in a folder: the one it has, or one named by date, topic and id."""
     ending = short(fields["id"]) + (".md" if is_ledger else ".yaml")
@@ -60,32 +83,6 @@ def remove_own_file(workspace: Workspace, handoff_id: str) -> None:
         for name in names_in(folder):
             if os.path.splitext(name)[0].endswith(f"_{short(handoff_id)}"):
                 remove(os.path.join(folder, name))
-
-
-def as_ledger(fields: dict[str, Any]) -> str:
-    """The Markdown of a ledger, in which the first of the next steps is the current one."""
-
-    def bullets(name: str, prefix: str = "- ", start: int = 0) -> list[str]:
-        return [prefix + _one_line(entry) for entry in fields.get(name, [])[start:]]
-
-    now = bullets("next_steps", "- Now: [->] ")[:1]
-    state = ["- Done:", *bullets("done", "  - [x] "), *now]
-    state += ["- Next:", *bullets("next_steps", "  - [ ] ", 1)]
-    place = [f"- {key.title()}: `{fields[key]}`" for key in ("branch", "commit") if key in fields]
-    sections = {
-        "Goal": ["- " + _one_line(fields["task_summary"])],
-        "Constraints": bullets("instructions"),
-        "Key Decisions": bullets("key_decisions"),
-        "State": state,
-        "Blockers": bullets("blockers"),
-        "Open Questions": bullets("open_questions", "- UNCONFIRMED: "),
-        "Working Set": [*place, *bullets("files")],
-        "Notes": [fields["notes"]] if fields.get("notes") else [],
-    }
-    title = _one_line(fields.get("topic") or fields["task_summary"])
-    blocks = [f"# Session: {title}\nUpdated: {fields['timestamp']}"]
-    blocks += ["\n".join([f"## {name}", *lines]) for name, lines in sections.items() if lines]
-    return "\n\n".join(blocks) + "\n"
 
 
 def _styled(value: Any) -> Any:

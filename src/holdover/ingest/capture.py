@@ -1,4 +1,4 @@
-"""The first step of every hook but the tool gate: bringing the journal up to this moment."""
+"""Capturing a hook's payload, and the transcript's new lines, in the journal."""
 
 from __future__ import annotations
 
@@ -14,7 +14,7 @@ from holdover.journal.pauses import Pauses
 from holdover.journal.recorder import Recorder
 from holdover.store.database import Transaction
 
-_READING_SHARE = 0.5  # of the hook's time; the other steps need the rest
+_READING_SHARE = 0.5  # of the hook's time; the other handlers need the rest
 _WHILE_USER_WAITS = 0.1  # seconds of backlog that a prompt or a request may be held up for
 
 

@@ -1,13 +1,11 @@
-"""How much of a transcript has been read.
-
-Reading a transcript into the journal, from where the last reading stopped.
-"""
+"""Reading a transcript into the journal incrementally, from a saved cursor."""
 
 from __future__ import annotations
 
 import json
 import os
 import time
+from math import inf
 from typing import Any, BinaryIO
 
 from holdover.hosts.base import Host, Transcript
@@ -23,9 +21,8 @@ from holdover.store.workspace import Workspace
 
 _ANCHOR = 400  # bytes
 _BATCH = 500_000  # bytes a transaction, so that other writers are never kept waiting for long
-_BACKLOG = 2_000_000  # bytes beyond which a reader in a hurry takes the newest part first
+_BACKLOG = 2_000_000  # bytes beyond which a reader with a deadline takes the newest part first
 _LONGEST_WAIT = 3_000_000  # bytes between a call and its result
-_NO_HURRY = float("inf")
 
 
 class Cursor:
@@ -38,6 +35,11 @@ class Cursor:
         self.anchor: str = values.get("anchor", "")  # a hash of the bytes before the offset
         self.gaps: list[list[int]] = values.get("gaps", [])  # start, end, skimmed up to
         self.state: dict[str, Any] = values.get("state", {})  # the host's own
+
+    def saved(self) -> str:
+        """As `threads.cursor` holds it."""
+        place = {"offset": self.offset, "base": self.base, "anchor": self.anchor}
+        return json.dumps(place | {"gaps": self.gaps, "state": self.state})
 
     def is_at_end(self, file: BinaryIO) -> bool:
         """Whether there is nothing to read."""
@@ -82,11 +84,11 @@ def read_transcript(workspace: Workspace, host: Host, transcript: Transcript) ->
     return thread
 
 
-def catch_up(workspace: Workspace, host: Host, thread: Thread, seconds: float = _NO_HURRY) -> None:
+def catch_up(workspace: Workspace, host: Host, thread: Thread, seconds: float = inf) -> None:
     """Read what is new for about this long.
 
-    Progress is saved with each batch. In a hurry the order is: the end of the file, the user's
-    words in the rest, and then the rest, newest first.
+    Progress is saved with each batch. With a deadline the order is: the end of the file, the
+    user's words in the rest, and then the rest, newest first.
     """
     reader = _Reader(workspace, host, thread, time.monotonic() + seconds)
     if reader.read_whole() or not os.path.isfile(thread.transcript):
@@ -131,7 +133,7 @@ class _Reader:
             self.cursor = cursor = Cursor(self.thread.cursor)
             cursor.check(file, self.thread.position)
             size = os.fstat(file.fileno()).st_size
-            if self.deadline != _NO_HURRY and size - cursor.offset > _BACKLOG:
+            if self.deadline != inf and size - cursor.offset > _BACKLOG:
                 cursor.skip_to(file, size - _BACKLOG // 2)
             more = self._read_end(file) or self._skim_gap(file) or self._fill_gap(file)
             self._save(cursor.base + cursor.offset)
@@ -214,7 +216,7 @@ class _Reader:
         self.skipped += state.pop("skipped", 0)
         self.recorder.finish()
         self.thread.update(
-            cursor=json.dumps(vars(self.cursor)),
+            cursor=self.cursor.saved(),
             position=max(position, self.thread.position),
             tokens=storable_count(state.pop("tokens", self.thread.tokens)),
             branch=state.pop("branch", self.thread.branch),

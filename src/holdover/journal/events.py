@@ -20,7 +20,7 @@ SUMMARY = "summary"  # the host's summary
 # Not stored. All is undone from the event with this key on, or else from the prompt that has the
 # same data["after"], the host's id for the record that a prompt follows.
 REWIND = "rewind"
-INJECTION = "injection"  # what Holdover added; action: the occasion
+INJECTION = "injection"  # what Holdover added; action: the event type
 
 # What a call does. Its text is given in each comment.
 SHELL = "shell"  # the command

@@ -11,6 +11,7 @@ WITHHELD = "[not stored: it may hold the content of a secret file]"
 _GAP = "\n[…]\n"
 _MARGIN = 1_000  # redacted beyond each cut, so that no secret is split before it is recognised
 _LONGEST_SCAN = 200_000
+_SEPARATORS = str.maketrans("\"'`;|&<>()=*", " " * 12)
 # Lines that say what was made or what broke, wherever they are in a long output.
 _TELLING_LINE = (
     r"(?m)^(?:\[\S+ (?:\(root-commit\) )?[0-9a-f]{7,}\] |https?://|(?:--- )?FAIL|ERROR |error[:\[])"
@@ -53,9 +54,6 @@ def names_secret_file(text: str) -> bool:
     """Whether a path or command names a file whose content must not be stored."""
     words = text.translate(_SEPARATORS).split()
     return any(is_secret_file(word) for word in words if not word.startswith("process."))
-
-
-_SEPARATORS = str.maketrans("\"'`;|&<>()=*", " " * 12)
 
 
 def _first_bytes(text: str, limit: int) -> str:

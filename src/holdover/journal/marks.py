@@ -16,7 +16,7 @@ CLAIMED = "claimed"  # the id of the last hook call that took a pending text, an
 REMINDED = "reminded"
 WARNED = "warned"  # the context window, and the highest share warned of in it
 GRADES = "grades"  # a subagent's claims, by fingerprint
-DOWNGRADED = "downgraded"  # the subagents whose false marks the parent has yet to hear of
+DOWNGRADED = "downgraded"  # the subagents whose false marks the parent is yet to be told of
 
 
 def read_mark(thread: Thread, name: str) -> str:

@@ -1,13 +1,11 @@
-"""The off switch. Each pause leaves its start and end behind, so nothing from it is read later.
-
-Whether the user has switched Holdover off, for callers that are not hooks.
-"""
+"""Pausing, disabling and excluded folders. A pause keeps its span, so it is never read later."""
 
 from __future__ import annotations
 
 import os
 import sys
 import time
+from typing import NamedTuple
 
 from holdover.store.config import Config
 from holdover.store.files import load_state, save_state
@@ -19,7 +17,29 @@ EVERYWHERE = "everywhere"
 FOREVER = 1e18
 _BY_USER, _BY_SWITCH, _BY_PURGE = "pause", "switch", "purge"
 
-Span = tuple[float, float, str]  # its start, its end and its cause
+
+class Span(NamedTuple):
+    """A stretch of time in which nothing is recorded."""
+
+    since: float
+    until: float
+    cause: str
+
+
+class Pauses:
+    """The stretches of time that one session of one project may not be recorded in."""
+
+    def __init__(self, home: str, project_id: str, session: str = "") -> None:
+        scopes = (EVERYWHERE, project_scope(project_id), session_scope(session))
+        self.spans = [span for scope in scopes for span in spans_of(home, scope)]
+
+    def cover(self, at: float) -> bool:
+        """Whether this time falls into a pause."""
+        return any(since <= at < until for since, until, _ in self.spans)
+
+    def touch(self, start: float, end: float) -> bool:
+        """Whether any pause overlaps this stretch of time."""
+        return any(since <= end and start < until for since, until, _ in self.spans)
 
 
 def project_scope(project_id: str) -> str:
@@ -30,22 +50,6 @@ def project_scope(project_id: str) -> str:
 def session_scope(session: str) -> str:
     """The scope of one session and its subagents."""
     return f"session-{stable_id(session)}"
-
-
-class Pauses:
-    """The stretches of time that one session of one project may not be recorded in."""
-
-    def __init__(self, home: str, project_id: str, session: str = "") -> None:
-        scopes = (EVERYWHERE, project_scope(project_id), session_scope(session))
-        self.spans = [span for scope in scopes for span in spans_of(home, scope)]
-
-    def cover(self, moment: float) -> bool:
-        """Whether this time falls into a pause."""
-        return any(since <= moment < until for since, until, _ in self.spans)
-
-    def touch(self, start: float, end: float) -> bool:
-        """Whether any pause overlaps this stretch of time."""
-        return any(since <= end and start < until for since, until, _ in self.spans)
 
 
 def is_paused(home: str, scope: str) -> bool:
@@ -70,7 +74,7 @@ def follow_switch(home: str, session: str, *, off: bool) -> None:
 
 def block_past(home: str, scope: str) -> None:
     """Keep everything that has happened in a scope from being read again."""
-    add_span(home, scope, (0.0, time.time(), _BY_PURGE))
+    add_span(home, scope, Span(0.0, time.time(), _BY_PURGE))
 
 
 def add_span(home: str, scope: str, span: Span) -> None:
@@ -80,7 +84,7 @@ def add_span(home: str, scope: str, span: Span) -> None:
 
 def spans_of(home: str, scope: str) -> list[Span]:
     """One scope's pauses, past and present."""
-    return [tuple(span) for span in load_state(_path(home, scope)) or ()]
+    return [Span(*span) for span in load_state(_path(home, scope)) or ()]
 
 
 def is_switched_off(workspace: Workspace, session: str = "") -> bool:
@@ -113,7 +117,7 @@ def _open(home: str, scope: str, cause: str) -> bool:
 
 def _close(home: str, scope: str, cause: str) -> bool:
     spans = spans_of(home, scope)
-    closed = [(s[0], time.time(), cause) if s[1:] == (FOREVER, cause) else s for s in spans]
+    closed = [s._replace(until=time.time()) if s[1:] == (FOREVER, cause) else s for s in spans]
     if closed != spans:
         save_state(_path(home, scope), closed)
     return closed != spans

@@ -1,4 +1,4 @@
-"""The one way into the journal: redacted, in order, and never twice."""
+"""Recording new events in the journal: redacted, in order, and never twice."""
 
 from __future__ import annotations
 
@@ -126,12 +126,8 @@ class Recorder:
         self.compactions += event.kind == kinds.COMPACTION
 
     def _complete_call(self, result: Event) -> None:
-        row = self.db.execute(
-            "SELECT * FROM events WHERE key = ? AND thread = ? AND status = '' AND state != ?",
-            (stable_id(result.key), self.thread.id, kinds.PURGED),
-        ).fetchone()
-        if row:
-            call = Event.from_row(row)
+        waiting = "key = ? AND thread = ? AND status = '' AND state != 'purged' LIMIT 1"
+        for call in table.load_events(self.db, waiting, stable_id(result.key), self.thread.id):
             complete_call(call, result)
             data = json.dumps(call.data)
             table.update(self.db, call.seq, status=call.status, output=call.output, data=data)

@@ -1,13 +1,13 @@
-"""Finding keys of any make: long random words, where their shape or their company tells.
-
-Taking secrets out of text before it is stored. Hashes and UUIDs are left alone.
-"""
+"""Redacting secrets (keys, tokens, passwords) before text is stored. Hashes and UUIDs stay."""
 
 from __future__ import annotations
 
 import re
 from itertools import pairwise
 from typing import Any
+
+REDACTED = "[redacted]"
+LONGEST_KEPT = 400_000  # characters; a hook has to finish any one text, or it never gets past it
 
 _SHORTEST = 20
 _SHORTEST_UNLABELLED = 32  # the ids of objects, which must stay, are nearly all shorter
@@ -18,27 +18,14 @@ _IN_WORDS = bytes(
 )
 _LABELS = (
     *("key", "token", "secret", "pass", "pwd", "auth", "credential", "sig=", "signature", "login"),
-    *(
-        "hvs.",
-        "dp.pt.",
-        "clave",
-        "chave",
-        "clé",
-        "schlüssel",
-        "ключ",
-        "токен",
-        "密钥",
-        "令牌",
-        "キー",
-    ),
+    *("hvs.", "dp.pt.", "clave", "chave", "clé", "schlüssel", "ключ", "токен"),
+    *("密钥", "令牌", "キー"),
 )
 _PUBLIC = ("sha1-", "sha256-", "sha384-", "sha512-", "toolu_", "call_", "msg_", "resp_")
 _MAKES = (
     *("shpat_", "shpss_", "dapi", "doo_v1_", "sbp_", "PMAK-", "xkeysib-", "ATATT", "pat-na1-"),
     "AGE-SECRET-KEY-",
 )
-REDACTED = "[redacted]"
-LONGEST_KEPT = 400_000  # characters; a hook has to finish any one text, or it never gets past it
 _SHORTEST_SECRET = 12  # of one that is a bare word
 _LONGEST_SECRET = 20_000
 
@@ -102,17 +89,6 @@ _SECRET_FILES = _KEY_FILES | {".envrc", ".netrc", ".pgpass", ".npmrc", ".pypirc"
 _SECRET_ENDINGS = (".env", ".pem", ".key", ".p12", ".pfx", ".jks", ".keystore", "-credentials")
 
 
-def keys_in(text: str) -> list[str]:
-    """The words that are keys, the longest first. Hashes and UUIDs are in one case, and stay."""
-    pieces = text.encode().translate(_IN_WORDS).split()
-    if max(map(len, pieces), default=0) < _SHORTEST:
-        return []
-    words = {piece.decode() for piece in pieces if len(piece) >= _SHORTEST}
-    telling = [word for word in words if word.startswith(_MAKES) or _is_random(word)]
-    telling.sort(key=lambda word: (-len(word), word))
-    return [word.lstrip("/") for word in telling[:_MOST_WORDS] if _is_key(word, text)]
-
-
 def redact(text: str) -> str:
     """The text with each key, token and password replaced, and safe to encode."""
     if len(text) < _SHORTEST_SECRET and (not text or text.isalnum()):  # most values of a call
@@ -128,7 +104,7 @@ def redact(text: str) -> str:
                 break
     if any(word in lowered and _may_assign(lowered, word) for word in _SECRET_WORDS):
         text = re.sub(_ASSIGNMENT, _redact_assignment, text)
-    for key in keys_in(text):
+    for key in _keys_in(text):
         text = text.replace(key, REDACTED)
     return text
 
@@ -167,6 +143,17 @@ def is_secret_file(path: str) -> bool:
     if name.startswith(".env."):
         return not name.endswith((".example", ".sample", ".template"))
     return name in _SECRET_FILES or name.endswith(_SECRET_ENDINGS)
+
+
+def _keys_in(text: str) -> list[str]:
+    """The words that are keys, the longest first. Hashes and UUIDs are in one case, and stay."""
+    pieces = text.encode().translate(_IN_WORDS).split()
+    if max(map(len, pieces), default=0) < _SHORTEST:
+        return []
+    words = {piece.decode() for piece in pieces if len(piece) >= _SHORTEST}
+    telling = [word for word in words if word.startswith(_MAKES) or _is_random(word)]
+    telling.sort(key=lambda word: (-len(word), word))
+    return [word.lstrip("/") for word in telling[:_MOST_WORDS] if _is_key(word, text)]
 
 
 def _is_random(word: str) -> bool:

@@ -1,4 +1,4 @@
-"""Every write to the `events` table. Callers redact first; `Recorder` does so for new events."""
+"""The `events` table and every write to it. Callers redact first, as `Recorder` does."""
 
 from __future__ import annotations
 
@@ -13,6 +13,12 @@ _COPY = (
     " data, output) SELECT"
 )
 _PURGE = "UPDATE events SET state = 'purged', text = '', data = '{}', output = '' WHERE seq = ?"
+
+
+def load_events(db: sqlite3.Connection, condition: str, *values: object) -> list[Event]:
+    """The events that meet a condition."""
+    rows = db.execute(f"SELECT * FROM events WHERE {condition}", values)
+    return [Event.from_row(row) for row in rows]
 
 
 def last_seq(db: sqlite3.Connection) -> int:

@@ -6,6 +6,7 @@ import sqlite3
 import time
 
 from holdover.journal.events import LIVE, Event
+from holdover.journal.table import load_events
 from holdover.store.errors import HoldoverError
 
 
@@ -71,31 +72,27 @@ class Thread:
 
     def first(self, kind: str, limit: int = 1) -> list[Event]:
         """The first live events of a kind."""
-        rows = self.db.execute(
-            "SELECT * FROM events WHERE thread = ? AND kind = ? AND state = ?"
-            " ORDER BY position, seq LIMIT ?",
-            (self.id, kind, LIVE, limit),
-        )
-        return [Event.from_row(row) for row in rows]
+        condition = "thread = ? AND kind = ? AND state = ? ORDER BY position, seq LIMIT ?"
+        return load_events(self.db, condition, self.id, kind, LIVE, limit)
 
     def actions(self, action: str, limit: int) -> list[Event]:
         """The last live events with an action, oldest first."""
         return self._select("action = ? AND action != '' AND state = ?", (action, LIVE), limit)
 
     def _select(self, condition: str, values: tuple[object, ...], limit: int) -> list[Event]:
-        rows = self.db.execute(
-            f"SELECT * FROM events WHERE thread = ? AND {condition}"
-            " ORDER BY position DESC, seq DESC LIMIT ?",
-            (self.id, *values, limit),
-        ).fetchall()
-        return [Event.from_row(row) for row in reversed(rows)]
+        newest = f"thread = ? AND {condition} ORDER BY position DESC, seq DESC LIMIT ?"
+        return load_events(self.db, newest, self.id, *values, limit)[::-1]
+
+
+def load_threads(db: sqlite3.Connection, condition: str, *values: object) -> list[Thread]:
+    """The threads that meet a condition."""
+    rows = db.execute(f"SELECT * FROM threads WHERE {condition}", values)
+    return [Thread(db, row) for row in rows]
 
 
 def find_thread(db: sqlite3.Connection, session: str, agent: str = "") -> Thread | None:
     """A session's thread, or one of its subagents'."""
-    query = "SELECT * FROM threads WHERE session = ? AND agent = ?"
-    row = db.execute(query, (session, agent)).fetchone()
-    return Thread(db, row) if row else None
+    return next(iter(load_threads(db, "session = ? AND agent = ?", session, agent)), None)
 
 
 def open_thread(db: sqlite3.Connection, host: str, session: str, agent: str = "") -> Thread:
@@ -111,14 +108,13 @@ def open_thread(db: sqlite3.Connection, host: str, session: str, agent: str = ""
 
 def recent_sessions(db: sqlite3.Connection, limit: int, *, since: float = 0.0) -> list[Thread]:
     """Sessions in which something happened, the most recently active first."""
-    query = "SELECT * FROM threads WHERE agent = '' AND updated > ? ORDER BY updated DESC LIMIT ?"
-    return [Thread(db, row) for row in db.execute(query, (since, limit))]
+    condition = "agent = '' AND updated > ? ORDER BY updated DESC LIMIT ?"
+    return load_threads(db, condition, since, limit)
 
 
 def session_named(db: sqlite3.Connection, prefix: str) -> Thread:
     """The one session or subagent whose id starts like this."""
-    query = "SELECT * FROM threads WHERE instr(iif(agent = '', session, agent), ?) = 1"
-    found = [Thread(db, row) for row in db.execute(query, (prefix,)).fetchall()]
+    found = load_threads(db, "instr(iif(agent = '', session, agent), ?) = 1", prefix)
     found = [one for one in found if (one.agent or one.session) == prefix] or found
     if len(found) != 1:
         cause = "Several sessions have" if found else "No session has"

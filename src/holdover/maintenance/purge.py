@@ -1,14 +1,10 @@
-"""What a purge is asked to erase: one thing, a session or a project.
-
-Erasing one thing, a session or a project from the home, for good.
-"""
+"""Purging one thing, a session or a project from the home, for good."""
 
 from __future__ import annotations
 
 import json
 import os
 import sqlite3
-from collections.abc import Mapping
 from contextlib import ExitStack
 from dataclasses import dataclass, field
 from typing import Any
@@ -17,9 +13,9 @@ from holdover.handoffs.model import set_columns
 from holdover.handoffs.write import remove_own_file
 from holdover.journal import events as kinds
 from holdover.journal import table
-from holdover.journal.events import CALL, INJECTION, SUMMARY
 from holdover.journal.pauses import block_past, project_scope, session_scope
 from holdover.journal.threads import purge_threads
+from holdover.maintenance.forget import Entry
 from holdover.maintenance.purge_copies import Traces, clear_files, rewrite
 from holdover.memory import model
 from holdover.memory.corrections import acknowledgements
@@ -44,10 +40,58 @@ _HANDOFFS = """
     FROM handoffs LEFT JOIN sync_handoffs USING (id)"""
 
 
-class PurgeTarget:
+@dataclass
+class Erased:
+    """What a purge removed, and the hosts' own transcripts that still hold it."""
+
+    memories: int = 0
+    events: int = 0
+    transcripts: list[str] = field(default_factory=list)
+
+    def as_json(self) -> dict[str, object]:
+        """As `forget --purge --json` prints it."""
+        return {"memories": self.memories, "events": self.events, "transcripts": self.transcripts}
+
+
+def subject_of(workspace: Workspace, entry: Entry | None) -> str:
+    """What a purge would erase, for asking the user."""
+    if entry is None:
+        return f"everything stored about {workspace.root}"
+    if entry["kind"] in ("session", "subagent"):
+        return f"the {entry['kind']} {entry['id']}"
+    return f"[{short(entry['id'])}] “{clip(entry['text'], 80)}”"
+
+
+def purge(workspace: Workspace, entry: Entry | None) -> Erased:
+    """Erase what `show` found, or else the project. Running it again completes a broken-off one.
+
+    Whatever quotes the text is erased whole, since a transcript that is read again would undo
+    a partial change. Bring the journal up to date first, or a quotation could arrive later.
+    """
+    target = _Target(workspace, entry)
+    if entry is None:
+        block_past(workspace.home, project_scope(workspace.project_id))
+    elif target.sessions:
+        block_past(workspace.home, session_scope(entry["id"]))
+    eraser = _Eraser(target)
+    with ExitStack() as stack:
+        travels = any(memory.scope == USER_SCOPE for memory in target.memories)
+        others = [stack.enter_context(other) for other in workspace.other_projects() if travels]
+        # Quotations go first: once the original is blank, nothing could find them.
+        for place in (*others, workspace):
+            clear_files(place, target.traces, whole_project=entry is None and place is workspace)
+            eraser.erase(place, with_user_scope=place is workspace)
+        for db in (*(other.db for other in others), *workspace.databases()):
+            rewrite(db)
+    erased = eraser.erased
+    erased.transcripts = sorted(filter(os.path.exists, set(erased.transcripts)))
+    return erased
+
+
+class _Target:
     """The memories, sessions and traces of what `show` found, or without that, of the project."""
 
-    def __init__(self, workspace: Workspace, entry: Mapping[str, Any] | None) -> None:
+    def __init__(self, workspace: Workspace, entry: Entry | None) -> None:
         self.workspace, self.traces = workspace, Traces()
         self.sessions: set[str] = set()
         self.memories: list[Memory] = []
@@ -58,10 +102,10 @@ class PurgeTarget:
             raise HoldoverError(f"This project's store does not hold {entry['id']}; {cure}")
         self.traces.add_ids(memory.id for memory in self.memories)
         for memory in self.memories:
-            if entry or memory.scope == model.USER_SCOPE:  # else all that could quote it goes too
+            if entry or memory.scope == USER_SCOPE:  # else all that could quote it goes too
                 self._add_wordings(memory)
 
-    def _is_here(self, entry: Mapping[str, Any]) -> bool:
+    def _is_here(self, entry: Entry) -> bool:
         if entry["kind"] == "memory":
             self.memories = select(self.workspace, "id = ?", entry["id"])
             return bool(self.memories)
@@ -91,7 +135,7 @@ class PurgeTarget:
                 self.traces.add_ids(self._column(query, name))
         return bool(self._column(threads, name))
 
-    def _item(self, entry: Mapping[str, Any]) -> bool:
+    def _item(self, entry: Entry) -> bool:
         self._add_message(entry["id"], entry["text"])
         if entry["kind"] not in (kinds.INJECTION, kinds.SUMMARY):  # these only quote others
             for text in (entry["text"], entry.get("output", "")):
@@ -124,52 +168,8 @@ class PurgeTarget:
         return [row[0] for row in self.workspace.db.execute(query, values)]
 
 
-@dataclass
-class Erased:
-    """What a purge removed, and the hosts' own transcripts that still hold it."""
-
-    memories: int = 0
-    events: int = 0
-    transcripts: list[str] = field(default_factory=list)
-
-
-def subject_of(workspace: Workspace, entry: Mapping[str, Any] | None) -> str:
-    """What a purge would erase, for asking the user."""
-    if entry is None:
-        return f"everything stored about {workspace.root}"
-    if entry["kind"] in ("session", "subagent"):
-        return f"the {entry['kind']} {entry['id']}"
-    return f"[{short(entry['id'])}] “{clip(entry['text'], 80)}”"
-
-
-def purge(workspace: Workspace, entry: Mapping[str, Any] | None) -> Erased:
-    """Erase what `show` found, or else the project. Running it again completes a broken-off one.
-
-    Whatever quotes the text is erased whole, since a transcript that is read again would undo
-    a partial change. Bring the journal up to date first, or a quotation could arrive later.
-    """
-    target = PurgeTarget(workspace, entry)
-    if entry is None:
-        block_past(workspace.home, project_scope(workspace.project_id))
-    elif target.sessions:
-        block_past(workspace.home, session_scope(entry["id"]))
-    eraser = _Eraser(target)
-    with ExitStack() as stack:
-        travels = any(memory.scope == USER_SCOPE for memory in target.memories)
-        others = [stack.enter_context(other) for other in workspace.other_projects() if travels]
-        # Quotations go first: once the original is blank, nothing could find them.
-        for place in (*others, workspace):
-            clear_files(place, target.traces, whole_project=entry is None and place is workspace)
-            eraser.erase(place, with_user_scope=place is workspace)
-        for db in (*(other.db for other in others), *workspace.databases()):
-            rewrite(db)
-    erased = eraser.erased
-    erased.transcripts = sorted(filter(os.path.exists, set(erased.transcripts)))
-    return erased
-
-
 class _Eraser:
-    def __init__(self, target: PurgeTarget) -> None:
+    def __init__(self, target: _Target) -> None:
         self.traces, self.sessions, self.erased = target.traces, target.sessions, Erased()
 
     def erase(self, place: Workspace, *, with_user_scope: bool) -> None:
@@ -208,7 +208,7 @@ class _Eraser:
         doomed, touched = [], set()
         for row in db.execute(_EVENTS):
             # A host's summary retells in other words whatever came before it.
-            if self._goes(row) or (row["kind"] == SUMMARY and row["thread"] in touched):
+            if self._goes(row) or (row["kind"] == kinds.SUMMARY and row["thread"] in touched):
                 doomed.append(row["seq"])
                 touched.add(row["thread"])
                 self.erased.transcripts.append(row["transcript"])
@@ -221,7 +221,9 @@ class _Eraser:
         if event["id"] in self.traces.ids or event["session"] in self.sessions:
             return True
         text = event["whole"]
-        is_ours = event["kind"] == INJECTION or (event["kind"] == CALL and "holdover" in text)
+        is_ours = event["kind"] == kinds.INJECTION or (
+            event["kind"] == kinds.CALL and "holdover" in text
+        )
         return self.traces.are_quoted_in(text) or self.traces.are_cited_in(text, nearby=is_ours)
 
     def _documents(self, place: Workspace) -> None:

@@ -1,7 +1,4 @@
-"""Rebuilding a damaged database: a backup, the rows that can be read, and all that is derived.
-
-Reading what can still be read from a damaged database file.
-"""
+"""Repairing a damaged database: back it up, salvage its rows, and rebuild what is derived."""
 
 from __future__ import annotations
 
@@ -58,54 +55,6 @@ def repair(workspace: Workspace) -> list[str]:
     return report
 
 
-def open_damaged(copy: Path, template: sqlite3.Connection) -> sqlite3.Connection:
-    """Open a scratch copy. If its first page is lost, it is given the template's schema."""
-    try:
-        return _open(copy)
-    except sqlite3.DatabaseError:
-        _graft_schema(copy, template)
-        return _open(copy)
-
-
-class Rows:
-    """The readable rows of one table. Afterwards, `is_whole` tells whether that was all."""
-
-    def __init__(self, db: sqlite3.Connection, table: str, key: list[str] | None) -> None:
-        self.db, self.table, self.key = db, table, key
-        self.is_whole = True
-
-    def __iter__(self) -> Iterator[sqlite3.Row]:
-        if self.key is None:
-            yield from self._by_rowid()
-            return
-        yield from self._until_error(f"SELECT * FROM {self.table} NOT INDEXED")
-        if not self.is_whole:  # the rows beyond the damage
-            order = ", ".join(f"{column} DESC" for column in self.key)
-            yield from self._until_error(f"SELECT * FROM {self.table} ORDER BY {order}")
-
-    def _until_error(self, query: str, *values: int) -> Iterator[sqlite3.Row]:
-        try:
-            yield from self.db.execute(query, values)
-        except sqlite3.DatabaseError:
-            self.is_whole = False
-
-    def _by_rowid(self) -> Iterator[sqlite3.Row]:
-        """One row a query, since an error also takes the row before it."""
-        query = f"SELECT rowid, * FROM {self.table} WHERE rowid >= ? ORDER BY rowid LIMIT 1"
-        start, misses = 0, 0
-        while start < 1 << 62:
-            try:
-                row = self.db.execute(query, (start,)).fetchone()
-            except sqlite3.DatabaseError:
-                self.is_whole, misses = False, misses + 1
-                start += 1 << max(0, misses - _SINGLE_STEPS)
-                continue
-            if row is None:
-                return
-            yield row
-            start, misses = max(start, row[0]) + 1, 0
-
-
 def _is_damaged(path: Path) -> bool:
     try:
         with closing(database.connect(str(path))) as db:
@@ -136,7 +85,7 @@ def _rebuild(path: Path, backup: Path) -> list[str]:
         tempfile.TemporaryDirectory(dir=backup.parent) as scratch,
         closing(database.connect(os.path.join(scratch, "fresh.db"))) as fresh,
     ):
-        with closing(open_damaged(_copy(backup, Path(scratch)), fresh)) as damaged:
+        with closing(_open_damaged(_copy(backup, Path(scratch)), fresh)) as damaged:
             report = _copy_tables(damaged, fresh)
         _replace(path, fresh)
     return report
@@ -172,7 +121,7 @@ def _copy_rows(
 ) -> tuple[int, bool]:
     columns = fresh.execute(f"PRAGMA table_info({table})").fetchall()
     key = [column["name"] for column in sorted(columns, key=lambda c: c["pk"]) if column["pk"]]
-    rows, count = Rows(damaged, table, key if is_keyed else None), 0
+    rows, count = _Rows(damaged, table, key if is_keyed else None), 0
     for row in rows:
         fields = dict(row)
         names = [column["name"] for column in columns if column["name"] in fields]
@@ -226,6 +175,54 @@ def _index_again(workspace: Workspace) -> None:
         "SELECT subject, utility FROM utilities"
     ).fetchall():
         set_utility(workspace.db, subject, utility)
+
+
+def _open_damaged(copy: Path, template: sqlite3.Connection) -> sqlite3.Connection:
+    """Open a scratch copy. If its first page is lost, it is given the template's schema."""
+    try:
+        return _open(copy)
+    except sqlite3.DatabaseError:
+        _graft_schema(copy, template)
+        return _open(copy)
+
+
+class _Rows:
+    """The readable rows of one table. Afterwards, `is_whole` tells whether that was all."""
+
+    def __init__(self, db: sqlite3.Connection, table: str, key: list[str] | None) -> None:
+        self.db, self.table, self.key = db, table, key
+        self.is_whole = True
+
+    def __iter__(self) -> Iterator[sqlite3.Row]:
+        if self.key is None:
+            yield from self._by_rowid()
+            return
+        yield from self._until_error(f"SELECT * FROM {self.table} NOT INDEXED")
+        if not self.is_whole:  # the rows beyond the damage
+            order = ", ".join(f"{column} DESC" for column in self.key)
+            yield from self._until_error(f"SELECT * FROM {self.table} ORDER BY {order}")
+
+    def _until_error(self, query: str, *values: int) -> Iterator[sqlite3.Row]:
+        try:
+            yield from self.db.execute(query, values)
+        except sqlite3.DatabaseError:
+            self.is_whole = False
+
+    def _by_rowid(self) -> Iterator[sqlite3.Row]:
+        """One row a query, since an error also takes the row before it."""
+        query = f"SELECT rowid, * FROM {self.table} WHERE rowid >= ? ORDER BY rowid LIMIT 1"
+        start, misses = 0, 0
+        while start < 1 << 62:
+            try:
+                row = self.db.execute(query, (start,)).fetchone()
+            except sqlite3.DatabaseError:
+                self.is_whole, misses = False, misses + 1
+                start += 1 << max(0, misses - _SINGLE_STEPS)
+                continue
+            if row is None:
+                return
+            yield row
+            start, misses = max(start, row[0]) + 1, 0
 
 
 def _open(path: Path) -> sqlite3.Connection:

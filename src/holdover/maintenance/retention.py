@@ -1,7 +1,4 @@
-"""Letting go of old tool output, unused automatic memories and the notes of past sessions.
-
-Keeping the home small: what expires, and when that is looked into.
-"""
+"""Retention: expiring old tool output, unused automatic memories and past sessions' files."""
 
 from __future__ import annotations
 
@@ -9,11 +6,7 @@ import os
 import time
 from collections.abc import Callable
 
-from holdover.hook_context import (
-    HookContext,
-    Notice,
-    Results,
-)
+from holdover.hook_context import HookContext, Notice, Results
 from holdover.journal.table import expire_outputs
 from holdover.memory.edit import retire
 from holdover.memory.model import EXPIRED, HOLDOVER
@@ -30,10 +23,37 @@ _BATCH = 500  # rows, or pages
 _EXPIRED = """state = 'live' AND by = 'holdover' AND author = '' AND NOT pinned AND NOT shared AND (
     utility <= 0 AND max(updated, used) < ? OR type = 'OPEN_THREAD' AND max(at, used) < ?
 )"""
-_TIDY_EVERY = 86_400
 _HOOK_SECONDS = 0.1
 _LARGE = 1_000_000_000  # bytes of one project
 _CURE = "Lower retention.tool_output_days and run `holdover index`, or purge old sessions."
+
+
+def tidy_daily(ctx: HookContext) -> Results:
+    """Once a day: tidy a little, and warn of a project that has grown large."""
+    workspace = ctx.workspace
+    stamp = os.path.join(workspace.project_folder, "tidied")
+    is_done = os.path.exists(stamp) and abs(time.time() - os.path.getmtime(stamp)) < _DAY
+    if is_done or ctx.is_preview:
+        return
+    sweep = Sweep(workspace, min(_HOOK_SECONDS, ctx.time_left() / 3))
+    sweep.run()
+    if sweep.in_time():  # otherwise the next session goes on with it
+        save_state(stamp, time.time())
+        for finding in doctor(workspace):
+            yield Notice(f"Holdover: {finding.detail}. {finding.cure}")
+
+
+def index(workspace: Workspace, progress: Callable[[str], None]) -> dict[str, int]:
+    """Let go of all that has expired."""
+    progress("Tidying")
+    return Sweep(workspace, float("inf")).run()
+
+
+def doctor(workspace: Workspace) -> list[Finding]:
+    """A warning, if the project has grown large."""
+    size = size_of(workspace.project_folder)
+    detail = f"this project's data takes {size / 1e9:.1f} GB"
+    return [Finding("Disk", detail, _CURE)] if size >= _LARGE else []
 
 
 class Sweep:
@@ -66,9 +86,6 @@ class Sweep:
             self._cutoff(settings.RETENTION_MEMORY_DAYS),
             self._cutoff(settings.RETENTION_OPEN_THREAD_DAYS),
         )
-        any_due = f"SELECT 1 FROM memories WHERE {_EXPIRED} LIMIT 1"
-        if not any(db.execute(any_due, cutoffs).fetchone() for db in self.workspace.databases()):
-            return 0
         count = 0
         while self.in_time() and (due := select(self.workspace, f"{_EXPIRED} LIMIT 20", *cutoffs)):
             for memory in due:
@@ -94,31 +111,3 @@ class Sweep:
                     remove(path)
             except OSError:  # another session's sweep was quicker
                 continue
-
-
-def tidy_daily(ctx: HookContext) -> Results:
-    """Once a day: tidy a little, and warn of a project that has grown large."""
-    workspace = ctx.workspace
-    stamp = os.path.join(workspace.project_folder, "tidied")
-    is_done = os.path.exists(stamp) and abs(time.time() - os.path.getmtime(stamp)) < _TIDY_EVERY
-    if is_done or ctx.is_preview:
-        return
-    sweep = Sweep(workspace, min(_HOOK_SECONDS, ctx.time_left() / 3))
-    sweep.run()
-    if sweep.in_time():  # otherwise the next session goes on with it
-        save_state(stamp, time.time())
-        for finding in doctor(workspace):
-            yield Notice(f"Holdover: {finding.detail}. {finding.cure}")
-
-
-def index(workspace: Workspace, progress: Callable[[str], None]) -> dict[str, int]:
-    """Let go of all that has expired."""
-    progress("Tidying")
-    return Sweep(workspace, float("inf")).run()
-
-
-def doctor(workspace: Workspace) -> list[Finding]:
-    """A warning, if the project has grown large."""
-    size = size_of(workspace.project_folder)
-    detail = f"this project's data takes {size / 1e9:.1f} GB"
-    return [Finding("Disk", detail, _CURE)] if size >= _LARGE else []

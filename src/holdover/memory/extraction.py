@@ -4,11 +4,12 @@ from __future__ import annotations
 
 import time
 from collections.abc import Callable
+from math import inf
 
-from holdover.journal.events import CHECK, TODO, Event
-from holdover.journal.table import last_seq
+from holdover.journal.events import CHECK, TODO
+from holdover.journal.table import last_seq, load_events
 from holdover.journal.test_results import FAILED, verdict
-from holdover.journal.threads import Thread
+from holdover.journal.threads import Thread, load_threads
 from holdover.memory.edit import retract
 from holdover.memory.from_prompts import apply_prompt
 from holdover.memory.from_tool_calls import note_loose_ends, save_fixes
@@ -20,10 +21,9 @@ from holdover.store.database import Transaction
 from holdover.store.workspace import Workspace
 from holdover.text.rule_cues import may_matter
 
-_NO_HURRY = float("inf")
 _BATCH = 2_000  # events
 _IDLE = 3600.0  # seconds after which a session that was never ended is taken to be over
-RECENT_SESSIONS = 30  # sessions among which a hook looks for one to study
+RECENT_SESSIONS = 30  # sessions among which a hook looks for an unprocessed one
 _RECENT_CHECKS = 600
 EXTRACTED = "lessons"  # in `index_state`: the last event that was looked through
 
@@ -38,13 +38,13 @@ def index(workspace: Workspace, progress: Callable[[str], None]) -> dict[str, in
     return {"memories": count}
 
 
-def extract_from_prompts(workspace: Workspace, seconds: float = _NO_HURRY) -> list[Saved]:
+def extract_from_prompts(workspace: Workspace, seconds: float = inf) -> list[Saved]:
     """Act on the messages that are new in the journal, for about this long."""
     db, deadline, saved = workspace.db, time.monotonic() + seconds, []
     done, last = read_state(db, EXTRACTED, 0), last_seq(db)
     while done < last and time.monotonic() < deadline:
         # Outside hooks all are taken at once, so that a correction follows what it corrects.
-        end = last if seconds == _NO_HURRY else min(last, done + _BATCH)
+        end = last if seconds == inf else min(last, done + _BATCH)
         rows = db.execute(
             "SELECT seq, substr(text, 1, 6000) FROM events NOT INDEXED WHERE seq > ? AND seq <= ?"
             " AND kind = 'prompt' AND state = 'live' AND NOT copy ORDER BY at, seq",
@@ -52,20 +52,10 @@ def extract_from_prompts(workspace: Workspace, seconds: float = _NO_HURRY) -> li
         )
         if settings.MEMORY_FROM_PROMPTS.of(workspace.config):
             for seq in [seq for seq, text in rows if may_matter(text)]:
-                saved += _hear(workspace, seq)
+                saved += _extract_from_prompt(workspace, seq)
         rows.close()
         write_state(db, EXTRACTED, done := end)
     return saved
-
-
-def _hear(workspace: Workspace, seq: int) -> list[Saved]:
-    with Transaction(workspace.db) as db:
-        prompt = Event.from_row(db.execute("SELECT * FROM events WHERE seq = ?", (seq,)).fetchone())
-        row = db.execute("SELECT * FROM threads WHERE id = ?", (prompt.thread,)).fetchone()
-        # A name means that several people speak, and then none of them need be the user.
-        if row["agent"] or prompt.data.get("name"):
-            return []
-        return apply_prompt(workspace, Thread(db, row), prompt)
 
 
 def drop_rewound(workspace: Workspace, thread: Thread) -> None:
@@ -79,35 +69,40 @@ def drop_rewound(workspace: Workspace, thread: Thread) -> None:
 
 
 def unprocessed_sessions(workspace: Workspace, among: int) -> list[Thread]:
-    """Sessions that are over and have changed since they were studied, newest first."""
+    """Sessions that are over and have changed since they were processed, newest first."""
     rows = workspace.db.execute(
         "SELECT recent.* FROM (SELECT * FROM threads WHERE agent = '' AND updated > 0"
         " ORDER BY updated DESC LIMIT ?) AS recent"
-        " LEFT JOIN studied_threads AS studied ON thread = id"
-        " WHERE recent.updated > coalesce(studied.updated, 0) AND (ended OR recent.updated < ?)"
+        " LEFT JOIN studied_threads AS processed ON thread = id"
+        " WHERE recent.updated > coalesce(processed.updated, 0) AND (ended OR recent.updated < ?)"
         " ORDER BY recent.updated DESC",
-        (among, _NO_HURRY if among < 0 else time.time() - _IDLE),
+        (among, inf if among < 0 else time.time() - _IDLE),
     )
     return [Thread(workspace.db, row) for row in rows]
 
 
-def _has_failed_check(thread: Thread) -> bool:
-    if not (checks := thread.actions(CHECK, _RECENT_CHECKS)):
-        return False
-    return any(verdict(check) == FAILED for check in checks)
-
-
 def extract_from_session(workspace: Workspace, thread: Thread) -> int:
+    """Save the fixes that a session found and the work that it left open, and count them."""
     count = 0
     drop_rewound(workspace, thread)
     is_over = bool(thread.ended) or thread.updated < time.time() - _IDLE
     if settings.MEMORY_FROM_PATTERNS.of(workspace.config):
-        if _has_failed_check(thread):
+        if any(verdict(check) == FAILED for check in thread.actions(CHECK, _RECENT_CHECKS)):
             count += save_fixes(workspace, thread)
         if thread.actions(TODO, 1):
             todos = {todo.text: todo.is_open for todo in current_todos(thread)}
             count += note_loose_ends(workspace, thread, todos) if is_over else 0
     if is_over:
-        studied = "INSERT OR REPLACE INTO studied_threads VALUES (?, ?)"
-        workspace.db.execute(studied, (thread.id, thread.updated))
+        statement = "INSERT OR REPLACE INTO studied_threads VALUES (?, ?)"
+        workspace.db.execute(statement, (thread.id, thread.updated))
     return count
+
+
+def _extract_from_prompt(workspace: Workspace, seq: int) -> list[Saved]:
+    with Transaction(workspace.db) as db:
+        (prompt,) = load_events(db, "seq = ?", seq)
+        (thread,) = load_threads(db, "id = ?", prompt.thread)
+        # A name means that several people speak, and then none of them need be the user.
+        if thread.agent or prompt.data.get("name"):
+            return []
+        return apply_prompt(workspace, thread, prompt)

@@ -1,12 +1,8 @@
-"""The memories that begin a session, and those that join a restore."""
+"""Hook handlers that inject memories, and save new ones from prompts and sessions."""
 
 from __future__ import annotations
 
-from holdover.hook_context import (
-    HookContext,
-    Notice,
-    Results,
-)
+from holdover.hook_context import HookContext, Notice, Results
 from holdover.memory.extraction import (
     RECENT_SESSIONS,
     drop_rewound,

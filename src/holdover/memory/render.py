@@ -1,4 +1,4 @@
-"""Choosing memories to offer unasked. Only the user's own words stand outside a fence."""
+"""Choosing the memories to inject at a start or restore. Only the user's words go unfenced."""
 
 from __future__ import annotations
 
@@ -45,7 +45,7 @@ _UNTRIED = (
 
 def opening_items(ctx: HookContext) -> list[Item]:
     """What a session starts with."""
-    workspace, sift = ctx.workspace, _Sifter(ctx)
+    workspace, novel = ctx.workspace, _NoveltyFilter(ctx)
     days = settings.RETENTION_OPEN_THREAD_DAYS.of(workspace.config)
     since = time.time() - days * _DAY if days else 0.0
     threads = [m for m in _best(workspace, model.OPEN_THREAD, _MOST_OPEN) if m.at > since]
@@ -54,19 +54,19 @@ def opening_items(ctx: HookContext) -> list[Item]:
     others = [m for kind in kinds for m in _best(workspace, kind, 2 * _MOST_KNOWN)]
     known = sorted(filter(_is_worth_telling, others), key=_worth, reverse=True)
     return [
-        *_items(workspace, sift(_preferences(workspace)), _PREFERENCES, MEMORY + 9),
-        *_items(workspace, _with_newcomer(workspace, known, sift), _KNOWN, MEMORY + 1),
-        *_items(workspace, sift(_newest(threads))[:_MOST_OPEN], _OPEN, MEMORY + 2),
+        *_items(workspace, novel(_preferences(workspace)), _PREFERENCES, MEMORY + 9),
+        *_items(workspace, _with_newcomer(workspace, known, novel), _KNOWN, MEMORY + 1),
+        *_items(workspace, novel(_newest(threads))[:_MOST_OPEN], _OPEN, MEMORY + 2),
     ]
 
 
 def restored_items(ctx: HookContext) -> list[Item]:
     """What a conversation had before its compaction, or needs for its current request."""
-    workspace, sift = ctx.workspace, _Sifter(ctx)
+    workspace, novel = ctx.workspace, _NoveltyFilter(ctx)
     relevant = _bearing_on(workspace, _request(ctx)) if select(workspace, _ANY_FACT) else []
     return [
-        *_items(workspace, sift(_preferences(workspace)), _PREFERENCES, MEMORY + 9),
-        *_items(workspace, sift(relevant)[:_MOST_RELEVANT], _KNOWN, MEMORY + 1),
+        *_items(workspace, novel(_preferences(workspace)), _PREFERENCES, MEMORY + 9),
+        *_items(workspace, novel(relevant)[:_MOST_RELEVANT], _KNOWN, MEMORY + 1),
     ]
 
 
@@ -85,7 +85,7 @@ def _bearing_on(workspace: Workspace, request: str) -> list[Memory]:
     return [m for m in near if not _is_preference(m) and m.type != model.OPEN_THREAD]
 
 
-class _Sifter:
+class _NoveltyFilter:
     """Drops what the host loads by itself, and what the hook is offering in other ways."""
 
     def __init__(self, ctx: HookContext) -> None:
@@ -121,13 +121,15 @@ def _left_to_handoffs(ctx: HookContext, memory: Memory) -> bool:
     return memory.by == model.HOLDOVER and is_covered
 
 
-def _with_newcomer(workspace: Workspace, known: list[Memory], sift: _Sifter) -> list[Memory]:
+def _with_newcomer(
+    workspace: Workspace, known: list[Memory], novel: _NoveltyFilter
+) -> list[Memory]:
     """The last place goes to an untried memory, or proven ones would keep every other out."""
-    best = sift(known)[:_MOST_KNOWN]
+    best = novel(known)[:_MOST_KNOWN]
     if len(best) < _MOST_KNOWN or not all(memory.utility > 0 for memory in best):
         return best
     untried = select(workspace, _UNTRIED, _MOST_KNOWN)
-    newest = sift(_newest(list(filter(_is_worth_telling, untried))))[:1]
+    newest = novel(_newest(list(filter(_is_worth_telling, untried))))[:1]
     return best[: _MOST_KNOWN - len(newest)] + newest
 
 

@@ -1,7 +1,4 @@
-"""Saving a memory: as a new one, as another occurrence of an old one, or as its correction.
-
-Finding the memories that are about the same as a text.
-"""
+"""Saving a memory: as a new one, merged with a duplicate, or as a correction."""
 
 from __future__ import annotations
 
@@ -57,7 +54,7 @@ def save(
 ) -> Saved:
     """Save a draft. `cosines` compares a text with others, where there is a sentence model."""
     old = _correctable(workspace, supersedes, draft) if supersedes else None
-    # The team gets a correction that the user made by name, but none overheard or an agent's.
+    # The team gets a correction that the user made by name, but none extracted or an agent's.
     if old and old.shared and draft.is_users_word and draft.scope == model.PROJECT_SCOPE:
         draft.shared = True
     scores: dict[str, float] = {}
@@ -93,9 +90,9 @@ def save_derived(workspace: Workspace, draft: Memory, thread: Thread, event: Eve
         return None
     if select(workspace, "id = ?", draft.id):  # said again in the same session
         draft.id = stable_id(draft.id, event.id)
-    heard = "SELECT memory FROM memory_occurrences WHERE session = ? AND event = ? AND wording = ?"
+    said = "SELECT memory FROM memory_occurrences WHERE session = ? AND event = ? AND wording = ?"
     if select(
-        workspace, f"id IN ({heard}) OR id = ?", draft.session, event.id, draft.content, draft.id
+        workspace, f"id IN ({said}) OR id = ?", draft.session, event.id, draft.content, draft.id
     ):
         return None
     return save(workspace, draft)

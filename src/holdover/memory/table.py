@@ -1,7 +1,4 @@
-"""Reading memories, from the project's database and the user's alike.
-
-The one way in which a memory is written: its row, a version, and its place in the index.
-"""
+"""The tables of memories, their versions and occurrences, in the project's and the user's scope."""
 
 from __future__ import annotations
 
@@ -191,13 +188,12 @@ def _row(memory: Memory) -> list[object]:
 
 
 def _document(memory: Memory) -> Document:
-    document = Document(
+    return Document(
         memory.id, MEMORY, memory.content, at=memory.at, title=memory.context,
         session=memory.session, speaker=memory.speaker, type=memory.type, marker=memory.marker,
         files=list(memory.files), tags=memory.tags, volunteered=not memory.tentative,
+        utility=memory.utility,
     )  # fmt: skip
-    document.utility = memory.utility
-    return document
 
 
 def _as_json(value: object) -> str:

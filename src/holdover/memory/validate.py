@@ -1,4 +1,4 @@
-"""Making what someone wants remembered fit to store: checked, redacted and typed."""
+"""Validating a new memory: its limits, redaction, type, tags and files."""
 
 from __future__ import annotations
 

@@ -1,7 +1,4 @@
-"""How far the journal bears out what an agent wants remembered. Its say-so counts for nothing.
-
-Noticing that the files which a memory is about have changed.
-"""
+"""Verifying an agent's memory against the journal, and noticing when a memory's files change."""
 
 from __future__ import annotations
 
@@ -27,7 +24,7 @@ _PROMPTS_SEARCHED = 30
 _FIXES = (model.ERROR_FIX, model.WORKING_SOLUTION)
 _OUTCOMES = (" pass ", " passes ", " passed ", " passing ", " green ", " succeeds ")
 _CHECKS = (" test ", " tests ", " suite ", " build ", " lint ", " ci ", " checks ")
-ABSENT = ""
+_ABSENT = ""
 _CHANGED_SINCE = "unknown"
 _FOLDER = "folder"
 _MOST_READ = 500_000  # bytes of a file
@@ -45,14 +42,14 @@ def assess(draft: Memory, thread: Thread, root: str) -> None:
     draft.source = next((prompt.id for prompt in thread.latest(kinds.PROMPT)), "")
     if draft.type == model.USER_PREFERENCE:  # no file or test shows what someone prefers
         return
-    sightings = {path: _sighting(path, calls, root) for path in draft.files}
-    evidence = [found for found in sightings.values() if found]
+    reads = {path: _evidence_for(path, calls, root) for path in draft.files}
+    evidence = [found for found in reads.values() if found]
     claims_outcome = draft.type in _FIXES or _says_tests_pass(draft.content)
     check = _last_check(calls) if claims_outcome else None
     passed = bool(check and verdict(check) == PASSED)
     if check and passed:
         evidence.append(("test_passed", f"`{clip(check.text, 100)}` passed [{short(check.id)}]"))
-    all_read = all(found and found[0] == "code_review" for found in sightings.values())
+    all_read = all(found and found[0] == "code_review" for found in reads.values())
     if (draft.files and not _code_exists(draft)) or (check and verdict(check) == FAILED):
         status = model.NEEDS_REVIEW
     elif evidence and all_read and (passed or not claims_outcome):
@@ -74,14 +71,14 @@ def stamp(root: str, path: str, as_of: float | None = None) -> str:
         if os.path.isdir(whole):
             return _FOLDER
         if not os.path.isfile(whole):
-            return ABSENT if as_of is None else _CHANGED_SINCE
+            return _ABSENT if as_of is None else _CHANGED_SINCE
         if as_of is not None and os.path.getmtime(whole) > as_of:
             return _CHANGED_SINCE
         with open(whole, "rb") as file:
             content = file.read(_MOST_READ).replace(b"\r\n", b"\n")
             unread = os.fstat(file.fileno()).st_size - file.tell()
     except OSError:
-        return ABSENT
+        return _ABSENT
     return f"{zlib.crc32(content):08x}-{len(content) + unread}"
 
 
@@ -89,8 +86,8 @@ def staleness(root: str, memory: Memory) -> str:
     """What has become of the first of its files that is not as it was, or ''."""
     files = list(memory.files.items()) if memory.scope == PROJECT_SCOPE else []
     for path, then in files[:_MOST_CHECKED]:
-        if then != ABSENT and (now := stamp(root, path)) != then:
-            return f"{path} is gone" if now == ABSENT else f"{path} changed"
+        if then != _ABSENT and (now := stamp(root, path)) != then:
+            return f"{path} is gone" if now == _ABSENT else f"{path} changed"
     return ""
 
 
@@ -119,7 +116,7 @@ def _code_exists(draft: Memory) -> bool:
     return bool(draft.files) and all(draft.files.values())
 
 
-def _sighting(path: str, calls: list[Event], root: str) -> tuple[str, str] | None:
+def _evidence_for(path: str, calls: list[Event], root: str) -> tuple[str, str] | None:
     done = [call for call in reversed(calls) if call.status == kinds.OK]
     mentions = [call for call in done if path in f"{call.text} {call.paths} {call.output}"]
     for call in mentions:

@@ -6,11 +6,7 @@ import sqlite3
 import time
 from collections.abc import Callable
 
-from holdover.hook_context import (
-    HookContext,
-    Notice,
-    Results,
-)
+from holdover.hook_context import HookContext, Notice, Results
 from holdover.promotion.finder import CandidateFinder
 from holdover.promotion.occurrences import scan_sessions
 from holdover.promotion.table import mark_told

@@ -1,8 +1,7 @@
-"""Noting where in each session there is evidence, so that the journal is searched only once.
+"""Evidence for promotion: each time that an idea was said, saved or carried out.
 
-Evidence for promotion: each time that an idea was said, saved or carried out.
-
-Tool output, web pages, colleagues' memories and Holdover's own injections are never evidence.
+A session is scanned once, and `gleanings` notes where its evidence is. Tool output, web pages,
+colleagues' memories and Holdover's own injections are never evidence.
 """
 
 from __future__ import annotations
@@ -16,6 +15,7 @@ from functools import cached_property
 
 from holdover.journal import events as kinds
 from holdover.journal.events import LIVE, Event
+from holdover.journal.table import load_events
 from holdover.journal.threads import Thread
 from holdover.memory import model, table
 from holdover.promotion import rule_detection
@@ -109,13 +109,13 @@ def find_occurrences(workspace: Workspace, most: int) -> list[Occurrence]:
     # Of the same words in one session, the user's are kept; and of those the saved ones, which
     # know whether they have been corrected.
     found = sorted([*found, *_saved(workspace, most)], key=lambda s: s.by == model.USER)
-    by_key = {sighting.key: sighting for sighting in found}
+    by_key = {occurrence.key: occurrence for occurrence in found}
     kept = [s for s in by_key.values() if s.memory or s.source not in forgotten]
-    return sorted(kept, key=lambda sighting: (sighting.at, sighting.key))
+    return sorted(kept, key=lambda occurrence: (occurrence.at, occurrence.key))
 
 
 def _may_count(db: sqlite3.Connection, remarks: list[tuple[str, str]]) -> bool:
-    """Nearly every session has an echo, which matters only if it is near a known idea."""
+    """Nearly every session has a passing remark, which counts only if it is near a known idea."""
     if not remarks or any(sort != ECHO for sort, _ in remarks):
         return bool(remarks)
     subjects = [set(subject.split(",")) for subject in str(read_state(db, "subjects", "")).split()]
@@ -165,11 +165,11 @@ def _done(db: sqlite3.Connection, row: sqlite3.Row) -> Iterator[Occurrence]:
         text = "run " + ", then ".join(f"`{step}`" for step in steps)
         text = f"When `{trigger}` fails, {text}." if cures else f"{text.replace('r', 'R', 1)}."
         proof = calls[cures]
-        sighting = Occurrence(
+        occurrence = Occurrence(
             REMEDY if cures else PROCEDURE, text, proof.id, row["session"], proof.at, model.AGENT
         )
-        sighting.steps, sighting.trigger = steps, trigger
-        yield sighting
+        occurrence.steps, occurrence.trigger = steps, trigger
+        yield occurrence
 
 
 def _saved(workspace: Workspace, most: int) -> Iterator[Occurrence]:
@@ -179,9 +179,9 @@ def _saved(workspace: Workspace, most: int) -> Iterator[Occurrence]:
         if memory.type == model.FAILED_APPROACH and memory.by == model.HOLDOVER:
             continue
         for said in table.occurrences(workspace, memory):
-            if sighting := _occurrence(workspace.db, memory, said):
-                sighting.memory = memory
-                yield sighting
+            if occurrence := _occurrence(workspace.db, memory, said):
+                occurrence.memory = memory
+                yield occurrence
 
 
 def _occurrence(
@@ -217,5 +217,4 @@ def _forgotten(workspace: Workspace) -> set[str]:
 
 
 def _events(db: sqlite3.Connection, numbers: list[int]) -> list[Event]:
-    query = "SELECT * FROM events WHERE seq = ? AND state = 'live'"
-    return [Event.from_row(row) for seq in numbers for row in db.execute(query, (seq,))]
+    return [one for seq in numbers for one in load_events(db, "seq = ? AND state = 'live'", seq)]

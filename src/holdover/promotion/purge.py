@@ -5,7 +5,6 @@ from __future__ import annotations
 import sqlite3
 from collections.abc import Callable
 from pathlib import Path
-from typing import Any
 
 from holdover.feedback.trials import delete_trials_named
 from holdover.feedback.utility import delete_utilities_named
@@ -13,7 +12,7 @@ from holdover.journal.injections import delete_items
 from holdover.memory.model import USER
 from holdover.promotion import promote
 from holdover.promotion.candidates import SKILL, entry_id
-from holdover.promotion.table import PROMOTED, REJECTED, decisions
+from holdover.promotion.table import PROMOTED, REJECTED, Decision, load_decisions
 from holdover.skills.index import discard_index
 from holdover.store.ids import short
 from holdover.store.workspace import Workspace
@@ -36,41 +35,41 @@ def withdraw_purged(
 def _withdraw(
     workspace: Workspace, rewrite: Callable[[sqlite3.Connection], object], *, is_here: bool
 ) -> list[str]:
-    affected = [d for d in decisions(workspace) if _rests_on_purged(workspace, d)]
+    affected = [d for d in load_decisions(workspace) if _rests_on_purged(workspace, d)]
     lines = []
     for decision in affected:
-        about = f"A {decision['kind']} that was promoted from it"
-        is_in_force = decision["state"] == PROMOTED
-        if is_in_force and decision["shared"]:
-            place = decision["path"] if is_here else f"the repository of {workspace.project_id}"
+        about = f"A {decision.kind} that was promoted from it"
+        is_in_force = decision.state == PROMOTED
+        if is_in_force and decision.shared:
+            place = decision.path if is_here else f"the repository of {workspace.project_id}"
             lines.append(f"{about} is shared, and stays in {place}.")
             continue
         if is_in_force:
-            promote.undo(workspace, decision["id"], USER)
-            lines.append(f"{about} was removed from {decision['path']}.")
+            promote.undo(workspace, decision.id, USER)
+            lines.append(f"{about} was removed from {decision.path}.")
         _drop_copies(workspace, decision)
     if affected:
         rewrite(workspace.db)
     return lines
 
 
-def _rests_on_purged(workspace: Workspace, decision: dict[str, Any]) -> bool:
-    return decision["state"] != REJECTED and any(
+def _rests_on_purged(workspace: Workspace, decision: Decision) -> bool:
+    return decision.state != REJECTED and any(
         db.execute(f"SELECT 1 FROM {table} WHERE id = ? AND state = 'purged'", (source,)).fetchone()
-        for source in decision["sources"]
+        for source in decision.sources
         for db in workspace.databases()
         for table in ("events", "memories")
     )
 
 
-def _drop_copies(workspace: Workspace, decision: dict[str, Any]) -> None:
-    if decision["kind"] == SKILL:
+def _drop_copies(workspace: Workspace, decision: Decision) -> None:
+    if decision.kind == SKILL:
         discard_index(workspace.home)
-        ending = f"-{short(decision['id'])}"  # the rest of its name is taken from its words
+        ending = f"-{short(decision.id)}"  # the rest of its name is taken from its words
         for delete in (delete_trials_named, delete_utilities_named, delete_items):
             delete(workspace.db, ending)
         workspace.db.execute("DELETE FROM skill_events WHERE instr(skill, ?)", (ending,))
         return
     for copy in Path(workspace.home).glob("compiled/*.json"):
-        if entry_id(decision["id"]).encode() in copy.read_bytes():
+        if entry_id(decision.id).encode() in copy.read_bytes():
             copy.unlink()

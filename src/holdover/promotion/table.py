@@ -1,4 +1,4 @@
-"""What was decided about each candidate. The records hold ids and hashes, and none of its words."""
+"""The `promotions` table: decisions on candidates, as ids and hashes and none of their words."""
 
 from __future__ import annotations
 
@@ -6,7 +6,7 @@ import json
 import os
 import sqlite3
 import time
-from typing import Any
+from typing import Any, NamedTuple
 
 from holdover.memory import model
 from holdover.memory.edit import revise
@@ -18,22 +18,38 @@ from holdover.store.ids import prefix_range, short
 from holdover.store.workspace import Workspace
 
 PROMOTED, REJECTED, UNDONE = "promoted", "rejected", "undone"
-_PUBLIC = ("id", "state", "kind", "by", "at", "shared", "path", "sources", "sightings")
+
+
+class Decision(NamedTuple):
+    """What was decided about one candidate, and the hashes of its occurrences (`sightings`)."""
+
+    id: str
+    state: str
+    kind: str
+    by: str
+    at: float
+    shared: bool
+    path: str
+    sources: list[str]
+    sightings: list[str]
+
+
+def load_decisions(workspace: Workspace, prefix: str = "") -> list[Decision]:
+    """The decisions whose ids start with the prefix, oldest first."""
+    db, found = workspace.db, []
+    query = "SELECT id, state, kind, by, at, shared, path FROM promotions WHERE id BETWEEN ? AND ?"
+    covered = "SELECT source, sighting FROM promotion_sources WHERE promotion = ?"
+    for row in db.execute(f"{query} ORDER BY at", prefix_range(prefix)).fetchall():
+        rows = db.execute(covered, (row["id"],)).fetchall()
+        sources, hashes = (sorted({entry[at] for entry in rows}) for at in (0, 1))
+        path = row["path"] and _file(workspace, row)
+        found.append(Decision._make((*row[:5], bool(row["shared"]), path, sources, hashes)))
+    return found
 
 
 def decisions(workspace: Workspace, prefix: str = "") -> list[dict[str, Any]]:
-    """The decisions whose ids start with the prefix, oldest first, as JSON data."""
-    db, found = workspace.db, []
-    query = "SELECT * FROM promotions WHERE id BETWEEN ? AND ? ORDER BY at"
-    for row in db.execute(query, prefix_range(prefix)).fetchall():
-        covered = "SELECT source, sighting FROM promotion_sources WHERE promotion = ?"
-        rows = db.execute(covered, (row["id"],)).fetchall()
-        sources, sightings = (sorted({entry[at] for entry in rows}) for at in (0, 1))
-        fields = dict(row) | {"sources": sources, "sightings": sightings}
-        fields["shared"] = bool(row["shared"])
-        fields["path"] = row["path"] and _file(workspace, row)
-        found.append({name: fields[name] for name in _PUBLIC})
-    return found
+    """The same as plain data."""
+    return [decision._asdict() for decision in load_decisions(workspace, prefix)]
 
 
 def record(
@@ -50,7 +66,7 @@ def record(
     path = os.path.dirname(path) if candidate.kind == SKILL else path  # its name is in its words
     place = path and os.path.relpath(path, _base(workspace, shared))  # the folder may be moved
     row = (candidate.id, state, candidate.kind, by, time.time(), by == model.USER, shared, place)
-    saved = {sighting.memory.id for sighting in candidate.sightings if sighting.memory}
+    saved = {one.memory.id for one in candidate.sightings if one.memory}
     with Transaction(workspace.db) as db:
         record_undo(workspace, candidate.id)  # of an earlier decision, if there was one
         memories = [memory for name in saved for memory in select(workspace, "id = ?", name)]

@@ -1,7 +1,4 @@
-"""A question as weighted terms. The statistics are pooled, so scores compare across databases.
-
-Lexical scores: BM25 over a document's fields and those of its neighbours.
-"""
+"""BM25 ranking over a document's fields and its neighbours, with statistics pooled by scope."""
 
 from __future__ import annotations
 
@@ -120,7 +117,7 @@ def lexical_scores(
 ) -> dict[int, float]:
     """The score of each document that matches or lies next to a match, by its number."""
     seeds = _seeds(db, question, filters, max(_SEEDS, limit))
-    rows = _rows(db, {seed + step for seed in seeds for step in _SPREAD}, filters)
+    rows = _rows(db, {seed + offset for seed in seeds for offset in _SPREAD}, filters)
     counts = {number: _counts(row, question) for number, row in rows.items()}
     scores: dict[int, float] = defaultdict(float)
     group_scores: dict[int, float] = defaultdict(float)
@@ -199,10 +196,10 @@ def _counts(row: sqlite3.Row, question: Question) -> dict[int, float]:
 def _spread(own: dict[int, float], rows: dict[int, sqlite3.Row]) -> dict[int, float]:
     shared: dict[int, float] = defaultdict(float)
     for number, count in own.items():
-        for step, share in _SPREAD.items():
-            if number + step in rows:
-                is_reply = step == 1 and rows[number]["asks"]
-                shared[number + step] += count * (_TO_A_REPLY if is_reply else share)
+        for offset, share in _SPREAD.items():
+            if number + offset in rows:
+                is_reply = offset == 1 and rows[number]["asks"]
+                shared[number + offset] += count * (_TO_A_REPLY if is_reply else share)
     return shared
 
 

@@ -5,6 +5,7 @@ from __future__ import annotations
 import sqlite3
 import time
 from collections.abc import Sequence
+from contextlib import suppress
 
 from holdover.journal.pauses import Pauses, is_excluded
 from holdover.journal.redaction import redact
@@ -24,12 +25,10 @@ def note_question(workspace: Workspace, text: str, hit_ids: Sequence[str]) -> No
     paused = Pauses(workspace.home, workspace.project_id).cover(now)
     if not (asked and hit_ids) or paused or is_excluded(workspace.config, workspace.root):
         return
-    try:
-        with Transaction(workspace.db) as db:
-            db.execute("DELETE FROM questions WHERE at < ?", (now - _OPENED_WITHIN,))
-            db.execute("INSERT INTO questions VALUES (?, ?, ?)", (now, asked, " ".join(hit_ids)))
-    except sqlite3.OperationalError:  # read-only or busy; the answer matters more
-        pass
+    # The store may be read-only or busy, and the answer matters more.
+    with suppress(sqlite3.OperationalError), Transaction(workspace.db) as db:
+        db.execute("DELETE FROM questions WHERE at < ?", (now - _OPENED_WITHIN,))
+        db.execute("INSERT INTO questions VALUES (?, ?, ?)", (now, asked, " ".join(hit_ids)))
 
 
 def note_opened(workspace: Workspace, document_id: str) -> None:
@@ -40,13 +39,11 @@ def note_opened(workspace: Workspace, document_id: str) -> None:
     ).fetchall()
     if not question:
         return
-    try:
+    with suppress(sqlite3.OperationalError):
         for db in workspace.databases():
             _credit(db, document_id, question[0]["terms"])
         settled = "UPDATE questions SET hits = replace(hits, ?, '')"
         workspace.db.execute(settled, (document_id,))
-    except sqlite3.OperationalError:
-        pass
 
 
 def forget_questions(db: sqlite3.Connection) -> None:

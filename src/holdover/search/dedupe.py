@@ -1,7 +1,4 @@
-"""Giving a memory once, and not also the conversation that it was made from.
-
-Keeping a conversation from being told what is already in its context.
-"""
+"""Deduplicating recall: dropping what is in the context already, or repeats a memory."""
 
 from __future__ import annotations
 
@@ -26,27 +23,8 @@ _MADE_FROM = (
 _SPOKEN = (PROMPT, ANSWER)
 
 
-def without_duplicates(
-    databases: Sequence[sqlite3.Connection],
-    episodes: list[Episode],
-    query_terms: QueryTerms,
-    row_filter: RowFilter,
-) -> list[Episode]:
-    """The episodes in their order, with memories for the conversations that only dictate them."""
-    sought = {clue.term for clue in query_terms.telling}
-    told: list[Episode] = []
-    for episode in episodes:
-        memories = _dictated(databases, episode, row_filter) if episode.kind == TURN else []
-        relevant = [m for m in memories if not sought.isdisjoint(terms_of(m.rows[0]))]
-        told += [
-            new for new in relevant or memories or [episode] if not any(map(new.overlaps, told))
-        ]
-    sources = {episode.rows[0]["session"] for episode in told if episode.kind == MEMORY}
-    return [episode for episode in told if not _is_brief_exchange(episode, sources)]
-
-
 class AlreadyInContext:
-    """A sieve that drops what was said in the thread's current window, or was made from that."""
+    """Drops what was said in the thread's current window, or was made from that."""
 
     def __init__(self, thread: Thread) -> None:
         self.thread = thread
@@ -56,8 +34,8 @@ class AlreadyInContext:
     def __call__(self, db: sqlite3.Connection, rows: list[sqlite3.Row]) -> list[sqlite3.Row]:
         is_fork, session = self._is_fork, self.thread.session
         turns = [r["id"] for r in rows if r["event"] and (r["session"] == session or is_fork)]
-        heard = self._in_window(turns) if turns else set()
-        return [row for row in rows if row["id"] not in heard and not self._made_here(row)]
+        present = self._in_window(turns) if turns else set()
+        return [row for row in rows if row["id"] not in present and not self._made_here(row)]
 
     def numbers(self) -> range:
         """The numbers of the window's own documents, which need not even be read."""
@@ -92,6 +70,25 @@ class AlreadyInContext:
     def _made_here(self, row: sqlite3.Row) -> bool:
         is_own = row["session"] == self.thread.session and not self.thread.agent
         return is_own and not row["event"] and row["at"] >= self.since
+
+
+def without_duplicates(
+    databases: Sequence[sqlite3.Connection],
+    episodes: list[Episode],
+    query_terms: QueryTerms,
+    row_filter: RowFilter,
+) -> list[Episode]:
+    """The episodes in their order, with memories for the conversations that only dictate them."""
+    sought = {one.term for one in query_terms.telling}
+    told: list[Episode] = []
+    for episode in episodes:
+        memories = _dictated(databases, episode, row_filter) if episode.kind == TURN else []
+        relevant = [m for m in memories if not sought.isdisjoint(terms_of(m.rows[0]))]
+        told += [
+            new for new in relevant or memories or [episode] if not any(map(new.overlaps, told))
+        ]
+    sources = {episode.rows[0]["session"] for episode in told if episode.kind == MEMORY}
+    return [episode for episode in told if not _is_brief_exchange(episode, sources)]
 
 
 def _dictated(

@@ -6,7 +6,9 @@ import json
 import os
 import sqlite3
 from collections.abc import Iterable, Sequence
+from typing import NamedTuple
 
+from holdover.store.database import LISTED
 from holdover.store.ids import prefix_range
 
 # The kinds that the ranking knows. Other features name their own, such as "handoff".
@@ -19,7 +21,7 @@ _WHOLE = (
 )
 
 
-class Document:
+class Document(NamedTuple):
     """One thing that can be found. Its text must already be redacted.
 
     Documents with one `group` are neighbours, in the order in which they were first put.
@@ -28,33 +30,23 @@ class Document:
     in the journal alone, and the document goes when the event is rewound or purged.
     """
 
-    number = 0
-    utility = 0.0  # from -1 to 1; it changes the order of matches, and never makes one
-
-    def __init__(
-        self,
-        id: str,
-        kind: str,
-        text: str,
-        *,
-        at: float,
-        title: str = "",
-        group: str = "",
-        session: str = "",
-        speaker: str = "",
-        type: str = "",
-        outcome: str = "",
-        marker: str = "",
-        files: Sequence[str] = (),
-        tags: Sequence[str] = (),
-        volunteered: bool = False,
-        event: int | None = None,
-    ) -> None:
-        self.id, self.kind, self.text, self.at, self.title = id, kind, text, at, title
-        self.group, self.session, self.speaker = group, session, speaker
-        self.type, self.outcome, self.marker = type, outcome, marker
-        self.files, self.tags = list(files), list(tags)
-        self.volunteered, self.event = volunteered, event
+    id: str
+    kind: str
+    text: str
+    at: float
+    title: str = ""
+    group: str = ""
+    session: str = ""
+    speaker: str = ""
+    type: str = ""
+    outcome: str = ""
+    marker: str = ""
+    files: Sequence[str] = ()
+    tags: Sequence[str] = ()
+    volunteered: bool = False
+    event: int | None = None
+    number: int = 0
+    utility: float = 0.0  # from -1 to 1; it changes the order of matches, and never makes one
 
 
 def thread_group(thread_id: int) -> str:
@@ -72,7 +64,7 @@ def project_path(path: str, root: str) -> str:
 
 def load_documents(db: sqlite3.Connection, numbers: Iterable[int]) -> list[Document]:
     """The documents with these numbers, in the order of their numbers."""
-    query = f"{_WHOLE} WHERE number IN (SELECT value FROM json_each(?)) ORDER BY number"
+    query = f"{_WHOLE} WHERE number IN {LISTED} ORDER BY number"
     return [_from_row(row) for row in db.execute(query, (json.dumps(list(numbers)),))]
 
 
@@ -83,11 +75,10 @@ def find_documents(db: sqlite3.Connection, prefix: str) -> list[Document]:
 
 
 def _from_row(row: sqlite3.Row) -> Document:
-    document = Document(
+    return Document(
         row["id"], row["kind"], row["said"] or row["text"], at=row["at"], title=row["title"],
         session=row["session"], speaker=row["speaker"], type=row["type"], outcome=row["outcome"],
         marker=row["marker"], files=json.loads(row["files"]), tags=json.loads(row["tags"]),
-        volunteered=bool(row["volunteered"]), event=row["event"],
+        volunteered=bool(row["volunteered"]), event=row["event"], number=row["number"],
+        utility=row["utility"],
     )  # fmt: skip
-    document.number, document.utility = row["number"], row["utility"]
-    return document

@@ -1,7 +1,4 @@
-"""The few stretches of the past that a prompt is surely about.
-
-The turns of a conversation that state how a matter came out.
-"""
+"""Finding the episodes of past conversation that a prompt is about, and quoting them."""
 
 from __future__ import annotations
 
@@ -18,12 +15,12 @@ RowFilter = Callable[[sqlite3.Connection, list[sqlite3.Row]], list[sqlite3.Row]]
 
 _TRIED, _WEIGHED = 24, 6  # blocks, in each database
 _LIKELY = 0.4
-_BEFORE, _AFTER = 4, 8  # documents around a block, since a matter does not keep to one
+_BEFORE, _AFTER = 4, 8  # documents around a block, since a topic does not keep to one
 _CROWD = 3  # the rank from which other matches show what chance alone achieves
 _NOTHING = range(0)
 _ROWS = (
     "SELECT number, id, event, kind, type, session, marker, at, utility, length, firmness,"
-    f" heading, body FROM documents WHERE number BETWEEN ? AND ?"
+    " heading, body FROM documents WHERE number BETWEEN ? AND ?"
     f" AND volunteered AND {NOT_WITHHELD}"
 )
 _SUBSTANTIAL = 8  # terms; fewer is a thank-you, unless it lays something down
@@ -45,73 +42,8 @@ class Episode:
         return not {row["id"] for row in self.rows}.isdisjoint(row["id"] for row in other.rows)
 
 
-def find_episodes(
-    databases: Sequence[sqlite3.Connection],
-    query_terms: QueryTerms,
-    row_filter: RowFilter,
-    least: float = _LIKELY,
-    *,
-    heard: range = _NOTHING,
-) -> list[Episode]:
-    """The best candidates, best first. `sieve` drops the documents that may not be recalled.
-
-    A block is weighed only if it looks at least `least` as likely as the likeliest.
-    `heard` are numbers in the first database that the sieve would drop anyway.
-    """
-    stores = [Postings(db, query_terms.telling) for db in databases]
-    set_rates(query_terms.telling, stores)
-    if heard:
-        stores[0].pass_over(heard)
-    found = [
-        episode for store in stores for episode in _weigh(store, query_terms, row_filter, least)
-    ]
-    # Among more documents, more match by chance.
-    chance = log(20 + sum(store.totals["documents"] for store in stores) / 2) / 2
-    for episode in found:
-        episode.score -= chance
-    return best_first(found)
-
-
-def best_first(episodes: list[Episode]) -> list[Episode]:
-    """The episodes in order, without any that overlaps a better one. Utility breaks near ties."""
-    distinct: list[Episode] = []
-    for episode in sorted(episodes, key=lambda e: -e.score - e.rows[-1]["utility"]):
-        if not any(map(episode.overlaps, distinct)):
-            distinct.append(episode)
-    return distinct
-
-
-def crowd_score(episodes: list[Episode]) -> float:
-    """What the also-rans score: it is high for a prompt that resembles much of the past."""
-    return max(0.0, episodes[_CROWD].score) if len(episodes) > _CROWD else 0.0
-
-
-def episode_at(
-    db: sqlite3.Connection, number: int, query_terms: QueryTerms, row_filter: RowFilter
-) -> Episode | None:
-    """The documents around a block, from the first to the last that holds a telling clue."""
-    first = max(number - _BEFORE, number >> PLACE_BITS << PLACE_BITS)
-    rows = row_filter(db, rows_between(db, first, number + (1 << BLOCK_BITS) + _AFTER - 1))
-    telling = {clue.term for clue in query_terms.telling}
-    places = [at for at, row in enumerate(rows) if not telling.isdisjoint(terms_of(row))]
-    if not places or (len(rows) == 1 and _is_same_request(rows[0], telling)):
-        return None
-    rows = rows[places[0] : places[-1] + 1]
-    return Episode(db, rows, evidence(query_terms, rows))
-
-
-def rows_between(db: sqlite3.Connection, first: int, last: int) -> list[sqlite3.Row]:
-    """The documents in a range of numbers that may be recalled unasked, without their texts."""
-    return db.execute(_ROWS, (first, last)).fetchall()
-
-
-def terms_of(row: sqlite3.Row) -> list[str]:
-    """A document's terms."""
-    return f"{row['heading']} {row['body']}".split()
-
-
 class Passage:
-    """One matter's turns, and the one of them that concludes it."""
+    """One topic's turns, and the one of them that concludes it."""
 
     def __init__(self, episode: Episode, sought: set[str]) -> None:
         self.rows, self.sought = episode.rows, sought
@@ -152,6 +84,71 @@ class Passage:
         row = self.rows[at]
         nearness = 3 / abs(self.last - at)
         return float(nearness + min(2, row["firmness"]) + (row["type"] == "user") + (at == 0))
+
+
+def find_episodes(
+    databases: Sequence[sqlite3.Connection],
+    query_terms: QueryTerms,
+    row_filter: RowFilter,
+    least: float = _LIKELY,
+    *,
+    heard: range = _NOTHING,
+) -> list[Episode]:
+    """The best candidates, best first. `row_filter` drops the documents that may not be recalled.
+
+    A block is weighed only if it looks at least `least` as likely as the likeliest.
+    `heard` are numbers in the first database that it would drop anyway.
+    """
+    stores = [Postings(db, query_terms.telling) for db in databases]
+    set_rates(query_terms.telling, stores)
+    if heard:
+        stores[0].pass_over(heard)
+    found = [
+        episode for store in stores for episode in _weigh(store, query_terms, row_filter, least)
+    ]
+    # Among more documents, more match by chance.
+    chance = log(20 + sum(store.totals["documents"] for store in stores) / 2) / 2
+    for episode in found:
+        episode.score -= chance
+    return best_first(found)
+
+
+def best_first(episodes: list[Episode]) -> list[Episode]:
+    """The episodes in order, without any that overlaps a better one. Utility breaks near ties."""
+    distinct: list[Episode] = []
+    for episode in sorted(episodes, key=lambda e: -e.score - e.rows[-1]["utility"]):
+        if not any(map(episode.overlaps, distinct)):
+            distinct.append(episode)
+    return distinct
+
+
+def crowd_score(episodes: list[Episode]) -> float:
+    """What the also-rans score: it is high for a prompt that resembles much of the past."""
+    return max(0.0, episodes[_CROWD].score) if len(episodes) > _CROWD else 0.0
+
+
+def episode_at(
+    db: sqlite3.Connection, number: int, query_terms: QueryTerms, row_filter: RowFilter
+) -> Episode | None:
+    """The documents around a block, from the first to the last that holds a distinctive term."""
+    first = max(number - _BEFORE, number >> PLACE_BITS << PLACE_BITS)
+    rows = row_filter(db, rows_between(db, first, number + (1 << BLOCK_BITS) + _AFTER - 1))
+    telling = {one.term for one in query_terms.telling}
+    places = [at for at, row in enumerate(rows) if not telling.isdisjoint(terms_of(row))]
+    if not places or (len(rows) == 1 and _is_same_request(rows[0], telling)):
+        return None
+    rows = rows[places[0] : places[-1] + 1]
+    return Episode(db, rows, evidence(query_terms, rows))
+
+
+def rows_between(db: sqlite3.Connection, first: int, last: int) -> list[sqlite3.Row]:
+    """The documents in a range of numbers that may be recalled unasked, without their texts."""
+    return db.execute(_ROWS, (first, last)).fetchall()
+
+
+def terms_of(row: sqlite3.Row) -> list[str]:
+    """A document's terms."""
+    return f"{row['heading']} {row['body']}".split()
 
 
 def _weigh(

@@ -41,5 +41,7 @@ class Filters:
             conditions.append("documents.at >= :since")
         if self.until is not None:
             conditions.append("documents.at < :until")
-        values = vars(self) | {"types": json.dumps(self.types), "file": f"/{self.file.strip('/')}/"}
-        return " AND ".join(conditions), values
+        return " AND ".join(conditions), {
+            "types": json.dumps(self.types), "file": f"/{self.file.strip('/')}/",
+            "outcome": self.outcome, "since": self.since, "until": self.until,
+        }  # fmt: skip

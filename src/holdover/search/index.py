@@ -5,7 +5,7 @@ from __future__ import annotations
 import json
 import sqlite3
 from collections.abc import Iterable
-from typing import Any
+from typing import Any, Literal
 
 from holdover.search.documents import PLACE_BITS, Document
 from holdover.store.database import LISTED, Transaction
@@ -60,6 +60,12 @@ def release(db: sqlite3.Connection, ids: Iterable[str]) -> int:
     """Let withheld documents be found again, unless they were purged. Returns how many."""
     query = f"DELETE FROM withheld WHERE NOT purged AND id IN {LISTED}"
     return db.execute(query, (json.dumps(list(ids)),)).rowcount
+
+
+def withheld_as(db: sqlite3.Connection, document_id: str) -> Literal["", "forgotten", "purged"]:
+    """Why an id is withheld, or '' if it is not."""
+    row = db.execute("SELECT purged FROM withheld WHERE id = ?", (document_id,)).fetchone()
+    return "" if not row else "purged" if row[0] else "forgotten"
 
 
 def compact(db: sqlite3.Connection) -> None:

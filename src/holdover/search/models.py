@@ -1,7 +1,4 @@
-"""Finding and downloading the sentence model. Only `download_model` uses the network.
-
-Giving every document its vector, where a sentence model has been downloaded.
-"""
+"""Downloading, loading and running the embedding model. Only `download_model` uses the network."""
 
 from __future__ import annotations
 

@@ -1,7 +1,4 @@
-"""Searching the project's and the user's index as one.
-
-What a search returns.
-"""
+"""Searching the project's and the user's index as one."""
 
 from __future__ import annotations
 
@@ -24,6 +21,38 @@ _EXCERPT = 300
 _REREAD = 100
 _VERBATIM = _NAMED_SPEAKER = _SAVED = 1.5
 _UTILITY = 0.2
+_JSON = (
+    *("id", "kind", "type", "scope", "score", "time", "session", "speaker", "marker", "title"),
+    *("text", "excerpt", "files", "tags"),
+)
+
+
+@dataclass(frozen=True)
+class Hit:
+    """Something that was found. `text` is all of it, and `excerpt` the part that matched.
+
+    `kind` is `memory`, `turn`, `commit` or the like, and `type` a memory's type or a turn's role.
+    A higher `score` is a better match; the scale is not fixed.
+    """
+
+    id: str
+    kind: str
+    type: str
+    scope: str
+    score: float
+    time: datetime
+    session: str
+    speaker: str
+    marker: str
+    title: str
+    text: str
+    excerpt: str
+    files: tuple[str, ...]
+    tags: tuple[str, ...]
+
+    def as_json(self) -> dict[str, object]:
+        """As `recall --json` prints it."""
+        return {name: getattr(self, name) for name in _JSON} | {"time": self.time.isoformat()}
 
 
 def search(
@@ -59,30 +88,6 @@ def search(
         hit_for(document, scope, score, excerpt(document.text, sought, _EXCERPT))
         for score, scope, document in found[:limit]
     ]
-
-
-@dataclass(frozen=True)
-class Hit:
-    """Something that was found. `text` is all of it, and `excerpt` the part that matched.
-
-    `kind` is `memory`, `turn`, `commit` or the like, and `type` a memory's type or a turn's role.
-    A higher `score` is a better match; the scale is not fixed.
-    """
-
-    id: str
-    kind: str
-    type: str
-    scope: str
-    score: float
-    time: datetime
-    session: str
-    speaker: str
-    marker: str
-    title: str
-    text: str
-    excerpt: str
-    files: tuple[str, ...]
-    tags: tuple[str, ...]
 
 
 def hit_for(document: Document, scope: str, score: float, excerpt: str) -> Hit:

@@ -1,17 +1,14 @@
-"""A prompt as clues: its terms, and how likely each is to turn up in a text by chance.
+"""Relevance scoring for unasked recall: how strongly a text is about a prompt's topic.
 
-How strongly a stretch of text is about a prompt's matter.
-
-The measure is a log-likelihood ratio: how much likelier its shared and missing terms are if it is
-on that matter than if it is not. Unlike BM25 it means the same for any prompt and in any store,
-so one threshold serves.
-
-Where a prompt's terms occur, at a cost that does not grow with the store.
+The score is a log-likelihood ratio of the terms that it shares and lacks. Unlike BM25 it means the
+same for any prompt and store, so one threshold serves, and its cost does not grow with the store.
 """
 
 from __future__ import annotations
 
 import sqlite3
+from collections import Counter
+from itertools import pairwise
 from math import exp, log
 
 from holdover.search.documents import COMMIT, MEMORY, PLACE_BITS
@@ -23,9 +20,9 @@ _MOST_TELLING, _FIRST, _LAST = 24, 12, 6
 _USUAL_TELLING = 15
 _KEY_TERMS = 18
 
-# The chance that a text on the prompt's matter has a term because it is on that matter.
-_EVERYDAY_ECHO, _WORD_ECHO, _NAME_ECHO = 0.15, 0.5, 0.6
-_SEQUEL_ECHO = 0.25  # an amendment touches only a part of its decision
+# The chance that a text on the prompt's topic has a term because it is on that topic.
+_EVERYDAY_MATCH, _WORD_MATCH, _NAME_MATCH = 0.15, 0.5, 0.6
+_SEQUEL_MATCH = 0.25  # an amendment touches only a part of its decision
 # Terms that come together say little more than one of them does.
 _PART_OF_NAME, _OVERLAPPING_PAIR, _REPEATED = 0.3, 0.6, 1.3
 _NUMBER = 0.4  # mostly a sample value, a count or a line
@@ -37,11 +34,11 @@ _IN_PASSING = 0.85
 _MOST_FROM_EVERYDAY = 2.0  # they come in company, so many say little more than a few
 _IN_OPENING = 1.35  # a subject line, or the question that began a conversation
 _SIDE_BY_SIDE = 2.0
-_FIRM = 2.0
-_FIRM_WITHIN = 120  # terms
+_DECISION_CUES = 2.0
+_CUES_WITHIN = 120  # terms
 _BARE_COMMIT = 10  # terms of body below which a commit gives no reason for anything
 _BARE, _ONE_WORD, _SAVED = -3.0, -2.0, 2.0
-BLOCK_BITS = 4  # a block is 16 documents of one group: about one matter in a conversation
+BLOCK_BITS = 4  # a block is 16 documents of one group: about one topic in a conversation
 
 _SAMPLE = 64
 _FEWEST_POSTINGS, _MOST_POSTINGS = 2_000, 10_000  # read beyond the samples, by the store's size
@@ -61,12 +58,13 @@ class QueryTerm:
     def __init__(self, term: str, weight: float, *, is_name: bool = False) -> None:
         self.term, self.weight, self.is_name = term, weight, is_name
         self.telling = is_name or not is_everyday(term)
-        self.echo = _NAME_ECHO if is_name else _WORD_ECHO if self.telling else _EVERYDAY_ECHO
+        usual = _WORD_MATCH if self.telling else _EVERYDAY_MATCH
+        self.match_probability = _NAME_MATCH if is_name else usual
         self.rate = _EVERYDAY_RATE
 
 
 class QueryTerms:
-    """The clues in a text, by term, and the pairs of terms that stand side by side in it."""
+    """The terms of a text, and the pairs of them that stand side by side in it."""
 
     def __init__(self, text: str) -> None:
         if len(text) > _HEAD + _TAIL:
@@ -92,25 +90,18 @@ class QueryTerms:
 
     @classmethod
     def of_decision(cls, said: list[str]) -> QueryTerms:
-        """Clues to later words on a matter: its commonest terms, and of equals the last said."""
-        counts: dict[str, int] = {}
-        for term in reversed(said):
-            counts[term] = counts.get(term, 0) + 1
-        frequent = sorted(counts, key=lambda term: -counts[term])[: 4 * _KEY_TERMS]
+        """Terms that find later words on a topic: its commonest, and of equals the last said."""
+        frequent = [term for term, _ in Counter(reversed(said)).most_common(4 * _KEY_TERMS)]
         query_terms = cls("")
         candidates = (
             QueryTerm(t, _OVERLAPPING_PAIR if is_unspaced(t[0]) else 1.0) for t in frequent
         )
-        query_terms.telling = [clue for clue in candidates if clue.telling][:_KEY_TERMS]
-        for clue in query_terms.telling:
-            clue.echo = _SEQUEL_ECHO
-            query_terms.by_term[clue.term] = clue
-        pairs = zip(said, said[1:], strict=False)  # noqa: RUF007
-        query_terms.pairs = {
-            pair
-            for pair in pairs
-            if pair[0] in query_terms.by_term and pair[1] in query_terms.by_term
-        }
+        query_terms.telling = [one for one in candidates if one.telling][:_KEY_TERMS]
+        for one in query_terms.telling:
+            one.match_probability = _SEQUEL_MATCH
+            query_terms.by_term[one.term] = one
+        known = query_terms.by_term
+        query_terms.pairs = {(a, b) for a, b in pairwise(said) if a in known and b in known}
         return query_terms
 
     def _add_word(self, term: str, *, is_name: bool) -> None:
@@ -126,46 +117,21 @@ class QueryTerms:
                 self.by_term[term] = QueryTerm(term, weight)
 
     def _keep_most_telling(self) -> list[QueryTerm]:
-        telling = [clue for clue in self.by_term.values() if clue.telling]
+        telling = [one for one in self.by_term.values() if one.telling]
         # People say what they want before or after what they paste.
         ends = {*telling[:_FIRST], *telling[-_LAST:]}
-        telling.sort(key=lambda clue: (clue not in ends, -clue.weight * min(len(clue.term), 6)))
-        for clue in telling[_MOST_TELLING:]:
-            del self.by_term[clue.term]
+        telling.sort(key=lambda one: (one not in ends, -one.weight * min(len(one.term), 6)))
+        for one in telling[_MOST_TELLING:]:
+            del self.by_term[one.term]
         # The longer a prompt, the less of it any one text repeats.
         dilution = min(1.0, (_USUAL_TELLING / max(1, len(telling))) ** 0.5)
-        for clue in self.by_term.values():
-            clue.echo *= dilution
+        for one in self.by_term.values():
+            one.match_probability *= dilution
         return telling[:_MOST_TELLING]
 
 
-def evidence(query_terms: QueryTerms, rows: list[sqlite3.Row]) -> float:
-    """The evidence for neighbouring documents, taken as one text."""
-    text = f" {' '.join([row['heading'] + ' ' + row['body'] for row in rows])} "
-    present = [term for term in text.split() if term in query_terms.by_term]
-    opening = set((rows[0]["heading"] or rows[0]["body"]).split())
-    length = sum(row["length"] for row in rows)
-    total, ordinary, surprise = 0.0, 0.0, {}
-    for term, clue in query_terms.by_term.items():
-        if count := present.count(term):
-            absent = exp(-min(30.0, clue.rate * (length + _SHORTEST)))
-            stress = _stress(count, length) * (_IN_OPENING if term in opening else 1)
-            gain = clue.weight * log(1 + clue.echo * stress * absent / (1 - absent))
-            surprise[term] = absent * clue.telling
-        else:
-            gain = min(1.0, clue.weight) * log(1 - clue.echo)
-        total, ordinary = (total + gain, ordinary) if clue.telling else (total, ordinary + gain)
-    total += min(ordinary, _MOST_FROM_EVERYDAY)
-    for first, second in query_terms.pairs:
-        if first in surprise and second in surprise and f" {first} {second} " in text:
-            total += _SIDE_BY_SIDE * (surprise[first] + surprise[second]) / 2
-    if _rests_on_one_word(query_terms, surprise):
-        total += _ONE_WORD
-    return total + _worth_saying(rows, length) if any(surprise.values()) else float("-inf")
-
-
 class Postings:
-    """The blocks of one database that hold each clue. For a common one there is just a count."""
+    """The blocks of one database that hold each term. For a common one there is just a count."""
 
     def __init__(self, db: sqlite3.Connection, query_terms: list[QueryTerm]) -> None:
         self.db = db
@@ -177,11 +143,11 @@ class Postings:
         self.blocks: dict[str, set[str]] = {}
         self.counts: dict[str, float] = {}
         unfinished = []
-        for clue in query_terms if self.totals["documents"] else ():
-            if last := self._read(clue.term, 0, _SAMPLE):
+        for one in query_terms if self.totals["documents"] else ():
+            if last := self._read(one.term, 0, _SAMPLE):
                 scale = self._whole_over_part(last)
-                self.counts[clue.term] *= scale
-                unfinished.append((_SAMPLE * scale, clue.term, last))
+                self.counts[one.term] *= scale
+                unfinished.append((_SAMPLE * scale, one.term, last))
         self._finish_rarest(sorted(unfinished))
 
     def pass_over(self, numbers: range) -> None:
@@ -195,11 +161,11 @@ class Postings:
             blocks -= passed
 
     def likeliest(self, query_terms: list[QueryTerm], most: int) -> list[tuple[float, int]]:
-        """The blocks with the most and rarest clues, each after its worth; of equals, the newer."""
+        """The blocks with the most and rarest terms, each after its worth; of equals, the newer."""
         worth: dict[str, float] = {}
-        for clue in query_terms:
-            gain = clue.weight * log(1 + clue.echo / (clue.rate * _USUAL_BLOCK))
-            for block in self.blocks.get(clue.term, ()):
+        for one in query_terms:
+            gain = one.weight * log(1 + one.match_probability / (one.rate * _USUAL_BLOCK))
+            for block in self.blocks.get(one.term, ()):
                 worth[block] = worth.get(block, 0.0) + gain
         least = min(sorted(worth.values())[-most:], default=0.0)
         best = [(gain, int(block)) for block, gain in worth.items() if gain >= least]
@@ -233,10 +199,35 @@ class Postings:
 
 
 def set_rates(query_terms: list[QueryTerm], stores: list[Postings]) -> None:
-    """Tell each clue how common it is, in all the databases together."""
+    """Tell each term how common it is, in all the databases together."""
     length = sum(store.totals["length"] for store in stores) + _ASSUMED_LENGTH
-    for clue in query_terms:
-        clue.rate = _RAREST + sum(store.counts.get(clue.term, 0) for store in stores) / length
+    for one in query_terms:
+        one.rate = _RAREST + sum(store.counts.get(one.term, 0) for store in stores) / length
+
+
+def evidence(query_terms: QueryTerms, rows: list[sqlite3.Row]) -> float:
+    """The evidence for neighbouring documents, taken as one text."""
+    text = f" {' '.join([row['heading'] + ' ' + row['body'] for row in rows])} "
+    present = [term for term in text.split() if term in query_terms.by_term]
+    opening = set((rows[0]["heading"] or rows[0]["body"]).split())
+    length = sum(row["length"] for row in rows)
+    total, ordinary, surprise = 0.0, 0.0, {}
+    for term, one in query_terms.by_term.items():
+        if count := present.count(term):
+            absent = exp(-min(30.0, one.rate * (length + _SHORTEST)))
+            stress = _stress(count, length) * (_IN_OPENING if term in opening else 1)
+            gain = one.weight * log(1 + one.match_probability * stress * absent / (1 - absent))
+            surprise[term] = absent * one.telling
+        else:
+            gain = min(1.0, one.weight) * log(1 - one.match_probability)
+        total, ordinary = (total + gain, ordinary) if one.telling else (total, ordinary + gain)
+    total += min(ordinary, _MOST_FROM_EVERYDAY)
+    for first, second in query_terms.pairs:
+        if first in surprise and second in surprise and f" {first} {second} " in text:
+            total += _SIDE_BY_SIDE * (surprise[first] + surprise[second]) / 2
+    if _rests_on_one_word(query_terms, surprise):
+        total += _ONE_WORD
+    return total + _worth_saying(rows, length) if any(surprise.values()) else float("-inf")
 
 
 def _is_coined(term: str) -> bool:
@@ -246,7 +237,7 @@ def _is_coined(term: str) -> bool:
 
 def _rests_on_one_word(query_terms: QueryTerms, matched: dict[str, float]) -> bool:
     """A word has many senses, and only a second one shows which is meant. A name has one."""
-    shared = [clue for clue in query_terms.telling if clue.term in matched]
+    shared = [one for one in query_terms.telling if one.term in matched]
     return len(shared) == 1 and not shared[0].is_name
 
 
@@ -257,8 +248,8 @@ def _stress(count: int, length: int) -> float:
 
 def _worth_saying(rows: list[sqlite3.Row], length: int) -> float:
     """What is known before the prompt: a rule or a saved memory is more often needed than chat."""
-    cues = sum(row["firmness"] for row in rows) * _FIRM_WITHIN / (length + _FIRM_WITHIN)
-    worth = _FIRM * log(1 + min(cues, 3))
+    cues = sum(row["firmness"] for row in rows) * _CUES_WITHIN / (length + _CUES_WITHIN)
+    worth = _DECISION_CUES * log(1 + min(cues, 3))
     if rows[0]["kind"] == COMMIT and rows[0]["body"].count(" ") < _BARE_COMMIT and not cues:
         return _BARE
     return max(worth, _SAVED) if rows[0]["kind"] == MEMORY else worth

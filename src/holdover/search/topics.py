@@ -1,15 +1,13 @@
-"""Where a matter begins and ends, in a conversation that has several.
+"""Topic boundaries in a conversation, and later amendments to a decision.
 
-Later words on an episode's matter, which may have changed what it decided.
-
-An amendment speaks in the terms of the decision, and often in none of the prompt's. So it is
-looked for with the decision's own terms.
+An amendment often has none of the prompt's terms, so it is looked for with the decision's.
 """
 
 from __future__ import annotations
 
 import sqlite3
 from collections.abc import Sequence
+from itertools import pairwise
 
 from holdover.search.documents import TURN, load_documents
 from holdover.search.episodes import (
@@ -25,10 +23,10 @@ from holdover.text.common_words import is_everyday
 from holdover.text.rule_cues import revises
 
 _FOLLOWED = 24  # turns read on, past the last that matched
-_STRONG = 0.5  # the share of the best turn's matches that puts a turn at the heart of the matter
+_STRONG = 0.5  # the share of the best turn's matches that puts a turn at the heart of the topic
 _OPENING = 40  # terms of a turn, which show what it is about
-_NEW_MATTER = 3  # telling terms that an exchange needs to change the subject
-_SAME_MATTER = 0.3  # the share of those that the matter must have had
+_NEW_TOPIC = 3  # telling terms that an exchange needs to change the subject
+_SAME_TOPIC = 0.3  # the share of those that the topic must have had
 _SOUGHT_BONUS = 2
 _MOST_ASIDES = 2  # exchanges in a row
 _LIKELY_AMENDMENT = 0.2  # beside the decision itself, which has every one of its terms
@@ -43,14 +41,14 @@ def expand_to_topic(episode: Episode, query_terms: QueryTerms, row_filter: RowFi
         return episode
     end = episode.rows[-1]["number"]
     following = row_filter(episode.db, rows_between(episode.db, end + 1, end + _FOLLOWED))
-    rows = _on_the_matter(episode.rows + following, {clue.term for clue in query_terms.telling})
+    rows = _on_topic(episode.rows + following, {one.term for one in query_terms.telling})
     return Episode(episode.db, rows, episode.score)
 
 
 def amendments(
     databases: Sequence[sqlite3.Connection], decision: Episode, row_filter: RowFilter
 ) -> list[Episode]:
-    """The newest few episodes that take the matter up again."""
+    """The newest few episodes that take the topic up again."""
     known = {row["id"] for row in decision.rows}
 
     def later(db: sqlite3.Connection, rows: list[sqlite3.Row]) -> list[sqlite3.Row]:
@@ -66,8 +64,8 @@ def amendments(
     return sorted(best_first(found), key=lambda episode: -episode.at)[:_MOST]
 
 
-def _on_the_matter(rows: list[sqlite3.Row], sought: set[str]) -> list[sqlite3.Row]:
-    """From the first exchange that matches strongly to the last that is still on its matter.
+def _on_topic(rows: list[sqlite3.Row], sought: set[str]) -> list[sqlite3.Row]:
+    """From the first exchange that matches strongly to the last that is still on its topic.
 
     Stopping early is the worse mistake, since it passes off a rejected proposal as the outcome.
     """
@@ -76,22 +74,22 @@ def _on_the_matter(rows: list[sqlite3.Row], sought: set[str]) -> list[sqlite3.Ro
     bounds = [0, *(at for at, row in enumerate(rows) if at and row["type"] == "user"), len(rows)]
     start = max(at for at in bounds if at <= strong[0])
     end = min(at for at in bounds if at > strong[-1])
-    matter, asides = {term for row in rows[start:end] for term in terms_of(row)}, 0
+    topic, asides = {term for row in rows[start:end] for term in terms_of(row)}, 0
     following = [at for at in bounds if at >= end]
-    for first, after in zip(following, following[1:], strict=False):  # noqa: RUF007
-        if _continues(rows[first:after], matter, sought):
-            matter.update(term for row in rows[end:after] for term in terms_of(row))
+    for first, after in pairwise(following):
+        if _continues(rows[first:after], topic, sought):
+            topic.update(term for row in rows[end:after] for term in terms_of(row))
             end, asides = after, 0
         elif (asides := asides + 1) > _MOST_ASIDES:
             break
     return rows[start:end]
 
 
-def _continues(exchange: list[sqlite3.Row], matter: set[str], sought: set[str]) -> bool:
+def _continues(exchange: list[sqlite3.Row], topic: set[str], sought: set[str]) -> bool:
     said = {term for row in (exchange[0], exchange[-1]) for term in terms_of(row)[:_OPENING]}
     telling = {term for term in said if not is_everyday(term)}
-    shared = len(telling & matter) + _SOUGHT_BONUS * len(telling & sought)
-    return len(telling) < _NEW_MATTER or shared >= _SAME_MATTER * len(telling)
+    shared = len(telling & topic) + _SOUGHT_BONUS * len(telling & sought)
+    return len(telling) < _NEW_TOPIC or shared >= _SAME_TOPIC * len(telling)
 
 
 def _revises(episode: Episode) -> bool:

@@ -5,12 +5,14 @@ from __future__ import annotations
 import contextlib
 import json
 import os
-from typing import Any
+from collections.abc import Callable
+from typing import Any, Generic, TypeVar
 
 from holdover.store.files import load_state, save_state
 from holdover.store.ids import stable_id
 
 _LARGEST_FILE = 1_000_000
+T = TypeVar("T")
 
 
 class Config:
@@ -35,7 +37,7 @@ class Config:
         if within and not os.path.realpath(path).startswith(os.path.join(within, "")):
             self.faults.append(f"{path} links out of the repository and is ignored")
             return {}
-        # Importing tomllib would take a third of a hook's time, so the parsed file is cached.
+        # The parsed file is cached, which spares a cold hook the import of tomllib.
         status = os.stat(path)
         stamp = [status.st_mtime_ns, status.st_ctime_ns, status.st_size]
         cache_path = os.path.join(home, "cache", "config-" + stable_id(os.fsencode(path)))
@@ -52,36 +54,34 @@ class Config:
         return dict(cached["values"])
 
 
-class Setting:
+class Setting(Generic[T]):
     """One configuration key. `shared` lets a repository set it where the user has not."""
 
     expected = ""
 
-    def __init__(self, key: str, default: object, about: str, *, shared: bool = False) -> None:
+    def __init__(self, key: str, default: T, about: str, *, shared: bool = False) -> None:
         self.key, self.default, self.about, self.shared = key, default, about, shared
 
     def accepts(self, value: object) -> bool:
         """Whether the value is of this key's type and range."""
         return isinstance(value, type(self.default))
 
-    def _value(self, config: Config) -> Any:
+    def of(self, config: Config) -> T:
+        """The value in force."""
+        kind: Callable[[object], T] = type(self.default)
         for values in (config.user, config.repository if self.shared else {}):
             if self.key in values and self.accepts(values[self.key]):
-                return values[self.key]
-        return self.default
+                return kind(values[self.key])
+        return kind(self.default)
 
 
-class Switch(Setting):
+class Switch(Setting[bool]):
     """A key that is true or false."""
 
     expected = "true or false"
 
-    def of(self, config: Config) -> bool:
-        """The value in force."""
-        return bool(self._value(config))
 
-
-class Count(Setting):
+class Count(Setting[int]):
     """A key that is a whole number."""
 
     expected = "a whole number, 0 or more"
@@ -89,12 +89,8 @@ class Count(Setting):
     def accepts(self, value: object) -> bool:
         return type(value) is int and value >= 0
 
-    def of(self, config: Config) -> int:
-        """The value in force."""
-        return int(self._value(config))
 
-
-class Share(Setting):
+class Share(Setting[float]):
     """A key that is a fraction."""
 
     expected = "a number from 0 to 1"
@@ -102,32 +98,20 @@ class Share(Setting):
     def accepts(self, value: object) -> bool:
         return isinstance(value, int | float) and not isinstance(value, bool) and 0 <= value <= 1
 
-    def of(self, config: Config) -> float:
-        """The value in force."""
-        return float(self._value(config))
 
-
-class Text(Setting):
+class Text(Setting[str]):
     """A key that is a string."""
 
     expected = "a string"
 
-    def of(self, config: Config) -> str:
-        """The value in force."""
-        return str(self._value(config))
 
-
-class Texts(Setting):
+class Texts(Setting[list[str]]):
     """A key that is a list of strings."""
 
     expected = "a list of strings"
 
     def accepts(self, value: object) -> bool:
         return isinstance(value, list) and all(isinstance(entry, str) for entry in value)
-
-    def of(self, config: Config) -> list[str]:
-        """The value in force."""
-        return list(self._value(config))
 
 
 def _parse(path: str) -> dict[str, object]:

@@ -1,7 +1,4 @@
-"""Opening SQLite databases. The user's and each project's have the same schema.
-
-Which tables hold nothing of their own.
-"""
+"""Opening and migrating SQLite databases. The user's and each project's have the same schema."""
 
 from __future__ import annotations
 
@@ -49,7 +46,7 @@ class Transaction:
 
 
 def connect(path: str, *, timeout: float = 10.0, in_hook: bool = False) -> sqlite3.Connection:
-    """Open a database, creating or migrating it. A hurried caller never starts a long migration."""
+    """Open a database, creating or migrating it. A hook never starts a long migration."""
     if path != IN_MEMORY and not os.path.exists(path):
         make_private_folder(os.path.dirname(path))
         os.close(os.open(path, os.O_CREAT | os.O_WRONLY, 0o600))

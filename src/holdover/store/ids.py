@@ -1,8 +1,4 @@
-"""Short, stable ids.
-
-`hashlib` takes longer to import than most hooks take to run, so ids are a polynomial hash.
-They name things; nothing relies on them being hard to forge.
-"""
+"""Short, stable ids. They are stored and synced, so the hash must never change."""
 
 from __future__ import annotations
 

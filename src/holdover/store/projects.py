@@ -14,7 +14,7 @@ from holdover.store.files import load_state, names_in, save_state
 from holdover.store.ids import stable_id
 from holdover.store.repository import Checkout
 
-_GIT_PATIENCE = 0.5  # seconds; the walk to the first commit is long in a huge repository
+_GIT_TIMEOUT = 0.5  # seconds; the walk to the first commit is long in a huge repository
 
 
 class Project:
@@ -58,9 +58,7 @@ def identify(home: str, checkout: Checkout, *, register: bool = True) -> str:
     project_id = _recognise(home, checkout, known.get("project"), first_commits)
     project_id = project_id or name_project(checkout, *first_commits[:1])
     if register:
-        with suppress(
-            OSError
-        ):  # the id is derived, so it will be the same once the home is writable
+        with suppress(OSError):  # the id is derived, so it will be the same later
             _join(home, checkout, project_id, first_commits)
     return project_id
 
@@ -111,7 +109,7 @@ def _join(home: str, checkout: Checkout, project_id: str, commits: list[str]) ->
 
 
 def _first_commits(checkout: Checkout) -> list[str]:
-    listed = checkout.git("rev-list", "--max-parents=0", "HEAD", timeout=_GIT_PATIENCE)
+    listed = checkout.git("rev-list", "--max-parents=0", "HEAD", timeout=_GIT_TIMEOUT)
     return sorted(listed.split())
 
 

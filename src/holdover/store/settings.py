@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+from typing import Any
+
 from holdover.store.config import Config, Count, Setting, Share, Switch, Text, Texts
 
 INJECT_RESTORE = Switch("inject.restore", True, "Restore the working state after a compaction.")
@@ -109,7 +111,7 @@ SEARCH_MODEL = Text(
 )
 
 
-def all_settings() -> list[Setting]:
+def all_settings() -> list[Setting[Any]]:
     """The keys in this module, sorted."""
     values = [*globals().values(), *WARNING_TIERS.values()]
     return sorted((one for one in values if isinstance(one, Setting)), key=lambda one: one.key)

@@ -1,7 +1,4 @@
-"""Where the server is. Only the user's own configuration says so.
-
-Talking to PostgreSQL. Each call is one statement, so a lost client never holds a lock.
-"""
+"""The PostgreSQL client and its address. Each call is one statement, so no lock outlives it."""
 
 from __future__ import annotations
 
@@ -117,7 +114,10 @@ class Place(NamedTuple):
 
 @dataclass(frozen=True)
 class Access:
-    """What a role exchanges of a project. The project '' holds memories for all projects."""
+    """What a role exchanges of a project. The project '' holds memories for all projects.
+
+    Its `repr` is stored: a change to that has every record compared again.
+    """
 
     project: str
     role: str
@@ -134,7 +134,7 @@ class Server:
 
     def __enter__(self) -> Server:
         ignore_environment()
-        given = psycopg.conninfo.conninfo_to_dict(self.address.conninfo)
+        given = conninfo_to_dict(self.address.conninfo)
         options: dict[str, Any] = _TIMEOUT | given | {"password": self.address.password or None}
         options |= {"client_encoding": "utf8", "application_name": "holdover"}
         try:
@@ -198,7 +198,8 @@ class Server:
 
     def page(self, access: Access, after: int) -> list[Remote]:
         """The next records that changed after a tick. A page never ends within a tick."""
-        rows = self.connection.execute(_PAGE, vars(access) | {"after": after})
+        terms = {"project": access.project, "granted": access.granted, "personal": access.personal}
+        rows = self.connection.execute(_PAGE, terms | {"after": after})
         return [Remote(*row) for row in rows.fetchall()]
 
     def _has_schema(self) -> bool:

@@ -1,7 +1,4 @@
-"""Sending and receiving shared handoffs. Only the home that shared one changes its words.
-
-A handoff without the journal's words: what was written for it, and bare facts.
-"""
+"""Syncing shared handoffs, without the journal's words. Only its own home changes a handoff."""
 
 from __future__ import annotations
 
@@ -9,7 +6,7 @@ import json
 import re
 import sqlite3
 
-from holdover.handoffs.model import StoredHandoff, set_columns, store_whole
+from holdover.handoffs.model import Fields, StoredHandoff, set_columns, store_whole
 from holdover.handoffs.schema import Handoff
 from holdover.journal.redaction import redact_all
 from holdover.memory.model import FORGOTTEN, LIVE, PURGED
@@ -17,7 +14,7 @@ from holdover.search import index
 from holdover.store.ids import stable_id
 from holdover.sync.client import Access
 from holdover.sync.links import Link, load_links, save_links
-from holdover.sync.wire import HANDOFF, Change, Fields, Remote, is_inside
+from holdover.sync.wire import HANDOFF, Change, Remote, is_inside
 
 _WITHDRAWN = "withdrawn"
 
@@ -134,8 +131,7 @@ def _store(db: sqlite3.Connection, remote: Remote, *, is_own: bool) -> str:
 
 
 def _state(db: sqlite3.Connection, name: str) -> str:
-    row = db.execute("SELECT purged FROM withheld WHERE id = ?", (name,)).fetchone()
-    return LIVE if not row else PURGED if row["purged"] else FORGOTTEN
+    return index.withheld_as(db, name) or LIVE
 
 
 def _without_quotations(db: sqlite3.Connection, record: StoredHandoff, written: Fields) -> Fields:

@@ -1,11 +1,11 @@
-"""What one local database knows of the server's copy."""
+"""The `sync_links` and `sync_state` tables: what one database knows of the server's copy."""
 
 from __future__ import annotations
 
 import json
 import sqlite3
 from collections.abc import Iterable
-from typing import Any, NamedTuple
+from typing import NamedTuple, TypedDict, cast
 
 from holdover.store.database import LISTED
 
@@ -19,6 +19,17 @@ class Link(NamedTuple):
     version: str = ""
     seq: int = 0
     shared: bool = False
+
+
+class State(TypedDict):
+    """The rows of `sync_state`."""
+
+    tick: int  # with `stamp`, the place on the server that was read up to
+    stamp: str
+    seq: int  # the local history that was looked through
+    terms: str
+    role: str
+    residue: int  # 1 while a received purge has left text in the files
 
 
 def load_links(db: sqlite3.Connection, ids: list[str]) -> dict[str, Link]:
@@ -70,10 +81,10 @@ def last_seq(db: sqlite3.Connection) -> int:
     return int(db.execute("SELECT coalesce(max(seq), 0) FROM memory_versions").fetchone()[0])
 
 
-def read_state(db: sqlite3.Connection) -> dict[str, Any]:
-    """The place that was read up to, the history that was looked through, and on what terms."""
-    blank = {"tick": 0, "stamp": "", "seq": 0, "terms": "", "role": "", "residue": 0}
-    return blank | dict(db.execute("SELECT name, value FROM sync_state").fetchall())
+def read_state(db: sqlite3.Connection) -> State:
+    """How far syncing has got."""
+    blank = State(tick=0, stamp="", seq=0, terms="", role="", residue=0)
+    return cast("State", blank | dict(db.execute("SELECT name, value FROM sync_state").fetchall()))
 
 
 def write_state(db: sqlite3.Connection, **values: str | int) -> None:

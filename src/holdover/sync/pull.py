@@ -6,6 +6,7 @@ import json
 import sqlite3
 from collections import Counter
 
+from holdover.handoffs.model import Fields
 from holdover.journal.injections import purge_injections
 from holdover.memory import model, table
 from holdover.memory.model import Memory
@@ -15,7 +16,7 @@ from holdover.sync import handoffs
 from holdover.sync.client import Access
 from holdover.sync.links import Link, last_seq, load_links, save_links, write_state
 from holdover.sync.push import is_unsent
-from holdover.sync.wire import COLLEAGUE, HANDOFF, Fields, Remote, Version, snapshot_of
+from holdover.sync.wire import COLLEAGUE, HANDOFF, Remote, Version, snapshot_of
 
 RECEIVED, SKIPPED = "received", "skipped"
 

@@ -6,15 +6,16 @@ import json
 import sqlite3
 from collections import defaultdict
 
+from holdover.handoffs.model import Fields
 from holdover.memory import model
 from holdover.store.database import LISTED
 from holdover.sync.client import Access
 from holdover.sync.links import Link, load_links
-from holdover.sync.wire import COLLEAGUE, MEMORY, Change, Fields
+from holdover.sync.wire import COLLEAGUE, MEMORY, Change
 
 _BATCH = 500
 _NEXT = f"SELECT seq, memory FROM memory_versions WHERE seq > ? ORDER BY seq LIMIT {_BATCH}"
-# One statement, so that a memory and its history are seen at one moment.
+# One statement, so that a memory and its history are one snapshot.
 _HISTORIES = f"""
     SELECT versions.*, version, state, shared, author FROM memories
     JOIN memory_versions AS versions ON memory = memories.id

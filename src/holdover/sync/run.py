@@ -1,4 +1,4 @@
-"""One sync: send, then receive. Every step can be broken off, and repeated without harm."""
+"""Running a sync: push, then pull. It can be broken off anywhere, and repeated without harm."""
 
 from __future__ import annotations
 

@@ -2,10 +2,8 @@
 
 from __future__ import annotations
 
-from collections.abc import Mapping
-from typing import Any
-
-from holdover.handoffs.model import find_record, store
+from holdover.handoffs.model import Fields, find_record, store
+from holdover.maintenance.forget import Entry
 from holdover.memory import model
 from holdover.memory.edit import revise
 from holdover.memory.table import find_memory
@@ -14,9 +12,7 @@ from holdover.store.ids import short
 from holdover.store.workspace import Workspace
 from holdover.sync.handoffs import fields_to_send, track
 from holdover.sync.links import load_links
-from holdover.sync.wire import HANDOFF, MEMORY, Fields, body_of
-
-Entry = Mapping[str, Any]  # what `show` finds
+from holdover.sync.wire import HANDOFF, MEMORY, body_of
 
 _NOT_WORDS = ("state", "type", "by", "supersedes", "superseded_by", "stamps", "timestamp")
 

@@ -1,14 +1,15 @@
-"""What travels. A field that is not named here neither leaves the machine nor enters it."""
+"""The sync wire format. A field that is not named here neither leaves the machine nor enters it."""
 
 from __future__ import annotations
 
 import os
 import time
 from dataclasses import dataclass
-from typing import Annotated, Any, Literal, NamedTuple
+from typing import Annotated, Literal, NamedTuple
 
 from pydantic import AfterValidator, BaseModel, Field, TypeAdapter
 
+from holdover.handoffs.model import Fields
 from holdover.journal.redaction import redact
 from holdover.memory import model
 from holdover.sync.links import Link
@@ -16,7 +17,6 @@ from holdover.text.similarity import fingerprint
 
 MEMORY, HANDOFF = "memory", "handoff"
 COLLEAGUE = "colleague "  # before a role's name, as the maker of a change
-Fields = dict[str, Any]
 
 _AS_THEY_ARE = ("state", "type", "by", "supersedes", "superseded_by", "pinned", "tentative", "at")
 _ACCOUNT = "The agent's account: "  # a context that quotes the journal

@@ -1,9 +1,4 @@
-"""Putting an export into a file.
-
-Writing a project's data, and the user's, as JSON Lines.
-
-The memories in force, as a Markdown page for people to read.
-"""
+"""Exporting: all data as JSON Lines, or the memories in force as Markdown."""
 
 from __future__ import annotations
 
@@ -57,7 +52,7 @@ def archive_lines(workspace: Workspace) -> Iterator[str]:
     yield _line(header | {"project": workspace.project_id, "root": workspace.root})
     count = 0
     for scope, db in zip((PROJECT_SCOPE, USER_SCOPE), workspace.databases(), strict=False):
-        db.execute("BEGIN")  # one moment's state, while hooks go on writing
+        db.execute("BEGIN")  # one snapshot, while hooks go on writing
         try:
             for kind, fields in _records(db):
                 count += 1
@@ -74,12 +69,12 @@ def markdown_lines(workspace: Workspace) -> Iterator[str]:
     """A section for each scope and type, the newest memory first."""
     memories = sorted(select(workspace, "state = 'live'"), key=lambda memory: -memory.at)
     titles = {
-        model.PROJECT_SCOPE: f"{TITLE}{_escaped(os.path.basename(workspace.root))}",
-        model.USER_SCOPE: "Memories for all projects",
+        PROJECT_SCOPE: f"{TITLE}{_escaped(os.path.basename(workspace.root))}",
+        USER_SCOPE: "Memories for all projects",
     }
     for scope, title in titles.items():
         in_scope = [memory for memory in memories if memory.scope == scope]
-        if in_scope or scope == model.PROJECT_SCOPE:
+        if in_scope or scope == PROJECT_SCOPE:
             yield f"# {title}\n\n"
         for kind in model.TYPES:
             if entries := [_entry(memory) for memory in in_scope if memory.type == kind]:

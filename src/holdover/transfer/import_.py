@@ -1,7 +1,4 @@
-"""`import`: telling what a path holds, and taking it in.
-
-Saving what was found in another tool's store: redacted, once, and never as an instruction.
-"""
+"""Importing a file or folder: detecting its source, and saving its content redacted and once."""
 
 from __future__ import annotations
 
@@ -19,13 +16,13 @@ from holdover.hosts.transcript_files import first_records
 from holdover.journal import events as kinds
 from holdover.journal import pauses
 from holdover.journal.events import Event
-from holdover.journal.pauses import is_excluded
 from holdover.journal.recorder import Recorder
 from holdover.journal.threads import find_thread, open_thread
 from holdover.memory import model
 from holdover.memory.model import Memory
 from holdover.memory.table import add_occurrence, history, select, write
 from holdover.memory.validate import LONGEST, MOST_TAGS, draft
+from holdover.search.index import withheld_as
 from holdover.store.errors import HoldoverError
 from holdover.store.ids import stable_id
 from holdover.store.workspace import Workspace
@@ -63,7 +60,7 @@ def import_path(
     dry_run: bool = False,
 ) -> Report:  # fmt: skip
     """Import a file or a folder, all of it or nothing."""
-    if is_excluded(workspace.config, workspace.root):
+    if pauses.is_excluded(workspace.config, workspace.root):
         raise HoldoverError(f"{workspace.root} is excluded; take it out of journal.exclude")
     path = path.expanduser().absolute()
     if not path.exists():
@@ -78,7 +75,7 @@ def import_path(
         if source == ARCHIVE:
             spans = import_archive(batch, str(path))
         else:
-            intake = Intake(batch, scope)
+            intake = _Intake(batch, scope)
             for find in _finds(source, path, Path(workspace.root), project_name):
                 intake.take(find)
     for pause_scope, span in () if dry_run else spans:
@@ -112,7 +109,7 @@ def usual_sources(workspace: Workspace) -> dict[str, str]:
     return {os.fspath(place): source for place in places if (source := detect(place))}
 
 
-class Intake:
+class _Intake:
     """Takes one source's finds into a batch. Memories go into `scope`."""
 
     def __init__(self, batch: Batch, scope: str) -> None:
@@ -178,7 +175,7 @@ class Intake:
 
     def _take_summary(self, summary: Summary) -> None:
         db, name = self.batch.database(), stable_id(_IMPORTED, self.source, summary.key)
-        if db.execute("SELECT 1 FROM withheld WHERE id = ?", (name,)).fetchone():
+        if withheld_as(db, name):
             self.report.skip(summary.where, REMOVED)
             return
         is_new = not db.execute("SELECT 1 FROM handoffs WHERE id = ?", (name,)).fetchone()
@@ -202,7 +199,7 @@ class Intake:
         elif pauses.cover(prompt.at) or self.batch.pauses(thread.session).cover(prompt.at):
             self.report.skip(prompt.where, PAUSED)
         else:
-            # A speaker's name keeps it from being heard, now, as a request to remember something.
+            # A speaker's name keeps it from being taken, now, as a request to remember something.
             speaker = {"name": f"user, by way of {self.source}"}
             recorder = Recorder(thread, pauses)
             recorder.add(Event(kinds.PROMPT, prompt.text, key=key, at=prompt.at, data=speaker))

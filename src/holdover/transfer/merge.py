@@ -1,7 +1,4 @@
-"""Merging an export's journal into this one.
-
-Merging an export's memories, handoffs and markers of removal into the store.
-"""
+"""Merging an export's journal, memories, handoffs and removal markers into the store."""
 
 from __future__ import annotations
 
@@ -22,7 +19,7 @@ from holdover.transfer.tables import Row, insert
 _ONLY_FORGOTTEN = "it was purged there, and is only forgotten here; `forget --purge` erases it"
 _DIVERGED = "it was changed here too, and the copy here is kept"
 _SHARED = "it is shared with a team here, and an import does not change what the team sees"
-_STATES = (model.LIVE, model.SUPERSEDED, model.FORGOTTEN, model.EXPIRED, model.PURGED)
+_STATES = (model.LIVE, model.SUPERSEDED, FORGOTTEN, model.EXPIRED, model.PURGED)
 _HELD = " UNION ALL ".join(
     f"SELECT 1 FROM {table} WHERE id = ?1 {condition}"
     for table, condition in (
@@ -70,7 +67,7 @@ class ThreadMerger:
 
     def _add_event(self, fields: Row) -> None:
         report, name = self.batch.report, fields["id"]
-        # Heard first from a hook on one machine and from the transcript on another, it has two ids.
+        # Recorded from a hook on one machine and from the transcript on another, it has two ids.
         known = self.db.execute(
             "SELECT seq, state FROM events WHERE seq = ?"
             " UNION ALL SELECT seq, state FROM events WHERE key = ? AND thread = ?",
@@ -172,7 +169,7 @@ def merge_marker(batch: Batch, scope: str, fields: Row) -> None:
     """Withhold what was withheld there. An import never erases what is stored here."""
     db, name = batch.database(scope), str(fields["id"])
     is_held = bool(db.execute(_HELD, (name,)).fetchone())
-    known = db.execute("SELECT 1 FROM withheld WHERE id = ?", (name,)).fetchone()
+    known = index.withheld_as(db, name)
     index.withhold(db, [name], purge=bool(fields["purged"]) and not is_held)
     if is_held and not known:
         change_state(db, name, kinds.LIVE, FORGOTTEN)

@@ -105,12 +105,9 @@ class _Reader:
             "project": pauses.project_scope(workspace.project_id),
             "session": pauses.session_scope(session),
         }[kind]
-        span = (
-            float(fields["since"]),
-            min(float(fields["until"]), time.time()),
-            str(fields["cause"]),
-        )
+        until = min(float(fields["until"]), time.time())
+        span = pauses.Span(float(fields["since"]), until, str(fields["cause"]))
         known = pauses.spans_of(workspace.home, scope)
-        is_new = not any(since <= span[0] and span[1] <= until for since, until, _ in known)
+        is_new = not any(old.since <= span.since and until <= old.until for old in known)
         self.batch.report.count("pauses", is_new)
         self.pauses += [(scope, span)] * is_new

@@ -1,7 +1,4 @@
-"""Markdown memory: Claude Code's folder, and OpenClaw's MEMORY.md, daily and hourly notes.
-
-Cutting a Markdown note into points that each make sense alone.
-"""
+"""Importing Markdown memory (Claude Code's folder, OpenClaw's notes) as separate points."""
 
 from __future__ import annotations
 
@@ -87,23 +84,6 @@ def read(path: Path) -> Iterator[Find]:
                 yield find
 
 
-def passages(text: str, first_line: int) -> Iterator[tuple[list[str], int, str]]:
-    """Each point with the headings above it and its line."""
-    lines = [""] * first_line + text.split("\n")  # indexed by line number
-    sections = parse_sections(text, first_line)
-    ends = [*(section.line for section in sections[1:]), len(lines)]
-    for section, end in zip(sections, ends, strict=True):
-        headings, label = [*filter(None, (*section.parents, section.title))], []
-        starts = _starts(section, lines, end)
-        for start, stop in zip(starts, [*starts[1:], end], strict=False):
-            passage = _tidied(lines[start:stop])
-            if found := _LABEL.fullmatch(passage):  # bold text in place of a heading
-                label = [found[1]]
-            elif passage:
-                for offset in range(0, len(passage), LONGEST):
-                    yield headings + label, start, passage[offset : offset + LONGEST]
-
-
 def _read_note(file: Path, where: str, text: str) -> Iterator[Find]:
     header, body, first_line = parse_front_matter(text, where)
     about = Fields(header.data)
@@ -116,7 +96,7 @@ def _read_note(file: Path, where: str, text: str) -> Iterator[Find]:
         context = ": ".join(filter(None, (topic, about.text("description"))))
         yield Statement(where, body.strip() or context, kind, context, at=at, key=f"topic {where}")
         return
-    for headings, line, passage in passages(body, first_line):
+    for headings, line, passage in _passages(body, first_line):
         place, heading = f"{where}:{line}", headings[-1].lower() if headings else ""
         if (dated and heading in _BOOKKEEPING) or _STAMPS.fullmatch(passage):
             yield Skipped(place, "it is the note's own bookkeeping")
@@ -141,6 +121,23 @@ def _below(folder: Path) -> list[Path]:
 def _is_instructions(file: Path) -> bool:
     """README.md, AGENTS.md, SOUL.md and their like are named in capitals."""
     return file.stem.isupper() and file.stem != "MEMORY"
+
+
+def _passages(text: str, first_line: int) -> Iterator[tuple[list[str], int, str]]:
+    """Each point with the headings above it and its line."""
+    lines = [""] * first_line + text.split("\n")  # indexed by line number
+    sections = parse_sections(text, first_line)
+    ends = [*(section.line for section in sections[1:]), len(lines)]
+    for section, end in zip(sections, ends, strict=True):
+        headings, label = [*filter(None, (*section.parents, section.title))], []
+        starts = _starts(section, lines, end)
+        for start, stop in zip(starts, [*starts[1:], end], strict=False):
+            passage = _tidied(lines[start:stop])
+            if found := _LABEL.fullmatch(passage):  # bold text in place of a heading
+                label = [found[1]]
+            elif passage:
+                for offset in range(0, len(passage), LONGEST):
+                    yield headings + label, start, passage[offset : offset + LONGEST]
 
 
 def _starts(section: Section, lines: list[str], end: int) -> list[int]:
