@@ -220,6 +220,16 @@ def test_a_damaged_or_newer_export_is_refused_whole(
     assert not any(contents(other).values())
 
 
+def test_an_export_that_was_saved_as_latin_1_is_refused_by_name(sandbox, workspace, memory, other):
+    memory.remember("The retry budget is 7")
+    memory.remember("We meet in the cafe")
+    path = exported(workspace, sandbox.root / "a.jsonl")
+    path.write_bytes(path.read_bytes().replace(b"the cafe", b"the caf\xe9"))
+    with pytest.raises(HoldoverError, match=r"a\.jsonl:3: it is not UTF-8"):
+        import_path(other, path)
+    assert not any(contents(other).values())
+
+
 def test_an_export_that_was_saved_again_or_edited_is_read_and_redacted(
     sandbox, workspace, memory, other
 ):

@@ -212,6 +212,18 @@ def test_a_file_in_utf_16_is_refused_as_such(sandbox, workspace):
         import_path(workspace, sandbox.project / "x")
 
 
+def test_a_graph_in_latin_1_is_refused_whole_by_name_and_line(sandbox, workspace):
+    entity = '{"type": "entity", "name": "%s", "observations": ["opens at nine"]}\r\n'
+    text, path = entity % "Shop" + entity % "Café", sandbox.project / "graph.jsonl"
+    path.write_bytes(text.encode("latin-1"))
+    with pytest.raises(HoldoverError, match=r"graph\.jsonl:2: it is not UTF-8"):
+        import_path(workspace, path)
+    assert not memories(workspace)
+    path.write_bytes(text.encode("utf-8-sig"))
+    import_path(workspace, path)
+    assert set(memories(workspace)) == {"Shop: opens at nine", "Café: opens at nine"}
+
+
 def test_the_command_lists_stores_and_a_dry_run_creates_nothing(sandbox):
     folder = duro(sandbox)
     assert sandbox.json("import") == [{"source": "duro", "path": str(folder)}]

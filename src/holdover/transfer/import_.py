@@ -5,6 +5,7 @@ from __future__ import annotations
 import codecs
 import os
 import time
+from collections import deque
 from collections.abc import Iterator
 from pathlib import Path
 
@@ -27,6 +28,7 @@ from holdover.store.errors import HoldoverError
 from holdover.store.ids import stable_id
 from holdover.store.workspace import Workspace
 from holdover.text.dates import iso_time
+from holdover.transfer.lines import numbered_lines
 from holdover.transfer.model import (
     PAUSED,
     REMOVED,
@@ -73,7 +75,7 @@ def import_path(
     spans = []
     with Batch(workspace, Report(source), dry_run=dry_run) as batch:
         if source == ARCHIVE:
-            spans = import_archive(batch, str(path))
+            spans = import_archive(batch, path)
         else:
             intake = _Intake(batch, scope)
             for find in _finds(source, path, Path(workspace.root), project_name):
@@ -222,6 +224,8 @@ def _fault_of(path: Path) -> str:
             return "is compressed; unpack it first"
         if not start:
             return f"is empty; name {_KNOWN}"
+        if path.suffix == ".json":
+            deque(numbered_lines(path), 0)  # refuses another encoding
     elif not path.is_dir():
         return "is a pipe or a device; save its content as a file first"
     return f"holds nothing that can be imported; name {_KNOWN}"

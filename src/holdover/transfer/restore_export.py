@@ -5,6 +5,8 @@ from __future__ import annotations
 import json
 import sqlite3
 import time
+from contextlib import closing
+from pathlib import Path
 from typing import Any
 
 from holdover.formats.errors import FormatError
@@ -18,6 +20,7 @@ from holdover.search.index import read_state, write_state
 from holdover.store.database import schema_version
 from holdover.store.errors import HoldoverError
 from holdover.transfer import tables
+from holdover.transfer.lines import numbered_lines
 from holdover.transfer.merge import ThreadMerger, merge_handoff, merge_marker, merge_memory
 from holdover.transfer.model import Batch
 from holdover.transfer.tables import Row, insert
@@ -30,12 +33,11 @@ def is_archive(first_record: Row) -> bool:
     return first_record.get("format") == tables.FORMAT
 
 
-def import_archive(batch: Batch, path: str) -> list[tuple[str, pauses.Span]]:
+def import_archive(batch: Batch, file: Path) -> list[tuple[str, pauses.Span]]:
     """Take in every record. Returns the pauses, to be saved once the batch is committed."""
-    with open(path, encoding="utf-8-sig", errors="replace") as file:
-        lines = ((number, line) for number, line in enumerate(file, 1) if line.strip())
+    path, number = str(file), 1
+    with closing(numbered_lines(file)) as lines:
         reader = _Reader(batch, _checked_header(path, parse_record(next(lines)[1].encode()) or {}))
-        number = 1
         for number, line in lines:
             try:
                 reader.read(json.loads(line))

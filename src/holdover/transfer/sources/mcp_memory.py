@@ -8,6 +8,7 @@ from typing import Any
 
 from holdover.handoffs.read import as_lines
 from holdover.hosts.transcript_files import parse_record
+from holdover.transfer.lines import numbered_lines
 from holdover.transfer.model import Find, Skipped, Statement
 from holdover.transfer.sources.sqlite import Fields
 
@@ -23,12 +24,9 @@ def is_record(record: dict[str, Any]) -> bool:
 def read(path: Path) -> Iterator[Find]:
     """A statement for each observation and relation. The file keeps no dates."""
     modified = path.stat().st_mtime
-    with path.open("rb") as file:
-        for number, line in enumerate(file, 1):
-            if line.strip():
-                yield from _finds(
-                    f"{path.name}:{number}", Fields(parse_record(line) or {}), modified
-                )
+    for number, line in numbered_lines(path):
+        record = Fields(parse_record(line.encode()) or {})
+        yield from _finds(f"{path.name}:{number}", record, modified)
 
 
 def _finds(where: str, record: Fields, modified: float) -> Iterator[Find]:
