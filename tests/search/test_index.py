@@ -15,7 +15,7 @@ def test_a_document_comes_back_as_it_was_put(workspace):
     fields |= {"marker": "m", "files": ["a/b.py"], "tags": ["t"], "volunteered": True, "at": 5.0}
     index.put(workspace.db, [Document("abc", "note", "text", **fields)])
     (document,) = find_documents(workspace.db, "ab")
-    assert vars(document).items() >= fields.items()
+    assert document._asdict().items() >= fields.items()
 
 
 def test_putting_an_id_again_replaces_its_text_and_keeps_its_utility(workspace, store, found):

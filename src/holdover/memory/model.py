@@ -73,10 +73,6 @@ class Memory:
         """Who it is shown as coming from."""
         return f"colleague {self.author}" if self.author else self.by
 
-    def snapshot(self) -> dict[str, Any]:
-        """The fields that a version records."""
-        return {name: getattr(self, name) for name in VERSIONED}
-
     def line(self, text: str, marker: str = "") -> str:
         """Some of its text, with where it came from."""
         day = local_day(self.at)
@@ -84,6 +80,11 @@ class Memory:
 
     def __repr__(self) -> str:
         return f"<Memory {short(self.id)} {self.state} {self.type} {self.content[:60]!r}>"
+
+
+def versioned_fields(memory: Memory) -> dict[str, Any]:
+    """What a version records of a memory."""
+    return {name: getattr(memory, name) for name in VERSIONED}
 
 
 def verification(

@@ -7,7 +7,16 @@ import sqlite3
 import time
 from typing import Any, NamedTuple, TypedDict
 
-from holdover.memory.model import LIVE, PROJECT_SCOPE, PURGED, USER, USER_SCOPE, VERSIONED, Memory
+from holdover.memory.model import (
+    LIVE,
+    PROJECT_SCOPE,
+    PURGED,
+    USER,
+    USER_SCOPE,
+    VERSIONED,
+    Memory,
+    versioned_fields,
+)
 from holdover.search import index
 from holdover.search.documents import MEMORY, Document
 from holdover.store.database import Transaction
@@ -104,7 +113,7 @@ def occurrences(workspace: Workspace, memory: Memory) -> list[Occurrence]:
 def write(workspace: Workspace, memory: Memory, change: str, by: str) -> None:
     """Save a memory as it now is. `change` is a word for its history, such as 'forgotten'."""
     parent, memory.version, memory.updated = memory.version, new_id(), time.time()
-    version = Version(memory.version, parent, change, by, memory.updated, memory.snapshot())
+    version = Version(memory.version, parent, change, by, memory.updated, versioned_fields(memory))
     with Transaction(database_of(workspace, memory)) as db:
         write_rows(db, [memory])
         add_versions(db, [(memory.id, version)])

@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 from collections import Counter
-from typing import NotRequired, TypedDict
 
 from holdover.store.ids import short
 from holdover.sync.run import Round
@@ -24,18 +23,9 @@ _PURGES = """
     AND change = 'purged' AND owner != '' AND version != memory_versions.id"""
 
 
-class Pending(TypedDict):
-    """A record to send. `to` is a key of `_HEADINGS`."""
-
-    id: str
-    kind: str
-    to: str
-    text: NotRequired[str]
-
-
-def records_to_send(round: Round, *, whole: bool) -> list[Pending]:
-    """The records, with the text of all or of the first few."""
-    found: dict[str, Pending] = {}
+def records_to_send(round: Round, *, whole: bool) -> list[dict[str, str]]:
+    """Each record's id and kind, where it goes `to`, and the `text` of all or of the first few."""
+    found: dict[str, dict[str, str]] = {}
     counts: Counter[str] = Counter()
     for change in round.pending():
         if change.link.id in found:
@@ -48,7 +38,7 @@ def records_to_send(round: Round, *, whole: bool) -> list[Pending]:
     return list(found.values())
 
 
-def describe(records: list[Pending]) -> str:
+def describe(records: list[dict[str, str]]) -> str:
     """The records that have a text, under headings, and how many more there are."""
     counts, lines = Counter(record["to"] for record in records), []
     for to, heading in _HEADINGS.items():

@@ -36,7 +36,7 @@ def words_shared(workspace: Workspace, entry: Entry) -> str:
     memory = find_memory(workspace, entry["id"])
     if memory.state != model.LIVE:
         raise HoldoverError(f"[{short(memory.id)}] is {memory.state}; share one that is in force")
-    return words_in(body_of(memory.snapshot()))
+    return words_in(body_of(model.versioned_fields(memory)))
 
 
 def words_in(body: Fields) -> str:

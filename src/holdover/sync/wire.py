@@ -161,7 +161,7 @@ def snapshot_of(version: Version, project: str, known: model.Memory | None) -> F
         "session": "", "source": "", "fingerprint": fingerprint(body.content),
     }  # fmt: skip
     if known and known.state != model.PURGED:
-        sent = body_of(known.snapshot())
+        sent = body_of(model.versioned_fields(known))
         snapshot |= {name: getattr(known, name) for name in ("project", "session", "source")}
         for name in ("context", "verification"):
             if sent[name] == version.body[name]:
