@@ -37,7 +37,7 @@ class Conversion:
     def as_json(self) -> dict[str, object]:
         """As `handoff migrate --json` prints it."""
         about = {"source": self.source, "result": self.result, "target": self.target}
-        return {**about, "faults": [fault.as_dict() for fault in self.faults]}
+        return {**about, "faults": [fault.as_json() for fault in self.faults]}
 
 
 def migrate(
