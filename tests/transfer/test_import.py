@@ -224,6 +224,29 @@ def test_a_graph_in_latin_1_is_refused_whole_by_name_and_line(sandbox, workspace
     assert set(memories(workspace)) == {"Shop: opens at nine", "Café: opens at nine"}
 
 
+@pytest.mark.parametrize(
+    ("name", "text"),
+    [
+        ("memory/cafe.md", "- We meet in the café"),
+        ("decisions/cafe.json", '{"decision": "We meet in the café"}'),
+        ("ledgers/cafe.md", "## Goal\nMeet in the café"),
+    ],
+)
+def test_a_folders_file_in_latin_1_is_skipped_by_name(sandbox, workspace, name, text):
+    sandbox.write(f"other/{name}", "").write_bytes(text.encode("latin-1"))
+    report = import_path(workspace, sandbox.project / "other")
+    [(reason, [where])] = report.skipped.items()
+    assert (reason, report.imported) == ("it is not UTF-8 text", {})
+    assert os.path.basename(name) in where
+
+
+def test_a_single_decision_in_latin_1_is_refused_by_name(sandbox, workspace):
+    path = sandbox.project / "cafe.json"
+    path.write_bytes('{"decision": "We meet in the café"}'.encode("latin-1"))
+    with pytest.raises(HoldoverError, match=r"cafe\.json:1: it is not UTF-8"):
+        import_path(workspace, path)
+
+
 def test_the_command_lists_stores_and_a_dry_run_creates_nothing(sandbox):
     folder = duro(sandbox)
     assert sandbox.json("import") == [{"source": "duro", "path": str(folder)}]

@@ -1,7 +1,5 @@
 """Hook handlers that judge whether injected items were used, and the figures for `status`."""
 
-from __future__ import annotations
-
 from collections.abc import Callable
 
 from holdover.feedback.statistics import use_by_kind

@@ -1,7 +1,5 @@
 """Usage statistics, worked out from the trials, so that no counter is lost or counted twice."""
 
-from __future__ import annotations
-
 import sqlite3
 from collections import defaultdict
 from typing import Any

@@ -1,7 +1,5 @@
 """Judging trials: each is one item, given once to one context window."""
 
-from __future__ import annotations
-
 import sqlite3
 import time
 from collections.abc import Iterator

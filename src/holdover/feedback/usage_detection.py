@@ -3,8 +3,6 @@
 The signs are a proxy: an agent can follow advice without repeating it, and repeat it without gain.
 """
 
-from __future__ import annotations
-
 import sqlite3
 from bisect import bisect_right
 from functools import cached_property

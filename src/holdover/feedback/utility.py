@@ -1,7 +1,5 @@
 """Smoothed utility, and storing it where ranking, packing and expiry read it."""
 
-from __future__ import annotations
-
 import sqlite3
 
 from holdover.memory.table import note_use, set_utility

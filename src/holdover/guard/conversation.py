@@ -1,7 +1,5 @@
 """Recording a program's own list of chat messages in the journal."""
 
-from __future__ import annotations
-
 import json
 from collections.abc import Iterable
 from enum import StrEnum

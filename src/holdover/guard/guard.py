@@ -1,7 +1,5 @@
 """`Holdover.guard`: restoring the working state in a program's own list of messages."""
 
-from __future__ import annotations
-
 import json
 import logging
 import sqlite3

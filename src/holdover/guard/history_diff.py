@@ -1,7 +1,5 @@
 """Comparing a list of messages with the one before it: what is new, undone or lost."""
 
-from __future__ import annotations
-
 from difflib import SequenceMatcher
 
 from holdover.guard.conversation import Conversation, Loss

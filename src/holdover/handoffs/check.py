@@ -1,7 +1,5 @@
 """What `holdover check` says of handoffs, ledgers, plans, notes and reports."""
 
-from __future__ import annotations
-
 from holdover.formats.errors import WARNING, Fault
 from holdover.handoffs import discovery
 from holdover.handoffs.outline import Outline

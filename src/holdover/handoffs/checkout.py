@@ -1,7 +1,5 @@
 """Git and process state around a handoff: its commit, later changes, whether its host runs."""
 
-from __future__ import annotations
-
 import os
 import sys
 import time

@@ -1,7 +1,5 @@
 """Deriving a session's handoff from its working state, within a token budget."""
 
-from __future__ import annotations
-
 from holdover.handoffs.model import Fields, load_record
 from holdover.handoffs.progress import Progress
 from holdover.journal import events as kinds

@@ -1,7 +1,5 @@
 """Finding handoff, ledger, plan and note files, and telling their kinds apart."""
 
-from __future__ import annotations
-
 import os
 import re
 from collections.abc import Iterator

@@ -1,7 +1,5 @@
 """Parsing one handoff, ledger, plan or note file into search documents."""
 
-from __future__ import annotations
-
 import os
 from typing import Any, NamedTuple
 

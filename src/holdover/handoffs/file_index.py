@@ -1,7 +1,5 @@
 """Indexing changed handoff, ledger, plan and note files: the `artifacts` table."""
 
-from __future__ import annotations
-
 import json
 import os
 import sqlite3

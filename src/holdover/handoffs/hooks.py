@@ -1,7 +1,5 @@
 """Hook handlers that offer, resume and derive handoffs, and add ledgers, MEMORY.md and digests."""
 
-from __future__ import annotations
-
 import time
 
 from holdover.handoffs.checkout import changes_since, note_stop

@@ -1,7 +1,5 @@
 """Converting other tools' handoffs to our YAML. The originals are only read."""
 
-from __future__ import annotations
-
 import os
 from dataclasses import dataclass, field
 from enum import StrEnum

@@ -1,7 +1,5 @@
 """The `handoffs` table: each row is derived from the journal, and overlaid with what was saved."""
 
-from __future__ import annotations
-
 import json
 import sqlite3
 import time

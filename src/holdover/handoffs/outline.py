@@ -1,7 +1,5 @@
 """The parts of a ledger, plan or Markdown handoff, whether headings or plain labels mark them."""
 
-from __future__ import annotations
-
 import re
 from collections.abc import Iterator
 

@@ -1,7 +1,5 @@
 """Choosing the handoffs to offer a new session, and the one that its first prompt takes up."""
 
-from __future__ import annotations
-
 import time
 
 from holdover.handoffs.checkout import is_running

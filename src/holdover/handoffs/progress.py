@@ -1,7 +1,5 @@
 """How far a session's work got, judged by its todos and by what really ran."""
 
-from __future__ import annotations
-
 from holdover.handoffs.model import Fields
 from holdover.journal import events as kinds
 from holdover.journal import test_results

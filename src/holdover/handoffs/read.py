@@ -1,7 +1,5 @@
 """Parsing a handoff file: ours, or another tool's YAML or Markdown. Unknown keys go to `extra`."""
 
-from __future__ import annotations
-
 import os
 import re
 from typing import Any, NamedTuple

@@ -1,7 +1,5 @@
 """Deriving handoffs again when their sessions have moved on, or were killed."""
 
-from __future__ import annotations
-
 import sqlite3
 import time
 from collections.abc import Callable

@@ -1,7 +1,5 @@
 """A handoff as items for the packer: three lines of background, or all that resuming needs."""
 
-from __future__ import annotations
-
 from holdover.handoffs.model import StoredHandoff
 from holdover.packing.items import BACKGROUND, INSTRUCTION, REQUEST, STATE, Item, Section, clip
 from holdover.session.topics import headline

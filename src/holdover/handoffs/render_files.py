@@ -1,7 +1,5 @@
 """The active ledger and MEMORY.md as items for the packer."""
 
-from __future__ import annotations
-
 import json
 import os
 import time

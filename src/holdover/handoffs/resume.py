@@ -1,7 +1,5 @@
 """Resuming a handoff: what the agent is told, and what its session inherits."""
 
-from __future__ import annotations
-
 from holdover.handoffs.checkout import changes_since
 from holdover.handoffs.derive import latest_task, standing_words, task_answered_in, task_of
 from holdover.handoffs.model import StoredHandoff, find_record, latest_records, load_record

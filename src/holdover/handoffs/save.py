@@ -1,7 +1,5 @@
 """Handoffs that an agent or a person writes, improves or shares."""
 
-from __future__ import annotations
-
 import os
 import time
 from typing import Any

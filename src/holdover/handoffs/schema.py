@@ -1,7 +1,5 @@
 """The shape of a handoff. The published JSON Schema is generated from these models."""
 
-from __future__ import annotations
-
 from datetime import datetime
 from typing import Any, Literal
 

@@ -1,7 +1,5 @@
 """Handoffs in `show` and `status`."""
 
-from __future__ import annotations
-
 from holdover.handoffs.model import StoredHandoff, with_prefix
 from holdover.handoffs.write import as_yaml
 from holdover.store.workspace import Workspace

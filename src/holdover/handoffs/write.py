@@ -1,7 +1,5 @@
 """Writing a handoff as a YAML file or a Markdown ledger."""
 
-from __future__ import annotations
-
 import io
 import os
 import re

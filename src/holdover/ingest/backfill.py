@@ -1,7 +1,5 @@
 """Reading this project's past conversations from the transcripts that the hosts have kept."""
 
-from __future__ import annotations
-
 import os
 from collections.abc import Callable, Iterator
 from functools import cache

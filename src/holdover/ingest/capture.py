@@ -1,7 +1,5 @@
 """Capturing a hook's payload, and the transcript's new lines, in the journal."""
 
-from __future__ import annotations
-
 import os
 import time
 

@@ -1,7 +1,5 @@
 """Putting the repository's commit messages into the search index."""
 
-from __future__ import annotations
-
 import os
 import time
 from collections.abc import Callable

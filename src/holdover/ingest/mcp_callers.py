@@ -4,8 +4,6 @@ The server outlives sessions, and some hosts tell it only the id of the tool cal
 The tool gate fires first and knows the session, so it leaves a note for the server.
 """
 
-from __future__ import annotations
-
 import json
 import os
 from collections.abc import Mapping

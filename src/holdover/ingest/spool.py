@@ -1,7 +1,5 @@
 """Keeping a hook's events in files while the database cannot take them."""
 
-from __future__ import annotations
-
 import os
 import time
 from contextlib import suppress

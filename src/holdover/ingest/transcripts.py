@@ -1,7 +1,5 @@
 """Reading a transcript into the journal incrementally, from a saved cursor."""
 
-from __future__ import annotations
-
 import json
 import os
 import time

@@ -1,7 +1,5 @@
 """Putting what was said in the journal into the search index."""
 
-from __future__ import annotations
-
 import json
 import sqlite3
 import time

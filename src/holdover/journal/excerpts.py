@@ -1,7 +1,5 @@
 """The part of a tool's output that the journal keeps."""
 
-from __future__ import annotations
-
 import re
 
 from holdover.journal.redaction import is_secret_file, redact, without_private_keys

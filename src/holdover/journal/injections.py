@@ -1,7 +1,5 @@
 """The record of what Holdover put into a conversation."""
 
-from __future__ import annotations
-
 import json
 import sqlite3
 import time

@@ -1,7 +1,5 @@
 """Small facts about a thread that outlast one hook."""
 
-from __future__ import annotations
-
 from holdover.journal.threads import Thread
 
 OFFERED = "offered"  # the ids of the handoffs that it may be going on with

@@ -1,7 +1,5 @@
 """Pausing, disabling and excluded folders. A pause keeps its span, so it is never read later."""
 
-from __future__ import annotations
-
 import os
 import sys
 import time

@@ -1,7 +1,5 @@
 """Recording new events in the journal: redacted, in order, and never twice."""
 
-from __future__ import annotations
-
 import json
 import sqlite3
 import time

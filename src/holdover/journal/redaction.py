@@ -1,7 +1,5 @@
 """Redacting secrets (keys, tokens, passwords) before text is stored. Hashes and UUIDs stay."""
 
-from __future__ import annotations
-
 import re
 from itertools import pairwise
 from typing import Any

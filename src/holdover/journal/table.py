@@ -1,7 +1,5 @@
 """The `events` table and every write to it. Callers redact first, as `Recorder` does."""
 
-from __future__ import annotations
-
 import json
 import sqlite3
 from collections.abc import Iterable, Mapping

@@ -1,7 +1,5 @@
 """Threads: a session's own conversation, or that of one of its subagents."""
 
-from __future__ import annotations
-
 import sqlite3
 import time
 

@@ -1,7 +1,5 @@
 """Checking any file that Holdover reads. One bad file never hides the others."""
 
-from __future__ import annotations
-
 import os
 from collections.abc import Iterator
 from pathlib import Path

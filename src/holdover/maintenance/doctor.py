@@ -1,7 +1,5 @@
 """`doctor`'s checks of the home, the configuration, the databases and the installed hooks."""
 
-from __future__ import annotations
-
 import json
 import os
 import shutil

@@ -1,7 +1,5 @@
 """Forgetting whatever has an id, and undoing that."""
 
-from __future__ import annotations
-
 from collections.abc import Mapping
 from typing import Any
 

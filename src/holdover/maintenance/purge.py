@@ -1,7 +1,5 @@
 """Purging one thing, a session or a project from the home, for good."""
 
-from __future__ import annotations
-
 import json
 import os
 import sqlite3

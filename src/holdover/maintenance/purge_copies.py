@@ -1,7 +1,5 @@
 """Finding and erasing copies of purged text: quotations, free pages, logs and backups."""
 
-from __future__ import annotations
-
 import json
 import re
 import shutil

@@ -1,7 +1,5 @@
 """Repairing a damaged database: back it up, salvage its rows, and rebuild what is derived."""
 
-from __future__ import annotations
-
 import os
 import shutil
 import sqlite3

@@ -1,7 +1,5 @@
 """Retention: expiring old tool output, unused automatic memories and past sessions' files."""
 
-from __future__ import annotations
-
 import os
 import time
 from collections.abc import Callable

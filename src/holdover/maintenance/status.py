@@ -1,7 +1,5 @@
 """What is stored for a project, and what Holdover has cost it."""
 
-from __future__ import annotations
-
 import statistics
 from collections import Counter, defaultdict
 

@@ -1,7 +1,5 @@
 """Changing a memory, and taking the change back."""
 
-from __future__ import annotations
-
 from holdover.memory import model
 from holdover.memory.corrections import acknowledgements
 from holdover.memory.model import Memory

@@ -1,7 +1,5 @@
 """Turning the journal into memories: what the user asked to have kept, and what work showed."""
 
-from __future__ import annotations
-
 import time
 from collections.abc import Callable
 from math import inf

@@ -1,7 +1,5 @@
 """Hook handlers that inject memories, and save new ones from prompts and sessions."""
 
-from __future__ import annotations
-
 from holdover.hook_context import HookContext, Notice, Results
 from holdover.memory.extraction import (
     RECENT_SESSIONS,

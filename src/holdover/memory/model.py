@@ -1,7 +1,5 @@
 """What a memory is."""
 
-from __future__ import annotations
-
 from typing import Any
 
 from holdover.store.ids import short

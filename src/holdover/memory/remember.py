@@ -1,7 +1,5 @@
 """Saving a memory that someone asked for: through the CLI, the MCP server or the Python class."""
 
-from __future__ import annotations
-
 from collections.abc import Iterable
 from functools import partial
 

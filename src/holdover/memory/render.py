@@ -1,7 +1,5 @@
 """Choosing the memories to inject at a start or restore. Only the user's words go unfenced."""
 
-from __future__ import annotations
-
 import time
 
 from holdover.hook_context import HookContext

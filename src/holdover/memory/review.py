@@ -1,7 +1,5 @@
 """What the user does to a memory that they have read: correcting it, or vouching for it."""
 
-from __future__ import annotations
-
 from collections.abc import Iterable
 
 from holdover.memory import model

@@ -1,7 +1,5 @@
 """Saving a memory: as a new one, merged with a duplicate, or as a correction."""
 
-from __future__ import annotations
-
 import json
 import sqlite3
 from collections.abc import Callable

@@ -1,7 +1,5 @@
 """Memories in `show` and `status`."""
 
-from __future__ import annotations
-
 import sqlite3
 from contextlib import suppress
 from datetime import UTC, datetime

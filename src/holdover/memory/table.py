@@ -1,7 +1,5 @@
 """The tables of memories, their versions and occurrences, in the project's and the user's scope."""
 
-from __future__ import annotations
-
 import json
 import sqlite3
 import time

@@ -1,7 +1,5 @@
 """Validating a new memory: its limits, redaction, type, tags and files."""
 
-from __future__ import annotations
-
 import os
 import time
 from collections.abc import Iterable

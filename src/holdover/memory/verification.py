@@ -1,7 +1,5 @@
 """Verifying an agent's memory against the journal, and noticing when a memory's files change."""
 
-from __future__ import annotations
-
 import os
 import zlib
 

@@ -1,7 +1,5 @@
 """Telling the user of candidates that wait, and of promotions that their agent applied."""
 
-from __future__ import annotations
-
 import sqlite3
 import time
 from collections.abc import Callable

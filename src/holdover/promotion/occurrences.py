@@ -4,8 +4,6 @@ A session is scanned once, and `gleanings` notes where its evidence is. Tool out
 colleagues' memories and Holdover's own injections are never evidence.
 """
 
-from __future__ import annotations
-
 import json
 import re
 import sqlite3

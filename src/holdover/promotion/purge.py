@@ -1,7 +1,5 @@
 """Following a purge into what was promoted from the purged words."""
 
-from __future__ import annotations
-
 import sqlite3
 from collections.abc import Callable
 from pathlib import Path

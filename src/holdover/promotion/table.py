@@ -1,7 +1,5 @@
 """The `promotions` table: decisions on candidates, as ids and hashes and none of their words."""
 
-from __future__ import annotations
-
 import json
 import os
 import sqlite3

@@ -1,7 +1,5 @@
 """BM25 ranking over a document's fields and its neighbours, with statistics pooled by scope."""
 
-from __future__ import annotations
-
 import json
 import math
 import sqlite3

@@ -1,7 +1,5 @@
 """What is tied to a file: memories about it, and the commits and turns that changed it."""
 
-from __future__ import annotations
-
 import sqlite3
 
 from holdover.search.documents import COMMIT, MEMORY, TURN

@@ -1,7 +1,5 @@
 """Learning from which hits get opened: the question's terms then lead to that document too."""
 
-from __future__ import annotations
-
 import sqlite3
 import time
 from collections.abc import Sequence

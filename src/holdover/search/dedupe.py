@@ -1,7 +1,5 @@
 """Deduplicating recall: dropping what is in the context already, or repeats a memory."""
 
-from __future__ import annotations
-
 import json
 import sqlite3
 from collections.abc import Sequence

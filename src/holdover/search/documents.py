@@ -1,7 +1,5 @@
 """What features put into the search index."""
 
-from __future__ import annotations
-
 import json
 import os
 import sqlite3

@@ -1,7 +1,5 @@
 """Documents' vectors, and fusing closeness in meaning with the lexical score."""
 
-from __future__ import annotations
-
 import sqlite3
 
 import numpy as np

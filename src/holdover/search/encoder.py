@@ -1,7 +1,5 @@
 """Running an ONNX sentence model. Importing this module needs the `semantic` extra."""
 
-from __future__ import annotations
-
 import os
 from collections.abc import Sequence
 

@@ -1,7 +1,5 @@
 """Narrowing a search."""
 
-from __future__ import annotations
-
 import json
 from dataclasses import dataclass
 

@@ -1,7 +1,5 @@
 """Putting documents into a database's search index, and taking them out."""
 
-from __future__ import annotations
-
 import json
 import sqlite3
 from collections.abc import Iterable

@@ -1,7 +1,5 @@
 """Searching the project's and the user's index as one."""
 
-from __future__ import annotations
-
 import sqlite3
 from collections.abc import Callable
 from dataclasses import dataclass

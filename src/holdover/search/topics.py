@@ -3,8 +3,6 @@
 An amendment often has none of the prompt's terms, so it is looked for with the decision's.
 """
 
-from __future__ import annotations
-
 import sqlite3
 from collections.abc import Sequence
 from itertools import pairwise

@@ -1,7 +1,5 @@
 """Opening and migrating SQLite databases. The user's and each project's have the same schema."""
 
-from __future__ import annotations
-
 import os
 import sqlite3
 import time

@@ -1,7 +1,5 @@
 """Small files that are written whole, privately and atomically."""
 
-from __future__ import annotations
-
 import contextlib
 import json
 import os

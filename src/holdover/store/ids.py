@@ -1,7 +1,5 @@
 """Short, stable ids. They are stored and synced, so the hash must never change."""
 
-from __future__ import annotations
-
 import os
 
 _ALPHABET = "0123456789abcdefghjkmnpqrstvwxyz"

@@ -1,7 +1,5 @@
 """Append-only logs in the home, rotated by size. Writing one never fails the caller."""
 
-from __future__ import annotations
-
 import os
 import time
 

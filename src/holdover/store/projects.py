@@ -4,8 +4,6 @@ The answers are kept in small files, not in a database, so that a rule can be fo
 enforced while the databases are locked or damaged.
 """
 
-from __future__ import annotations
-
 import os
 from contextlib import suppress
 

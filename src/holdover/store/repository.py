@@ -1,7 +1,5 @@
 """Facts about a git checkout. The common ones come from its files: git is slow to start."""
 
-from __future__ import annotations
-
 import os
 
 

@@ -1,7 +1,5 @@
 """Every configuration key."""
 
-from __future__ import annotations
-
 from typing import Any
 
 from holdover.store.config import Config, Count, Setting, Share, Switch, Text, Texts

@@ -1,7 +1,5 @@
 """What the user has agreed to sync of one project, and under which name."""
 
-from __future__ import annotations
-
 import os
 
 from holdover.store import settings

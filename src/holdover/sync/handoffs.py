@@ -1,7 +1,5 @@
 """Syncing shared handoffs, without the journal's words. Only its own home changes a handoff."""
 
-from __future__ import annotations
-
 import json
 import re
 import sqlite3

@@ -1,7 +1,5 @@
 """Starting a sync beside a session, for users who asked for that. No hook waits for it."""
 
-from __future__ import annotations
-
 import os
 import sys
 

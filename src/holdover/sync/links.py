@@ -1,7 +1,5 @@
 """The `sync_links` and `sync_state` tables: what one database knows of the server's copy."""
 
-from __future__ import annotations
-
 import json
 import sqlite3
 from collections.abc import Iterable

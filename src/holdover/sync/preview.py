@@ -1,7 +1,5 @@
 """What a sync would send, for the user to agree to."""
 
-from __future__ import annotations
-
 from collections import Counter
 
 from holdover.store.ids import short

@@ -1,7 +1,5 @@
 """Taking the server's records into a local database."""
 
-from __future__ import annotations
-
 import json
 import sqlite3
 from collections import Counter

@@ -1,7 +1,5 @@
 """Finding the changes to memories that the server should have. Their history is the queue."""
 
-from __future__ import annotations
-
 import json
 import sqlite3
 from collections import defaultdict

@@ -1,7 +1,5 @@
 """Running a sync: push, then pull. It can be broken off anywhere, and repeated without harm."""
 
-from __future__ import annotations
-
 import os
 from collections import Counter
 from collections.abc import Callable, Iterator

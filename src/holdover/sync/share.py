@@ -1,7 +1,5 @@
 """Marking a memory or a handoff as shared, and taking that back. The caller asks the user."""
 
-from __future__ import annotations
-
 from holdover.handoffs.model import Fields, find_record, store
 from holdover.maintenance.forget import Entry
 from holdover.memory import model

@@ -1,7 +1,5 @@
 """The sync wire format. A field that is not named here neither leaves the machine nor enters it."""
 
-from __future__ import annotations
-
 import os
 import time
 from dataclasses import dataclass

@@ -1,7 +1,5 @@
 """Exporting: all data as JSON Lines, or the memories in force as Markdown."""
 
-from __future__ import annotations
-
 import json
 import os
 import re

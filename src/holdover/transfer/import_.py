@@ -1,7 +1,5 @@
 """Importing a file or folder: detecting its source, and saving its content redacted and once."""
 
-from __future__ import annotations
-
 import codecs
 import os
 import time

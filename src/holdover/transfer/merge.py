@@ -1,7 +1,5 @@
 """Merging an export's journal, memories, handoffs and removal markers into the store."""
 
-from __future__ import annotations
-
 import os
 
 from holdover.handoffs.model import store

@@ -1,7 +1,5 @@
 """Importing an export. What is here stays, and what was removed here stays removed."""
 
-from __future__ import annotations
-
 import json
 import sqlite3
 import time

@@ -1,7 +1,5 @@
 """Which tables an export holds, and how a row is written in it."""
 
-from __future__ import annotations
-
 import json
 import sqlite3
 from functools import lru_cache

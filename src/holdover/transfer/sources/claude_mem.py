@@ -1,7 +1,5 @@
 """claude-mem's database: observations, session summaries and the user's prompts."""
 
-from __future__ import annotations
-
 import re
 from collections.abc import Iterator
 from pathlib import Path

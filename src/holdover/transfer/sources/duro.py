@@ -1,7 +1,5 @@
 """Duro's `~/.agent`: decisions, and how its skills have done."""
 
-from __future__ import annotations
-
 import re
 from collections.abc import Iterator
 from pathlib import Path

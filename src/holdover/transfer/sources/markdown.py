@@ -1,7 +1,5 @@
 """Importing Markdown memory (Claude Code's folder, OpenClaw's notes) as separate points."""
 
-from __future__ import annotations
-
 import re
 import textwrap
 from collections.abc import Iterator

@@ -1,7 +1,5 @@
 """The MCP reference memory server's knowledge graph: an entity or a relation on each line."""
 
-from __future__ import annotations
-
 from collections.abc import Iterator
 from pathlib import Path
 from typing import Any

@@ -1,7 +1,5 @@
 """Ring's `.ring/`: its artifact index, and its ledgers."""
 
-from __future__ import annotations
-
 from collections.abc import Iterator
 from pathlib import Path
 

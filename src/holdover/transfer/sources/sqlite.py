@@ -1,7 +1,5 @@
 """Reading another program's SQLite database, whatever columns it has, without touching it."""
 
-from __future__ import annotations
-
 import json
 import shutil
 import sqlite3
