@@ -38,7 +38,7 @@ def resume(workspace: Workspace, record: StoredHandoff, thread: Thread | None) -
     if not state:
         return handoff_items(record) + told
     # What the journal has word for word replaces the handoff's shortened copies.
-    cut = ["task_summary", "last_answer"] + ["next_steps"] * bool(_open_todos(state))
+    cut = ["task_summary", "last_answer"] + ["next_steps"] * bool(Progress(state).open_todos())
     exact = [name for name in cut if record.fields.get(name) == record.derived.get(name)]
     items = handoff_items(record, without=("instructions", "last_request", *exact))
     return items + _users_words(state) + _agents_words(record, state, exact) + told
@@ -55,10 +55,6 @@ def resume_on_request(
         given = [(p.item.id, p.item.kind, p.tokens) for p in packed.included]
         record_injection(thread, "resume", packed.text, packed.tokens, given)
     return record, packed.text
-
-
-def _open_todos(state: WorkingState) -> list[str]:
-    return Progress(state).open_todos()
 
 
 def _messages(state: WorkingState) -> list[Event]:
@@ -86,7 +82,7 @@ def _users_words(state: WorkingState) -> list[Item]:
 def _agents_words(record: StoredHandoff, state: WorkingState, exact: list[str]) -> list[Item]:
     items = []
     if "next_steps" in exact:
-        todos, growth = _open_todos(state), [STATE + 29]
+        todos, growth = Progress(state).open_todos(), [STATE + 29]
         lists = ["\n- ".join(["Next steps:", *todos[:most]]) for most in (100, 12, 4)]
         items.append(Item(f"{record.id}#todos", "todos", HANDOFF, STATE + 29, lists, growth=growth))
     answers = state.thread.latest(kinds.ANSWER) if "last_answer" in exact else []

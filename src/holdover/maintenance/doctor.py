@@ -28,12 +28,13 @@ from holdover.store.workspace import Workspace
 from holdover.text.dates import iso_time
 
 _DAY = 86_400
+_WRITABLE = "Make the folder and its files writable, or set HOLDOVER_HOME."
 _DATABASE_CURES = {
     "SQLITE_BUSY": "Close the program that has it open; nothing is lost meanwhile.",
     "SQLITE_FULL": "Free some disk space.",
     "SQLITE_IOERR": "Free some disk space, and check the disk.",
-    "SQLITE_READONLY": "Make the folder and its files writable, or set HOLDOVER_HOME.",
-    "SQLITE_CANTOPEN": "Make the folder and its files writable, or set HOLDOVER_HOME.",
+    "SQLITE_READONLY": _WRITABLE,
+    "SQLITE_CANTOPEN": _WRITABLE,
 }
 _REPAIR = "Run `holdover doctor --repair`."
 
@@ -75,7 +76,7 @@ def _databases(workspace: Workspace) -> Iterator[Finding]:
             family = "_".join(getattr(error, "sqlite_errorname", "").split("_")[:2])
             yield Finding(subject, str(error), _DATABASE_CURES.get(family, _REPAIR))
         except OSError as error:
-            yield Finding(subject, str(error), _DATABASE_CURES["SQLITE_READONLY"])
+            yield Finding(subject, str(error), _WRITABLE)
 
 
 def _privacy(home: str) -> Iterator[Finding]:

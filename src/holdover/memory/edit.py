@@ -78,13 +78,9 @@ def retract(workspace: Workspace, memory_id: str, event: str) -> None:
             remove_occurrence(database_of(workspace, memory), memory.id, event, said["session"])
     if memory.state == model.LIVE and not occurrences(workspace, memory):
         forget(workspace, memory, model.USER)
-        for corrected in _corrected(workspace, memory):
+        condition = "id = ? AND superseded_by = ? AND state = 'superseded'"
+        for corrected in select(workspace, condition, memory.supersedes, memory.id):
             _revive(workspace, corrected, model.USER)
-
-
-def _corrected(workspace: Workspace, memory: Memory) -> list[Memory]:
-    condition = "id = ? AND superseded_by = ? AND state = 'superseded'"
-    return select(workspace, condition, memory.supersedes, memory.id)
 
 
 def _revive(workspace: Workspace, memory: Memory, by: str) -> Memory:

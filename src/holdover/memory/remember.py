@@ -93,12 +93,8 @@ def _just_said_by_user(workspace: Workspace, memory: Memory, thread: Thread) -> 
         ):
             agrees = set(Wording(memory.content).exact) <= set(Wording(known.content).exact)
             adds_little = len(memory.content) <= 2 * len(known.content) + 20
-            if (
-                not known.tentative
-                and agrees
-                and adds_little
-                and overlap(known.content, memory.content) >= _RESTATED
-            ):
+            restates = overlap(known.content, memory.content) >= _RESTATED
+            if agrees and adds_little and restates and not known.tentative:
                 return known
     return None
 

@@ -31,10 +31,6 @@ _STANDING = (
     " ORDER BY at DESC LIMIT ?"
 )
 _BEST = "state = 'live' AND type = ? AND by = ? ORDER BY utility DESC, at DESC LIMIT ?"
-_ANY_FACT = (
-    "state = 'live' AND type != 'OPEN_THREAD'"
-    " AND NOT (type = 'USER_PREFERENCE' AND by = 'user' AND author = '') LIMIT 1"
-)
 _UNTRIED = (
     "state = 'live' AND utility = 0 AND by != 'holdover'"
     " AND type NOT IN ('OPEN_THREAD', 'USER_PREFERENCE') ORDER BY at DESC LIMIT ?"
@@ -61,15 +57,12 @@ def opening_items(ctx: HookContext) -> list[Item]:
 def restored_items(ctx: HookContext) -> list[Item]:
     """What a conversation had before its compaction, or needs for its current request."""
     workspace, novel = ctx.workspace, _NoveltyFilter(ctx)
-    relevant = _bearing_on(workspace, _request(ctx)) if select(workspace, _ANY_FACT) else []
+    request = "\n".join(message.text for message in WorkingState(ctx.thread).request)
+    relevant = _bearing_on(workspace, request[:4_000])
     return [
         *_items(workspace, novel(_preferences(workspace)), _PREFERENCES, MEMORY + 9),
         *_items(workspace, novel(relevant)[:_MOST_RELEVANT], _KNOWN, MEMORY + 1),
     ]
-
-
-def _request(ctx: HookContext) -> str:
-    return "\n".join(message.text for message in WorkingState(ctx.thread).request)[:4_000]
 
 
 def _bearing_on(workspace: Workspace, request: str) -> list[Memory]:

@@ -118,9 +118,8 @@ class _Numbering:
         ).fetchone()
         if not known:
             added = "INSERT INTO document_groups (name, start) VALUES (?, ?)"
-            return (
-                self.db.execute(added, (group or None, self.taken_in)).lastrowid or 0
-            ) << PLACE_BITS
+            new = self.db.execute(added, (group or None, self.taken_in)).lastrowid
+            return (new or 0) << PLACE_BITS
         first: int = known[0] << PLACE_BITS
         (last,) = self.db.execute(
             "SELECT max(number) FROM documents WHERE number < ?", (first + (1 << PLACE_BITS),)
