@@ -4,7 +4,7 @@ import random
 from itertools import accumulate
 
 from benchmarks.harness import hook_ratio, installed_sandbox, payload, report
-from holdover.text.common_words import EVERYDAY, ROUTING_FILLER
+from holdover.text.word_lists import EVERYDAY, ROUTING_FILLER
 from tests.sandbox import Sandbox
 from tests.skill_files import TOPICS, add_rules, add_skill
 

@@ -1,7 +1,5 @@
 """What a hook handler is given, and the results that it may yield."""
 
-from __future__ import annotations
-
 import time
 from collections.abc import Callable, Iterable, Iterator
 from functools import cached_property

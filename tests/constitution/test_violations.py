@@ -88,3 +88,9 @@ def test_a_law_limited_to_paths_leaves_other_files_alone(breaks):
     edit = {"applies_to": ["src/"], "content": "print(1)"}
     assert breaks({"forbid_text": "print("}, "Write", file_path="src/a.py", **edit)
     assert not breaks({"forbid_text": "print("}, "Write", file_path="scripts/a.py", **edit)
+
+
+def test_text_that_a_file_in_another_encoding_already_holds_may_stay(breaks, tmp_path):
+    (tmp_path / "old.py").write_bytes("# café\nprint(1)\n".encode("latin-1"))
+    assert not breaks({"forbid_text": "print"}, "Write", file_path="old.py", content="print(1)\n")
+    assert breaks({"forbid_text": "print"}, "Write", file_path="old.py", content="print(2)\n")

@@ -5,7 +5,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from holdover.formats.errors import FormatError
-from holdover.formats.time_limit import Allowance
+from holdover.formats.time_limit import TimeLimit
 from holdover.formats.yaml import parse_yaml
 
 
@@ -69,7 +69,7 @@ def test_an_alias_bomb_is_refused():
 
 def test_reading_stops_when_its_allowance_is_spent():
     with pytest.raises(TimeoutError):
-        parse_yaml("a: 1", "f", allowance=Allowance(-1))
+        parse_yaml("a: 1", "f", allowance=TimeLimit(-1))
 
 
 def test_deep_nesting_is_refused():

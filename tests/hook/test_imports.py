@@ -18,7 +18,7 @@ def test_the_warm_client_imports_only_built_in_modules(sandbox):
     assert imported - set(sys.builtin_module_names) - {"_socket"} == ours
 
 
-@pytest.mark.parametrize("host", sorted(set(HOSTS) - {"gemini"}))
+@pytest.mark.parametrize("host", HOSTS)
 def test_a_cold_hook_imports_nothing_slow(sandbox, host):
     imported = imported_by(
         sandbox,

@@ -3,7 +3,7 @@ import pytest
 from holdover.hosts.claude_code.tools import call_event
 from holdover.journal.events import RESULT, Event
 from holdover.journal.side_effects import side_effects_of
-from holdover.journal.test_results import telling_line, verdict
+from holdover.journal.test_results import diagnostic_line, verdict
 from holdover.journal.tool_calls import complete_call, prepare_call
 
 
@@ -181,4 +181,4 @@ def test_reading_tools_and_our_own_are_not_outward(tool):
 def test_a_failure_is_told_by_its_name_and_not_by_the_banner_above_it(banner):
     named = "FAILED test_prices.py::test_total - assert 1020 == 1200"
     output = f"F [100%]\n{banner}\n____ test_total ____\n{named}\n1 failed in 0.02s"
-    assert telling_line(ran("pytest -q", output, "failed")) == named
+    assert diagnostic_line(ran("pytest -q", output, "failed")) == named

@@ -3,12 +3,12 @@
 import pytest
 
 from holdover.memory.from_prompts import lasting_statements
-from holdover.text.rule_cues import may_matter
+from holdover.text.rule_cues import may_change_memory
 
 
 def kept(message):
     found = [statement.text for statement in lasting_statements(message)]
-    assert may_matter(message) or not found
+    assert may_change_memory(message) or not found
     return found
 
 

@@ -20,7 +20,6 @@ WRITE = re.compile(
 ANY_TABLE = "{"
 COPY_WHOLE_TABLES = {"maintenance/repair.py", "transfer/merge.py", "transfer/tables.py"}
 SKILL_INDEX = {"skills/reindex.py", "skills/semantic_match.py"}  # a database of its own
-SECOND_WRITERS = {"skill_events": {"promotion/purge.py"}}
 
 
 def tables_written(source):
@@ -49,7 +48,7 @@ def writers():
 def test_no_table_has_two_writers(writers):
     with closing(connect(IN_MEMORY)) as db:
         tables = [row[0] for row in db.execute("SELECT name FROM sqlite_schema")]
-    found = {table: writers[table] - SECOND_WRITERS.get(table, set()) for table in tables}
+    found = {table: writers[table] for table in tables}
     assert found["events"] == {"journal/table.py"}
     assert {table: modules for table, modules in found.items() if len(modules) > 1} == {}
 

@@ -28,7 +28,7 @@ from holdover.store.ids import new_id
 from holdover.sync import preview, share
 from holdover.sync.client import Address, Server
 from holdover.sync.enrolment import Enrolment
-from holdover.sync.run import Round
+from holdover.sync.run import SyncRun
 from holdover.transfer.export import archive_lines
 from holdover.transfer.import_ import import_path
 from tests.postgres import Postgres, password_of
@@ -506,7 +506,7 @@ def test_a_long_preview_shows_the_first_records_and_counts_the_rest(team):
     for number in range(52):
         ada.add(f"Statement number {number}")
     with team.server("ada") as server:
-        round = Round(ada.workspace, server, Enrolment(ada.workspace))
+        round = SyncRun(ada.workspace, server, Enrolment(ada.workspace))
         brief, whole = (preview.records_to_send(round, whole=whole) for whole in (False, True))
     assert preview.describe(brief).endswith("number 49\n  …and 2 more, which --dry-run lists")
     assert preview.describe(whole).endswith("number 51")

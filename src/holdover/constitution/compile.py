@@ -21,7 +21,7 @@ from holdover.constitution.schema import (
 from holdover.formats.document import Document, Place
 from holdover.formats.errors import ERROR, Fault
 from holdover.formats.regex_analysis import needles_of
-from holdover.formats.time_limit import UNLIMITED, Allowance
+from holdover.formats.time_limit import UNLIMITED, TimeLimit
 from holdover.formats.validation import validate
 from holdover.formats.yaml import parse_yaml
 from holdover.formats.yaml_repairs import RUNS_ON, TEXT_AFTER_END
@@ -43,7 +43,7 @@ _TIE_BREAKS = {
 
 
 def read_constitution(
-    text: str, path: str, allowance: Allowance = UNLIMITED
+    text: str, path: str, allowance: TimeLimit = UNLIMITED
 ) -> tuple[Constitution | None, list[Fault]]:
     """The valid parts of a constitution, None if it is not one at all, and the faults."""
     document = parse_yaml(text, path, allowance=allowance)
@@ -61,7 +61,7 @@ def read_constitution(
 
 
 def compile_constitution(
-    text: str, path: str, allowance: Allowance = UNLIMITED
+    text: str, path: str, allowance: TimeLimit = UNLIMITED
 ) -> tuple[dict[str, Any] | None, list[Fault]]:
     """The valid parts of a constitution as JSON data, and its faults."""
     constitution, faults = read_constitution(text, path, allowance)
@@ -96,7 +96,7 @@ def _without_laws(fields: dict[str, Any], document: Document) -> Constitution:
     return Constitution.model_validate(valid)
 
 
-def _laws(entries: Any, document: Document, allowance: Allowance) -> list[Law]:
+def _laws(entries: Any, document: Document, allowance: TimeLimit) -> list[Law]:
     if not isinstance(entries, list):
         document.fail(("laws",), "`laws` is not a list", "start each law with `- id:`")
         return []

@@ -14,7 +14,7 @@ from holdover.formats.cache import (
     write_copy,
 )
 from holdover.formats.errors import Fault
-from holdover.formats.time_limit import UNLIMITED, Allowance
+from holdover.formats.time_limit import UNLIMITED, TimeLimit
 from holdover.packing.items import clip
 from holdover.store.errors import HoldoverError
 from holdover.store.files import names_in
@@ -130,7 +130,7 @@ def _load(workspace: Workspace, path: str, on_change: Callable[[], None]) -> Com
         on_change()
         from holdover.constitution.compile import compile_constitution
 
-        allowance = UNLIMITED if is_patient else Allowance(_HOOK_SECONDS)
+        allowance = UNLIMITED if is_patient else TimeLimit(_HOOK_SECONDS)
         return compile_constitution(text, path, allowance)
 
     root = workspace.root if path == repository_path(workspace) else None

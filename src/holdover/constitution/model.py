@@ -1,6 +1,5 @@
 """Compiled constitutions, and how several of them merge."""
 
-from collections.abc import Mapping
 from typing import Any, TypedDict
 
 from holdover.formats.cache import Compiled
@@ -49,7 +48,7 @@ class Entry:
         self, id: str, section: str, rank: float, texts: list[str], law: LawFields | None = None
     ) -> None:
         self.id, self.section, self.rank, self.texts = id, section, rank, texts
-        self.law: Mapping[str, Any] = law or {}
+        self.law = law
         self.paths, self.why = (law["paths"], law["why"]) if law else ([], "")
         self.check = law["check"] if law else None
 

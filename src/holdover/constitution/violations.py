@@ -1,12 +1,9 @@
 """Find what in a pending tool call, its command or the files that it writes, breaks a law."""
 
-from __future__ import annotations
-
 import os
 from functools import cached_property
-from typing import Any
 
-from holdover.constitution.model import Entry
+from holdover.constitution.model import Entry, ForbiddenText, LawCheck
 from holdover.formats.errors import FormatError
 from holdover.formats.files import read_text
 from holdover.formats.globs import Target, targets
@@ -32,7 +29,7 @@ class Write:
         if self._replaced or self.is_by_shell:
             return self._replaced
         try:
-            return read_text(self.target.absolute)
+            return read_text(self.target.absolute, errors="replace")
         except FormatError:
             return ""
 
@@ -74,21 +71,23 @@ class PendingCall:
         return targets(path, self._cwd, self._root)
 
 
-def violation(law: Entry, attempt: PendingCall, runner: PatternRunner) -> str | None:
+def violation(law: Entry, call: PendingCall, runner: PatternRunner) -> str | None:
     """What breaks the law, in words for the agent; None if nothing does."""
-    check, command = law.law["check"], attempt.command
+    check, command = law.check, call.command
+    if check is None:
+        return None
     for forbidden in check["forbid_command"] if command else ():
         if (found := _find(forbidden, command, runner)) is not None:
             return f"the command contains `{found}`"
     is_about_files = check["forbid_paths"] or check["only_paths"] or check["forbid_text"]
-    for write in attempt.writes if is_about_files else ():
+    for write in call.writes if is_about_files else ():
         is_covered = not law.paths or write.target.is_in(law.paths)
-        if is_covered and (cause := _breach_by_write(check, write, runner)):
+        if is_covered and (cause := _violation_by_write(check, write, runner)):
             return cause
     return None
 
 
-def _breach_by_write(check: dict[str, Any], write: Write, runner: PatternRunner) -> str | None:
+def _violation_by_write(check: LawCheck, write: Write, runner: PatternRunner) -> str | None:
     target, allowed = write.target, check["only_paths"]
     if target.is_in(check["forbid_paths"]):
         return f"it writes {target.name}"
@@ -101,7 +100,7 @@ def _breach_by_write(check: dict[str, Any], write: Write, runner: PatternRunner)
     return None
 
 
-def _added(forbidden: dict[str, Any], write: Write, runner: PatternRunner) -> str | None:
+def _added(forbidden: ForbiddenText, write: Write, runner: PatternRunner) -> str | None:
     """An edit may keep forbidden text that was there, or no file that has some could be edited."""
     found = _find(forbidden, write.new_text, runner)
     if found is None or _find(forbidden, write.old_text, runner) is None:
@@ -117,9 +116,9 @@ def _added(forbidden: dict[str, Any], write: Write, runner: PatternRunner) -> st
     return _find(forbidden, "\n".join(added), runner)
 
 
-def _find(forbidden: dict[str, Any], text: str, runner: PatternRunner) -> str | None:
+def _find(forbidden: ForbiddenText, text: str, runner: PatternRunner) -> str | None:
     if "text" in forbidden:
-        return str(forbidden["text"]) if _has_words(text, forbidden["text"]) else None
+        return forbidden["text"] if _has_words(text, forbidden["text"]) else None
     joined = text.replace("\\\n", " ")
     found = runner.search(forbidden["regex"], forbidden["needles"], joined, ignore_case=False)
     return None if found is None else " ".join((found or text[:1000]).split())[:120]

@@ -75,11 +75,11 @@ def _judge(workspace: Workspace, batch: sqlite3.Row, *, is_final: bool) -> int:
     verdicts = list(_verdicts(db, batch, injection, detector))
     update = f"UPDATE trials SET sign = :sign, outcome = :outcome, open = :open WHERE {_WHICH}"
     with Transaction(db):
-        for trial, sign, outcome, is_telling in verdicts:
+        for trial, sign, outcome, is_distinctive in verdicts:
             values = dict(trial) | {"sign": sign, "outcome": outcome, "open": not is_final}
             # Another process may have closed it meanwhile, and a trial counts once.
             is_ours = db.execute(f"{update} AND subject = :subject", values).rowcount
-            if is_ours and is_final and is_telling:
+            if is_ours and is_final and is_distinctive:
                 restored = bool(injection and injection.action == "restore")
                 learn(workspace, trial["subject"], trial["kind"], _credit(sign, outcome), restored)
     return len(verdicts)

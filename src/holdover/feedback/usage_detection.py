@@ -15,7 +15,7 @@ from holdover.journal.test_results import UNKNOWN, is_check, verdict
 from holdover.store.ids import SHOWN_LENGTH, short
 from holdover.text.common_words import is_everyday
 from holdover.text.stems import stem
-from holdover.text.terms import STOP_WORDS
+from holdover.text.word_lists import STOP_WORDS
 
 FETCHED, INVOKED, TAKEN_UP = "fetched", "invoked", "taken up"
 

@@ -4,7 +4,7 @@ import re
 from typing import NamedTuple
 
 from holdover.formats.document import Document
-from holdover.formats.time_limit import UNLIMITED, Allowance
+from holdover.formats.time_limit import UNLIMITED, TimeLimit
 from holdover.formats.yaml import parse_yaml
 
 _HEADER = re.compile(
@@ -23,7 +23,7 @@ class Page(NamedTuple):
     body_line: int
 
 
-def parse_front_matter(text: str, file: str, allowance: Allowance = UNLIMITED) -> Page:
+def parse_front_matter(text: str, file: str, allowance: TimeLimit = UNLIMITED) -> Page:
     """Split off the header. Without one, the data is empty and the body is the whole text."""
     match = _header_in(text)
     if not match:

@@ -9,7 +9,7 @@ from typing import TypeVar
 Result = TypeVar("Result")
 
 
-class Allowance:
+class TimeLimit:
     """Seconds of this thread's processor time from now, so a busy machine does not use it up."""
 
     def __init__(self, seconds: float = float("inf")) -> None:
@@ -21,7 +21,7 @@ class Allowance:
             raise TimeoutError
 
 
-UNLIMITED = Allowance()
+UNLIMITED = TimeLimit()
 
 
 def within(seconds: float, work: Callable[[], Result]) -> Result:

@@ -7,7 +7,7 @@ from ruamel.yaml.error import MarkedYAMLError
 
 from holdover.formats.document import Document
 from holdover.formats.errors import ERROR, WARNING, Fault
-from holdover.formats.time_limit import UNLIMITED, Allowance
+from holdover.formats.time_limit import UNLIMITED, TimeLimit
 from holdover.formats.yaml_repairs import repairs
 from holdover.formats.yaml_tree import TreeBuilder, UnknownAliasError
 
@@ -26,7 +26,7 @@ class _Attempt(NamedTuple):
 
 
 def parse_yaml(
-    text: str, file: str, first_line: int = 1, allowance: Allowance = UNLIMITED
+    text: str, file: str, first_line: int = 1, allowance: TimeLimit = UNLIMITED
 ) -> Document:
     """The text's data. The keys of several documents are merged, a later one winning.
 
@@ -62,7 +62,7 @@ def _absorb(merged: Document, document: Document) -> None:
 
 
 class _Reader:
-    def __init__(self, file: str, first_line: int, allowance: Allowance) -> None:
+    def __init__(self, file: str, first_line: int, allowance: TimeLimit) -> None:
         self.faults: list[Fault] = []
         self._file = file
         self._first_line = first_line

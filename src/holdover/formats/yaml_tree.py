@@ -9,7 +9,7 @@ from ruamel.yaml import YAML, events
 from holdover.formats.document import MAX_DEPTH, Document, Place, too_deep
 from holdover.formats.errors import FormatError
 from holdover.formats.files import MAX_BYTES
-from holdover.formats.time_limit import Allowance
+from holdover.formats.time_limit import TimeLimit
 
 REPEATED = "is given twice"
 
@@ -32,7 +32,7 @@ def plain_value(text: str) -> Any:
 class TreeBuilder:
     """Fills `documents` as it goes, so what precedes a syntax error is still there after it."""
 
-    def __init__(self, text: str, file: str, first_line: int, allowance: Allowance) -> None:
+    def __init__(self, text: str, file: str, first_line: int, allowance: TimeLimit) -> None:
         self.documents: list[Document] = []
         self._events: Iterator[Any] = YAML(typ="safe", pure=True).parse(text)
         self._file = file

@@ -7,12 +7,13 @@ from holdover.journal import marks
 from holdover.journal.events import Event
 from holdover.packing.items import clip
 from holdover.packing.tokens import count_tokens
-from holdover.session.closing_words import closing_question, gist
+from holdover.session.closing_words import closing_question
 from holdover.session.decisions import decisions_in
 from holdover.session.state import WorkingState
 from holdover.session.topics import headline, is_substantial, keywords
 from holdover.store.ids import handoff_id
 from holdover.text.dates import iso_time
+from holdover.text.markdown import gist
 
 _CARRIED = "Open before resuming: "
 _ANSWERS_SEARCHED = 60

@@ -4,7 +4,7 @@ import os
 from typing import Any, NamedTuple
 
 from holdover.formats.errors import Fault
-from holdover.formats.time_limit import Allowance
+from holdover.formats.time_limit import TimeLimit
 from holdover.handoffs import discovery
 from holdover.handoffs.model import store_whole
 from holdover.handoffs.outline import Outline
@@ -65,7 +65,7 @@ def _index_handoff(workspace: Workspace, source: FileToIndex, seconds: float) ->
     from holdover.handoffs.read import read_handoff
 
     # The time starts after that import, or it would make a small file seem too slow.
-    handoff, faults, is_ours = read_handoff(source.path, source.text, Allowance(seconds))
+    handoff, faults, is_ours = read_handoff(source.path, source.text, TimeLimit(seconds))
     in_repository = not os.path.isabs(source.name)
     is_this_project = in_repository or source.path.startswith(workspace.project_folder)
     columns: dict[str, Any] = {"file": source.name, "at": source.modified}

@@ -21,13 +21,13 @@ from holdover.session.todos import current_todos
 from holdover.session.topics import subject_terms
 from holdover.store import settings
 from holdover.store.ids import handoff_id
+from holdover.text.dates import DAY
 
 _REMINDER = (
     "All your todos are done. If the next session should know of a decision or a next step that "
     "the record of this one does not show, call `save_handoff`."
 )
 _GREETING = 24  # characters
-_DAY = 24 * 3600
 _MOST_SESSIONS = 8
 _DERIVING_SHARE = 0.4
 _INDEXING_SHARE = 0.35
@@ -157,7 +157,7 @@ def _offer_digests(ctx: HookContext) -> Results:
         return
     # The session whose handoff was offered or resumed is spoken of there.
     told = {item.id.partition(" ")[0] for item in ctx.items if item.kind == "handoffs"}
-    since = time.time() - _DAY
+    since = time.time() - DAY
     sessions = [
         one
         for one in recent_sessions(thread.db, _MOST_SESSIONS, since=since)

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterator
 
-from holdover.text.rules import plain_name
+from holdover.text.markdown import plain_name
 
 _NAMES = {
     "goal": "goal|active goal|objective|task summary|task|tasks|summary|overview",

@@ -76,7 +76,7 @@ class Progress:
         """A failing check, and an error that the session ended on and could not get past."""
         found = []
         if self.check and self.failing and not self.state.edited_since_check:
-            found.append(f"Failing: {test_results.telling_line(self.check) or self.check.text}")
+            found.append(f"Failing: {test_results.diagnostic_line(self.check) or self.check.text}")
         last = [call.id for call in self.state.thread.latest(kinds.CALL)]
         for failure in self.state.failures:
             if failure.call.id in last:

@@ -7,7 +7,7 @@ from typing import Any, NamedTuple
 from holdover.formats.document import Document
 from holdover.formats.errors import WARNING, Fault, FormatError
 from holdover.formats.front_matter import parse_front_matter
-from holdover.formats.time_limit import UNLIMITED, Allowance
+from holdover.formats.time_limit import UNLIMITED, TimeLimit
 from holdover.formats.validation import validate
 from holdover.formats.yaml import parse_yaml
 from holdover.handoffs.outline import Outline
@@ -67,7 +67,7 @@ class Reading(NamedTuple):
     is_ours: bool
 
 
-def read_handoff(path: str, text: str, allowance: Allowance = UNLIMITED) -> Reading:
+def read_handoff(path: str, text: str, allowance: TimeLimit = UNLIMITED) -> Reading:
     """The handoff in a file. Raises FormatError if nothing of one is there."""
     if path.lower().endswith((".yaml", ".yml")):
         document, body = parse_yaml(text, path, allowance=allowance), ""

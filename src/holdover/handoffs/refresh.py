@@ -64,14 +64,16 @@ def refresh_handoffs(
 ) -> int:
     """Bring handoffs up to date, the latest first, and count those that were derived."""
     deadline, count = time.monotonic() + seconds, 0
-    read_last_words(workspace, seconds / 2, closed_only=closed_only)
+    catch_up_recent_sessions(workspace, seconds / 2, closed_only=closed_only)
     for thread in outdated_sessions(workspace.db, _RECENT if closed_only else -1):
         if time.monotonic() < deadline and not (closed_only and is_running(thread)):
             count += handoff_of(thread) is not None
     return count
 
 
-def read_last_words(workspace: Workspace, seconds: float, *, closed_only: bool = False) -> None:
+def catch_up_recent_sessions(
+    workspace: Workspace, seconds: float, *, closed_only: bool = False
+) -> None:
     """A killed host wrote more to its transcript than any hook has seen."""
     deadline = time.monotonic() + seconds
     for thread in recent_sessions(workspace.db, _RECENT):

@@ -1,7 +1,5 @@
 """A hook's failure goes to the log every time, and to the user once a session."""
 
-from __future__ import annotations
-
 import os
 import sqlite3
 import time

@@ -4,8 +4,6 @@ A fork keeps alarms, fresh SQLite connections and crash isolation as they are in
 `holdover mcp` starts it (see `supervisor.py`), and it ends when its standard input closes.
 """
 
-from __future__ import annotations
-
 import gc
 import marshal
 import os
@@ -26,11 +24,13 @@ from holdover.hosts.registry import all_hosts
 from holdover.pipeline.run import handlers_for
 
 _UPGRADED = b"u"
+_LOADED_ON_DEMAND = ("subprocess", "tree_sitter", "tree_sitter_bash")  # a worker need not wait
 
 
 def serve() -> None:
     """Answer hooks on the socket in the working folder, until the parent is gone."""
-    import_module("subprocess")  # a cold hook loads it on demand, and a worker should not have to
+    for name in _LOADED_ON_DEMAND:
+        import_module(name)
     all_hosts()
     for event_type in EventType:
         handlers_for(event_type)

@@ -1,7 +1,5 @@
 """Answering one hook call, in the helper or in the hook's own process. It never fails."""
 
-from __future__ import annotations
-
 import json
 import os
 import sqlite3

@@ -1,7 +1,5 @@
 """From a hook event to its reply: the off switch, the capture, the handlers and the delivery."""
 
-from __future__ import annotations
-
 import time
 
 from holdover.context.delivery import pack_offers, record_delivery

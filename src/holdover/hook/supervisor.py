@@ -1,7 +1,5 @@
 """Keeping one warm helper running for as long as an MCP server does."""
 
-from __future__ import annotations
-
 import subprocess
 import sys
 import threading

@@ -1,7 +1,5 @@
 """Classify shell commands and MCP calls as checks or side effects, by their words alone."""
 
-from __future__ import annotations
-
 import re
 from itertools import pairwise
 from typing import Any

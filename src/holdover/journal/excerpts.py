@@ -30,8 +30,8 @@ def excerpt(output: str, limit: int = LIMIT) -> str:
         start = redact(output[: limit // 3 + _MARGIN])
         end = redact(output[-limit - _MARGIN :])
     head = _first_bytes(start, limit // 3)
-    telling = re.findall(_TELLING_LINE, output[len(head) : -limit // 3][:_LONGEST_SCAN])
-    middle = _first_bytes(redact("\n".join(telling[:20])), limit // 4)
+    distinctive = re.findall(_TELLING_LINE, output[len(head) : -limit // 3][:_LONGEST_SCAN])
+    middle = _first_bytes(redact("\n".join(distinctive[:20])), limit // 4)
     kept = head + _GAP + (middle + _GAP if middle else "")
     return kept + end.encode()[len(kept.encode()) - limit :].decode(errors="ignore")
 

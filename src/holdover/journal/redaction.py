@@ -149,9 +149,9 @@ def _keys_in(text: str) -> list[str]:
     if max(map(len, pieces), default=0) < _SHORTEST:
         return []
     words = {piece.decode() for piece in pieces if len(piece) >= _SHORTEST}
-    telling = [word for word in words if word.startswith(_MAKES) or _is_random(word)]
-    telling.sort(key=lambda word: (-len(word), word))
-    return [word.lstrip("/") for word in telling[:_MOST_WORDS] if _is_key(word, text)]
+    distinctive = [word for word in words if word.startswith(_MAKES) or _is_random(word)]
+    distinctive.sort(key=lambda word: (-len(word), word))
+    return [word.lstrip("/") for word in distinctive[:_MOST_WORDS] if _is_key(word, text)]
 
 
 def _is_random(word: str) -> bool:

@@ -1,7 +1,5 @@
 """The side effects of a tool call, such as a commit or a comment, and the ids that prove them."""
 
-from __future__ import annotations
-
 import re
 from itertools import pairwise
 

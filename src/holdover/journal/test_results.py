@@ -1,7 +1,5 @@
 """Judge a test or build command by its exit status, or by its output where that is hidden."""
 
-from __future__ import annotations
-
 from itertools import pairwise
 
 from holdover.journal import events as kinds
@@ -53,7 +51,7 @@ def verdict(call: Event) -> str:
     return str(call.data.get("verdict", UNKNOWN))
 
 
-def telling_line(call: Event) -> str:
+def diagnostic_line(call: Event) -> str:
     """The line of a call's output that best says what went wrong."""
     lines = [line.strip() for line in call.output.splitlines()]
     lines = [line for line in lines if line and not line.startswith(("Exit code", "[…]"))]

@@ -1,7 +1,5 @@
 """What the journal keeps of a tool call and of its result."""
 
-from __future__ import annotations
-
 from holdover.journal import events as kinds
 from holdover.journal.commands import (
     checks_in,

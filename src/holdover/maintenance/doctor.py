@@ -25,9 +25,8 @@ from holdover.store.ids import new_id
 from holdover.store.projects import all_projects
 from holdover.store.settings import ignored_keys
 from holdover.store.workspace import Workspace
-from holdover.text.dates import iso_time
+from holdover.text.dates import DAY, iso_time
 
-_DAY = 86_400
 _WRITABLE = "Make the folder and its files writable, or set HOLDOVER_HOME."
 _DATABASE_CURES = {
     "SQLITE_BUSY": "Close the program that has it open; nothing is lost meanwhile.",
@@ -157,7 +156,7 @@ def _was_recorded(home: str, session: str, prompt: str) -> bool:
 
 
 def _recent_failures(home: str) -> Iterator[Finding]:
-    since = iso_time(time.time() - _DAY)
+    since = iso_time(time.time() - DAY)
     entries = logs.recent_entries(home, logs.EVENTS)
     failures = [entry for entry in entries if entry[1:2] == ["error"] and entry[0] >= since]
     if failures:  # no fault in itself: the cause may have cleared

@@ -14,7 +14,7 @@ from holdover.store.errors import HoldoverError
 from holdover.store.files import write_atomically
 from holdover.store.ids import SHOWN_LENGTH, short
 from holdover.store.workspace import Workspace
-from holdover.text.rules import sentences
+from holdover.text.sentences import sentences
 
 _SHORTEST_WHOLE = 20  # characters; "yes please" is said again without quoting anyone
 _SHORTEST_MEMORY = 6

@@ -14,8 +14,8 @@ from holdover.store.config import Count
 from holdover.store.errors import Finding
 from holdover.store.files import names_in, remove, save_state, size_of
 from holdover.store.workspace import Workspace
+from holdover.text.dates import DAY
 
-_DAY = 86_400
 _SESSION_FILE_DAYS, _CALL_NOTE_DAYS = 30, 1
 _BATCH = 500  # rows, or pages
 _EXPIRED = """state = 'live' AND by = 'holdover' AND author = '' AND NOT pinned AND NOT shared AND (
@@ -30,7 +30,7 @@ def tidy_daily(ctx: HookContext) -> Results:
     """Once a day: tidy a little, and warn of a project that has grown large."""
     workspace = ctx.workspace
     stamp = os.path.join(workspace.project_folder, "tidied")
-    is_done = os.path.exists(stamp) and abs(time.time() - os.path.getmtime(stamp)) < _DAY
+    is_done = os.path.exists(stamp) and abs(time.time() - os.path.getmtime(stamp)) < DAY
     if is_done or ctx.is_preview:
         return
     sweep = Sweep(workspace, min(_HOOK_SECONDS, ctx.time_left() / 3))
@@ -77,7 +77,7 @@ class Sweep:
 
     def _cutoff(self, setting: Count) -> float:
         days = setting.of(self.workspace.config)
-        return time.time() - days * _DAY if days else 0.0
+        return time.time() - days * DAY if days else 0.0
 
     def _memories(self) -> int:
         cutoffs = (
@@ -105,7 +105,7 @@ class Sweep:
             days = _CALL_NOTE_DAYS if name.startswith("call-") else _SESSION_FILE_DAYS
             path = os.path.join(folder, name)
             try:
-                if os.path.getmtime(path) < time.time() - days * _DAY:
+                if os.path.getmtime(path) < time.time() - days * DAY:
                     remove(path)
             except OSError:  # another session's sweep was quicker
                 continue

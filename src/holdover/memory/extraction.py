@@ -17,7 +17,7 @@ from holdover.session.todos import current_todos
 from holdover.store import settings
 from holdover.store.database import Transaction
 from holdover.store.workspace import Workspace
-from holdover.text.rule_cues import may_matter
+from holdover.text.rule_cues import may_change_memory
 
 _BATCH = 2_000  # events
 _IDLE = 3600.0  # seconds after which a session that was never ended is taken to be over
@@ -49,7 +49,7 @@ def extract_from_prompts(workspace: Workspace, seconds: float = inf) -> list[Sav
             (done, end),
         )
         if settings.MEMORY_FROM_PROMPTS.of(workspace.config):
-            for seq in [seq for seq, text in rows if may_matter(text)]:
+            for seq in [seq for seq, text in rows if may_change_memory(text)]:
                 saved += _extract_from_prompt(workspace, seq)
         rows.close()
         write_state(db, EXTRACTED, done := end)

@@ -10,7 +10,7 @@ import time
 from holdover.journal import events as kinds
 from holdover.journal.commands import checks_in, simple_commands
 from holdover.journal.events import PROMPT, TODO, Event
-from holdover.journal.test_results import FAILED, PASSED, telling_line, verdict
+from holdover.journal.test_results import FAILED, PASSED, diagnostic_line, verdict
 from holdover.journal.threads import Thread
 from holdover.memory import model
 from holdover.memory.edit import retire
@@ -258,7 +258,7 @@ def _draft(
 
 
 def _error(check: Event) -> str:
-    return clip(telling_line(check), 200)
+    return clip(diagnostic_line(check), 200)
 
 
 def _change(attempt: Attempt) -> str:

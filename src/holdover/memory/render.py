@@ -14,6 +14,7 @@ from holdover.session.state import WorkingState
 from holdover.store import settings
 from holdover.store.ids import handoff_id
 from holdover.store.workspace import Workspace
+from holdover.text.dates import DAY
 from holdover.text.similarity import subject
 
 _PREFERENCES = Section("The user's standing preferences, newest first (the newer holds)", 50)
@@ -21,10 +22,9 @@ _OPEN = Section("Left open in earlier sessions (background: not a request)", 56,
 _KNOWN = Section("Remembered from earlier sessions, newest first", 55, fenced=True)
 
 _MOST_PREFERENCES, _MOST_OPEN, _MOST_KNOWN, _MOST_RELEVANT = 30, 3, 5, 4
-_DAY = 86_400
-_HALF_LIFE = 60 * _DAY
+_HALF_LIFE = 60 * DAY
 _USELESS = -0.3  # utility below which a memory is not volunteered
-_FRESH = 14 * _DAY  # for so long, a memory without evidence or use is given its chance
+_FRESH = 14 * DAY  # for so long, a memory without evidence or use is given its chance
 _LONGEST_LOADED = 200_000  # characters read of one of the host's own files
 _STANDING = (
     "state = 'live' AND type = ? AND by = ? AND author = '' AND NOT tentative"
@@ -41,7 +41,7 @@ def opening_items(ctx: HookContext) -> list[Item]:
     """What a session starts with."""
     workspace, novel = ctx.workspace, _NoveltyFilter(ctx)
     days = settings.RETENTION_OPEN_THREAD_DAYS.of(workspace.config)
-    since = time.time() - days * _DAY if days else 0.0
+    since = time.time() - days * DAY if days else 0.0
     threads = [m for m in _best(workspace, model.OPEN_THREAD, _MOST_OPEN) if m.at > since]
     threads = [memory for memory in threads if not _left_to_handoffs(ctx, memory)]
     kinds = [kind for kind in model.TYPES if kind != model.OPEN_THREAD]

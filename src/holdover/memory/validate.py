@@ -11,7 +11,8 @@ from holdover.memory.verification import stamp
 from holdover.search.documents import project_path
 from holdover.store.errors import HoldoverError
 from holdover.store.workspace import Workspace
-from holdover.text.rules import instructions_in, spaced_words
+from holdover.text.rules import instructions_in
+from holdover.text.sentences import spaced_words
 from holdover.text.similarity import fingerprint
 
 LONGEST = 10_000  # characters

@@ -14,7 +14,7 @@ from holdover.memory.table import select
 from holdover.packing.items import clip
 from holdover.store.ids import short
 from holdover.store.workspace import Workspace
-from holdover.text.rules import sentences, spaced_words
+from holdover.text.sentences import sentences, spaced_words
 from holdover.text.similarity import is_duplicate, says_more
 
 _CALLS_SEARCHED = 1_000

@@ -1,7 +1,5 @@
 """`doctor`: each feature's health checks."""
 
-from __future__ import annotations
-
 import sqlite3
 from collections.abc import Callable
 

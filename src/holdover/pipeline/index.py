@@ -1,7 +1,5 @@
 """`index`: catching up on everything that hooks leave for later."""
 
-from __future__ import annotations
-
 from collections import Counter
 from collections.abc import Callable
 

@@ -1,7 +1,5 @@
 """Previews: a hook's handlers run outside a hook, to see what it would say."""
 
-from __future__ import annotations
-
 import os
 from dataclasses import dataclass
 

@@ -1,7 +1,5 @@
 """The one loop that runs an event's handlers, for hooks, previews and `guard`."""
 
-from __future__ import annotations
-
 from collections.abc import Callable
 from importlib import import_module
 

@@ -1,7 +1,5 @@
 """`show`: finding whatever has an id, and writing it out."""
 
-from __future__ import annotations
-
 from collections.abc import Callable
 from typing import Any
 

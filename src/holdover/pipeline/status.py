@@ -1,7 +1,5 @@
 """`status`: each feature's figures."""
 
-from __future__ import annotations
-
 from collections.abc import Callable
 
 from holdover.constitution import status as constitution

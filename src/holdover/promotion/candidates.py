@@ -5,7 +5,7 @@ from functools import cached_property
 
 from holdover.memory import model
 from holdover.promotion.occurrences import PROCEDURE, REMEDY, Occurrence
-from holdover.promotion.rule_detection import ECHO, as_rule
+from holdover.promotion.rule_detection import WEAK_RULE, as_rule
 from holdover.store.ids import short, stable_id
 
 LAW, PATTERN, SKILL = "law", "pattern", "skill"
@@ -26,7 +26,7 @@ class Candidate:
     contradicted_by = conflict = ""
 
     def __init__(self, evidence: list[Occurrence]) -> None:
-        self.sightings = evidence
+        self.evidence = evidence
         self.id = stable_id("candidate", evidence[0].key)
         self.occurrences = len({one.session for one in evidence})
         self.endorsed = any(one.by == model.USER for one in evidence)
@@ -49,12 +49,12 @@ class Candidate:
 
         def merit(one: Occurrence) -> tuple[bool, bool, bool, int, float]:
             terms = one.stance.terms
-            shared = sum(len(terms & other.stance.terms) for other in self.sightings[-20:])
+            shared = sum(len(terms & other.stance.terms) for other in self.evidence[-20:])
             stands_alone = not as_rule(one.text).startswith(("Stop ", "Quit "))
-            is_users, is_rule = one.by == model.USER, one.sort != ECHO
+            is_users, is_rule = one.by == model.USER, one.sort != WEAK_RULE
             return (is_users, is_rule, stands_alone, shared, -one.at)
 
-        return max(self.sightings, key=merit)
+        return max(self.evidence, key=merit)
 
     @cached_property
     def text(self) -> str:

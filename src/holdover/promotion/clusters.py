@@ -5,7 +5,7 @@ from itertools import chain
 
 from holdover.memory import model
 from holdover.promotion.occurrences import Occurrence
-from holdover.promotion.rule_detection import ECHO, RETRACTION
+from holdover.promotion.rule_detection import RETRACTION, WEAK_RULE
 from holdover.text.stance import Relation, compare, is_near
 
 _FEW_TERMS = 3  # with more on both sides, one shared term is never near
@@ -24,12 +24,12 @@ class Clusters:
         for occurrence in occurrences:
             if occurrence.steps:
                 routines.setdefault(occurrence.text, []).append(occurrence)
-            elif occurrence.sort in (RETRACTION, ECHO):
+            elif occurrence.sort in (RETRACTION, WEAK_RULE):
                 self._index(occurrence)
             else:
                 self._place(occurrence)
         for occurrence in occurrences:
-            if occurrence.sort == ECHO:
+            if occurrence.sort == WEAK_RULE:
                 self._join(occurrence)
         self.groups += routines.values()
         for group in self.groups:
@@ -77,7 +77,7 @@ class Clusters:
             ):
                 continue
             if len(joined) > 1:
-                if occurrence.sort == ECHO:
+                if occurrence.sort == WEAK_RULE:
                     break
                 self.groups.remove(joined)
             group += joined

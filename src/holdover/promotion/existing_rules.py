@@ -44,7 +44,7 @@ class ExistingRules:
     def _related(
         self, candidate: Candidate, relation: Relation
     ) -> list[tuple[ConstitutionFile, Entry]]:
-        stances = [occurrence.stance for occurrence in candidate.sightings[-20:]]
+        stances = [occurrence.stance for occurrence in candidate.evidence[-20:]]
         return [
             (source, entry)
             for source, entry, rule in self._rules

@@ -122,8 +122,10 @@ def check_place(workspace: Workspace, path: str) -> None:
 def skill_name(candidate: Candidate) -> str:
     """A name from the procedure's first words, which its id keeps apart from any other."""
     plain = [word.lower() for word in words(candidate.text) if word.isascii() and word.isalpha()]
-    telling = [word for word in dict.fromkeys(plain) if word not in (*STOP_WORDS, "run", "always")]
-    return "-".join([*telling[:_NAMING_WORDS], short(candidate.id)])[-64:]
+    distinctive = [
+        word for word in dict.fromkeys(plain) if word not in (*STOP_WORDS, "run", "always")
+    ]
+    return "-".join([*distinctive[:_NAMING_WORDS], short(candidate.id)])[-64:]
 
 
 def skill_text(candidate: Candidate, provenance: list[str], path: str) -> str:
@@ -200,7 +202,7 @@ def _grounds(candidate: Candidate) -> str:
 
 def _provenance(candidate: Candidate, share: bool) -> list[str]:
     """Ids. A colleague cannot look those up, and so is given the words as well."""
-    cited = list({s.source: s for s in candidate.sightings}.values())[-_MOST_CITED:]
+    cited = list({s.source: s for s in candidate.evidence}.values())[-_MOST_CITED:]
     return [
         f"{s.source} {local_day(s.at)} {s.by}: {clip(s.text, 200)}" if share else s.source
         for s in cited

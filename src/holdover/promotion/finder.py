@@ -17,9 +17,9 @@ from holdover.promotion.occurrences import (
 from holdover.search.index import write_state
 from holdover.store.database import Transaction
 from holdover.store.workspace import Workspace
+from holdover.text.dates import DAY
 
 SINCE_DAYS = 7
-_DAY = 86_400
 _WEIGHED = 10  # occurrences of one idea whose sessions are searched for a fix
 _VERSION = "SELECT coalesce(max(seq), 0) FROM memory_versions"
 _PROMOTED = """SELECT id, at, group_concat(sighting) FROM promotions
@@ -36,7 +36,7 @@ class CandidateFinder:
 
     def candidates(self, since_days: float) -> list[Candidate]:
         """The undecided ideas that were seen in the period, best first."""
-        since, found = time.time() - since_days * _DAY, []
+        since, found = time.time() - since_days * DAY, []
         rows = self._workspace.db.execute("SELECT sighting FROM promotion_sources")
         decided = {row[0] for row in rows}
         for group in self._clusters.groups:
@@ -46,7 +46,7 @@ class CandidateFinder:
             if not self._existing.cover(candidate):
                 candidate.conflict = self._existing.conflict(candidate)
                 found.append(candidate)
-        return sorted(found, key=lambda c: (-c.score, -c.occurrences, -c.sightings[-1].at))
+        return sorted(found, key=lambda c: (-c.score, -c.occurrences, -c.evidence[-1].at))
 
     def decided(self, marks: set[str]) -> Candidate | None:
         """The idea that has one of these marks, whatever was decided about it."""
@@ -67,7 +67,7 @@ class CandidateFinder:
     def note(self) -> None:
         """Store what a session's start has to tell, and what new remarks could change that."""
         waiting = [c for c in self.candidates(SINCE_DAYS) if c.score >= THRESHOLD]
-        ends = [str(int(c.sightings[-1].at + SINCE_DAYS * _DAY)) for c in waiting]
+        ends = [str(int(c.evidence[-1].at + SINCE_DAYS * DAY)) for c in waiting]
         disputes = [f"{name} {said.source}" for name, said in self.disputes().items()]
         stated = (s for group in self._clusters.groups for s in group if not s.steps)
         subjects = {",".join(hashed(s.stance.terms)) for s in stated}

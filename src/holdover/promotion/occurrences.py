@@ -18,7 +18,7 @@ from holdover.journal.threads import Thread
 from holdover.memory import model, table
 from holdover.promotion import rule_detection
 from holdover.promotion.command_sequences import find_routines, is_remedy, steps_of
-from holdover.promotion.rule_detection import ECHO, remarks_in
+from holdover.promotion.rule_detection import WEAK_RULE, remarks_in
 from holdover.search.index import read_state, write_state
 from holdover.store.ids import stable_id
 from holdover.store.workspace import Workspace
@@ -114,7 +114,7 @@ def find_occurrences(workspace: Workspace, most: int) -> list[Occurrence]:
 
 def _may_count(db: sqlite3.Connection, remarks: list[tuple[str, str]]) -> bool:
     """Nearly every session has a passing remark, which counts only if it is near a known idea."""
-    if not remarks or any(sort != ECHO for sort, _ in remarks):
+    if not remarks or any(sort != WEAK_RULE for sort, _ in remarks):
         return bool(remarks)
     subjects = [set(subject.split(",")) for subject in str(read_state(db, "subjects", "")).split()]
     said = (set(hashed(Stance(text).terms)) for _, text in remarks)

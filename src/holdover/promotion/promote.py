@@ -154,7 +154,7 @@ def describe(candidate: Candidate, status: str) -> CandidateReport:
         "conflict": candidate.conflict or None,
         "evidence": [
             {"id": s.source, "session": s.session, "at": s.at, "by": s.by, "text": s.text}
-            for s in candidate.sightings
+            for s in candidate.evidence
         ],
     }
 

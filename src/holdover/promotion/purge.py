@@ -11,6 +11,7 @@ from holdover.memory.model import USER
 from holdover.promotion import promote
 from holdover.promotion.candidates import SKILL, entry_id
 from holdover.promotion.table import PROMOTED, REJECTED, Decision, load_decisions
+from holdover.skills.history import delete_notes
 from holdover.skills.index import discard_index
 from holdover.store.ids import short
 from holdover.store.workspace import Workspace
@@ -64,9 +65,8 @@ def _drop_copies(workspace: Workspace, decision: Decision) -> None:
     if decision.kind == SKILL:
         discard_index(workspace.home)
         ending = f"-{short(decision.id)}"  # the rest of its name is taken from its words
-        for delete in (delete_trials_named, delete_utilities_named, delete_items):
+        for delete in (delete_trials_named, delete_utilities_named, delete_items, delete_notes):
             delete(workspace.db, ending)
-        workspace.db.execute("DELETE FROM skill_events WHERE instr(skill, ?)", (ending,))
         return
     for copy in Path(workspace.home).glob("compiled/*.json"):
         if entry_id(decision.id).encode() in copy.read_bytes():

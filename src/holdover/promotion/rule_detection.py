@@ -9,7 +9,7 @@ from holdover.text.sentences import LONGEST_TYPED, has_cue, spaced_words
 from holdover.text.similarity import is_duplicate
 from holdover.text.word_lists import word_set
 
-RULE, ECHO, RETRACTION = "rule", "echo", "retraction"
+RULE, WEAK_RULE, RETRACTION = "rule", "echo", "retraction"
 
 _LONGEST_SENTENCE = 300
 _LEAD_IN = (
@@ -57,7 +57,7 @@ def remarks_in(message: str, *, opens_session: bool) -> list[tuple[str, str]]:
     own = own_sentences(message) if len(message) <= LONGEST_TYPED else []
     found = [(sort, sentence) for sentence in own if (sort := _sort(sentence))]
     if opens_session and len(found) < len(own):
-        found = [(ECHO if sort == RULE else sort, sentence) for sort, sentence in found]
+        found = [(WEAK_RULE if sort == RULE else sort, sentence) for sort, sentence in found]
     return found
 
 
@@ -99,7 +99,7 @@ def _sort(sentence: str) -> str:
     corrects = " use " in claim and has_cue(claim, _CONTRASTS)
     is_rule = corrects or claim.startswith(_OPENINGS) or has_cue(spaced, _RULES)
     is_rule = is_rule or (claim.startswith(_TERSE) and _is_general(opening))
-    return RULE if is_rule or is_instruction(sentence) or is_instruction(claim) else ECHO
+    return RULE if is_rule or is_instruction(sentence) or is_instruction(claim) else WEAK_RULE
 
 
 def _is_general(words: list[str]) -> bool:

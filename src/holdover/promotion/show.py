@@ -28,10 +28,10 @@ def entries(workspace: Workspace, prefix: str) -> list[dict[str, object]]:
             "id": candidate.id,
             "kind": "candidate",
             "by": "holdover",
-            "at": candidate.sightings[-1].at,
+            "at": candidate.evidence[-1].at,
             "text": candidate.text,
             "score": candidate.score,
-            "sources": " ".join(f"[{short(s.source)}]" for s in candidate.sightings),
+            "sources": " ".join(f"[{short(s.source)}]" for s in candidate.evidence),
         }
         for candidate in find_candidates(workspace, float("inf"))
         if candidate.id.startswith(start)

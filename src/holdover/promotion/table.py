@@ -64,13 +64,13 @@ def record(
     path = os.path.dirname(path) if candidate.kind == SKILL else path  # its name is in its words
     place = path and os.path.relpath(path, _base(workspace, shared))  # the folder may be moved
     row = (candidate.id, state, candidate.kind, by, time.time(), by == model.USER, shared, place)
-    saved = {one.memory.id for one in candidate.sightings if one.memory}
+    saved = {one.memory.id for one in candidate.evidence if one.memory}
     with Transaction(workspace.db) as db:
         record_undo(workspace, candidate.id)  # of an earlier decision, if there was one
         memories = [memory for name in saved for memory in select(workspace, "id = ?", name)]
         pinned = [memory for memory in memories if state == PROMOTED and not memory.pinned]
         covered = [
-            (candidate.id, s.source, key, False) for s in candidate.sightings for key in s.marks
+            (candidate.id, s.source, key, False) for s in candidate.evidence for key in s.marks
         ]
         covered += [(candidate.id, memory.id, "", memory in pinned) for memory in memories]
         db.execute("DELETE FROM promotions WHERE id = ?", (candidate.id,))

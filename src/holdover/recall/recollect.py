@@ -45,10 +45,10 @@ def recollect(
 ) -> list[Item]:
     """What clears the threshold for a text, with any amendments, newest first."""
     query_terms = QueryTerms(text)
-    if not query_terms.telling:
+    if not query_terms.distinctive:
         return []
     row_filter = row_filter or (lambda _, rows: rows)
-    found = find_episodes(workspace.databases(), query_terms, row_filter, heard=skip)
+    found = find_episodes(workspace.databases(), query_terms, row_filter, skip=skip)
     least = _THRESHOLD + _CROWDING * crowd_score(found) + _FOR_A_FOLLOW_UP * follows_up
     if not found or found[0].score < least:
         return []
@@ -85,7 +85,7 @@ class _Quoter:
 
     def __init__(self, workspace: Workspace, query_terms: QueryTerms) -> None:
         self.workspace = workspace
-        self.sought = {one.term for one in query_terms.telling}
+        self.sought = {one.term for one in query_terms.distinctive}
 
     def item(self, episode: Episode, room: int, rank: int) -> Item:
         """An episode in about `room` characters, with shorter renderings for a tight budget."""

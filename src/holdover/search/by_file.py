@@ -29,7 +29,7 @@ def worth_offering(
     db: sqlite3.Connection, numbers: list[int], query_terms: QueryTerms, row_filter: RowFilter
 ) -> list[Episode]:
     """Memories that are not in doubt, and of the rest what the request is likely to be about."""
-    set_rates(query_terms.telling, [Postings(db, query_terms.telling)])
+    set_rates(query_terms.distinctive, [Postings(db, query_terms.distinctive)])
     found = []
     for row in row_filter(
         db, [row for number in numbers for row in rows_between(db, number, number)]

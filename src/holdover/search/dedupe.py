@@ -77,7 +77,7 @@ def without_duplicates(
     row_filter: RowFilter,
 ) -> list[Episode]:
     """The episodes in their order, with memories for the conversations that only dictate them."""
-    sought = {one.term for one in query_terms.telling}
+    sought = {one.term for one in query_terms.distinctive}
     told: list[Episode] = []
     for episode in episodes:
         memories = _dictated(databases, episode, row_filter) if episode.kind == TURN else []

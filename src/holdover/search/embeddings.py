@@ -12,7 +12,7 @@ from holdover.search.filters import Filters
 from holdover.search.index import read_state, write_state
 from holdover.search.query import Scores
 from holdover.store.database import Transaction
-from holdover.text.excerpts import prose
+from holdover.text.markdown import prose
 
 _BATCH = 8_192
 _NEAREST = 100

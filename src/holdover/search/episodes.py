@@ -8,7 +8,8 @@ from math import log
 
 from holdover.search.documents import NOT_WITHHELD, PLACE_BITS, Document, load_documents
 from holdover.search.relevance import BLOCK_BITS, Postings, QueryTerms, evidence, set_rates
-from holdover.text.excerpts import excerpt, prose
+from holdover.text.excerpts import excerpt
+from holdover.text.markdown import prose
 
 RowFilter = Callable[[sqlite3.Connection, list[sqlite3.Row]], list[sqlite3.Row]]
 
@@ -92,17 +93,17 @@ def find_episodes(
     row_filter: RowFilter,
     least: float = _LIKELY,
     *,
-    heard: range = _NOTHING,
+    skip: range = _NOTHING,
 ) -> list[Episode]:
     """The best candidates, best first. `row_filter` drops the documents that may not be recalled.
 
     A block is weighed only if it looks at least `least` as likely as the likeliest.
-    `heard` are numbers in the first database that it would drop anyway.
+    `skip` are numbers in the first database that it would drop anyway.
     """
-    stores = [Postings(db, query_terms.telling) for db in databases]
-    set_rates(query_terms.telling, stores)
-    if heard:
-        stores[0].pass_over(heard)
+    stores = [Postings(db, query_terms.distinctive) for db in databases]
+    set_rates(query_terms.distinctive, stores)
+    if skip:
+        stores[0].pass_over(skip)
     found = [
         episode for store in stores for episode in _weigh(store, query_terms, row_filter, least)
     ]
@@ -133,9 +134,9 @@ def episode_at(
     """The documents around a block, from the first to the last that holds a distinctive term."""
     first = max(number - _BEFORE, number >> PLACE_BITS << PLACE_BITS)
     rows = row_filter(db, rows_between(db, first, number + (1 << BLOCK_BITS) + _AFTER - 1))
-    telling = {one.term for one in query_terms.telling}
-    places = [at for at, row in enumerate(rows) if not telling.isdisjoint(terms_of(row))]
-    if not places or (len(rows) == 1 and _is_same_request(rows[0], telling)):
+    distinctive = {one.term for one in query_terms.distinctive}
+    places = [at for at, row in enumerate(rows) if not distinctive.isdisjoint(terms_of(row))]
+    if not places or (len(rows) == 1 and _is_same_request(rows[0], distinctive)):
         return None
     rows = rows[places[0] : places[-1] + 1]
     return Episode(db, rows, evidence(query_terms, rows))
@@ -156,7 +157,7 @@ def _weigh(
 ) -> list[Episode]:
     found: list[Episode] = []
     floor = 0.0  # set by the first block that may be recalled: the session's own often lead
-    for worth, block in store.likeliest(query_terms.telling, _TRIED):
+    for worth, block in store.likeliest(query_terms.distinctive, _TRIED):
         if worth < floor or len(found) == _WEIGHED:
             break
         if episode := episode_at(store.db, block << BLOCK_BITS, query_terms, row_filter):
@@ -165,7 +166,7 @@ def _weigh(
     return found
 
 
-def _is_same_request(row: sqlite3.Row, telling: set[str]) -> bool:
+def _is_same_request(row: sqlite3.Row, distinctive: set[str]) -> bool:
     """Whether a turn asks the same and no more. Unanswered, it has nothing to tell."""
     said = set(terms_of(row))
-    return row["type"] == "user" and telling <= said and len(said) <= 3 * len(telling)
+    return row["type"] == "user" and distinctive <= said and len(said) <= 3 * len(distinctive)

@@ -57,8 +57,8 @@ class QueryTerm:
 
     def __init__(self, term: str, weight: float, *, is_name: bool = False) -> None:
         self.term, self.weight, self.is_name = term, weight, is_name
-        self.telling = is_name or not is_everyday(term)
-        usual = _WORD_MATCH if self.telling else _EVERYDAY_MATCH
+        self.distinctive = is_name or not is_everyday(term)
+        usual = _WORD_MATCH if self.distinctive else _EVERYDAY_MATCH
         self.match_probability = _NAME_MATCH if is_name else usual
         self.rate = _EVERYDAY_RATE
 
@@ -86,7 +86,7 @@ class QueryTerms:
             if previous and previous != found[0]:
                 self.pairs.add((previous, found[0]))
             previous = found[-1]
-        self.telling = self._keep_most_telling()
+        self.distinctive = self._keep_most_distinctive()
 
     @classmethod
     def of_decision(cls, said: list[str]) -> QueryTerms:
@@ -96,8 +96,8 @@ class QueryTerms:
         candidates = (
             QueryTerm(t, _OVERLAPPING_PAIR if is_unspaced(t[0]) else 1.0) for t in frequent
         )
-        query_terms.telling = [one for one in candidates if one.telling][:_KEY_TERMS]
-        for one in query_terms.telling:
+        query_terms.distinctive = [one for one in candidates if one.distinctive][:_KEY_TERMS]
+        for one in query_terms.distinctive:
             one.match_probability = _SEQUEL_MATCH
             query_terms.by_term[one.term] = one
         known = query_terms.by_term
@@ -116,18 +116,18 @@ class QueryTerms:
             if term not in self.by_term:
                 self.by_term[term] = QueryTerm(term, weight)
 
-    def _keep_most_telling(self) -> list[QueryTerm]:
-        telling = [one for one in self.by_term.values() if one.telling]
+    def _keep_most_distinctive(self) -> list[QueryTerm]:
+        distinctive = [one for one in self.by_term.values() if one.distinctive]
         # People say what they want before or after what they paste.
-        ends = {*telling[:_FIRST], *telling[-_LAST:]}
-        telling.sort(key=lambda one: (one not in ends, -one.weight * min(len(one.term), 6)))
-        for one in telling[_MOST_TELLING:]:
+        ends = {*distinctive[:_FIRST], *distinctive[-_LAST:]}
+        distinctive.sort(key=lambda one: (one not in ends, -one.weight * min(len(one.term), 6)))
+        for one in distinctive[_MOST_TELLING:]:
             del self.by_term[one.term]
         # The longer a prompt, the less of it any one text repeats.
-        dilution = min(1.0, (_USUAL_TELLING / max(1, len(telling))) ** 0.5)
+        dilution = min(1.0, (_USUAL_TELLING / max(1, len(distinctive))) ** 0.5)
         for one in self.by_term.values():
             one.match_probability *= dilution
-        return telling[:_MOST_TELLING]
+        return distinctive[:_MOST_TELLING]
 
 
 class Postings:
@@ -217,10 +217,10 @@ def evidence(query_terms: QueryTerms, rows: list[sqlite3.Row]) -> float:
             absent = exp(-min(30.0, one.rate * (length + _SHORTEST)))
             stress = _stress(count, length) * (_IN_OPENING if term in opening else 1)
             gain = one.weight * log(1 + one.match_probability * stress * absent / (1 - absent))
-            surprise[term] = absent * one.telling
+            surprise[term] = absent * one.distinctive
         else:
             gain = min(1.0, one.weight) * log(1 - one.match_probability)
-        total, ordinary = (total + gain, ordinary) if one.telling else (total, ordinary + gain)
+        total, ordinary = (total + gain, ordinary) if one.distinctive else (total, ordinary + gain)
     total += min(ordinary, _MOST_FROM_EVERYDAY)
     for first, second in query_terms.pairs:
         if first in surprise and second in surprise and f" {first} {second} " in text:
@@ -237,7 +237,7 @@ def _is_coined(term: str) -> bool:
 
 def _rests_on_one_word(query_terms: QueryTerms, matched: dict[str, float]) -> bool:
     """A word has many senses, and only a second one shows which is meant. A name has one."""
-    shared = [one for one in query_terms.telling if one.term in matched]
+    shared = [one for one in query_terms.distinctive if one.term in matched]
     return len(shared) == 1 and not shared[0].is_name
 
 

@@ -39,7 +39,7 @@ def expand_to_topic(episode: Episode, query_terms: QueryTerms, row_filter: RowFi
         return episode
     end = episode.rows[-1]["number"]
     following = row_filter(episode.db, rows_between(episode.db, end + 1, end + _FOLLOWED))
-    rows = _on_topic(episode.rows + following, {one.term for one in query_terms.telling})
+    rows = _on_topic(episode.rows + following, {one.term for one in query_terms.distinctive})
     return Episode(episode.db, rows, episode.score)
 
 
@@ -85,9 +85,9 @@ def _on_topic(rows: list[sqlite3.Row], sought: set[str]) -> list[sqlite3.Row]:
 
 def _continues(exchange: list[sqlite3.Row], topic: set[str], sought: set[str]) -> bool:
     said = {term for row in (exchange[0], exchange[-1]) for term in terms_of(row)[:_OPENING]}
-    telling = {term for term in said if not is_everyday(term)}
-    shared = len(telling & topic) + _SOUGHT_BONUS * len(telling & sought)
-    return len(telling) < _NEW_TOPIC or shared >= _SAME_TOPIC * len(telling)
+    distinctive = {term for term in said if not is_everyday(term)}
+    shared = len(distinctive & topic) + _SOUGHT_BONUS * len(distinctive & sought)
+    return len(distinctive) < _NEW_TOPIC or shared >= _SAME_TOPIC * len(distinctive)
 
 
 def _revises(episode: Episode) -> bool:

@@ -57,7 +57,7 @@ class Claim:
         """Whether its author marked it as verified without evidence."""
         return self.claimed == Grade.VERIFIED and self.grade != Grade.VERIFIED
 
-    def as_dict(self) -> dict[str, object]:
+    def as_json(self) -> dict[str, object]:
         """The fields, for JSON."""
         return {
             "line": self.line, "text": self.text, "grade": self.grade,

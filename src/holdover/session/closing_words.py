@@ -2,7 +2,6 @@
 
 import re
 
-from holdover.text.markdown import gist as gist
 from holdover.text.markdown import plain
 from holdover.text.sentences import sentences
 

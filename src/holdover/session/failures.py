@@ -2,7 +2,7 @@
 
 from holdover.journal import events as kinds
 from holdover.journal.events import Event
-from holdover.journal.test_results import telling_line
+from holdover.journal.test_results import diagnostic_line
 from holdover.journal.threads import Thread
 
 _CALLS_SEARCHED = 300
@@ -35,7 +35,7 @@ def open_failures(thread: Thread) -> list[Failure]:
             call = Event.from_row(row)
             # A search that finds nothing fails without a word.
             silent = "" if "grep" in call.text or "rg " in call.text else "no output"
-            if message := telling_line(call) or silent:
+            if message := diagnostic_line(call) or silent:
                 failures.setdefault(message, Failure(call, message, 0)).count += 1
                 fresh |= {message} if age < _STILL_FRESH else set()
     return [f for f in reversed(failures.values()) if f.count > 1 or f.message in fresh]

@@ -2,7 +2,7 @@
 
 from holdover.journal import events as kinds
 from holdover.journal.side_effects import SideEffect
-from holdover.journal.test_results import FAILED, PASSED, UNKNOWN, telling_line, verdict
+from holdover.journal.test_results import FAILED, PASSED, UNKNOWN, diagnostic_line, verdict
 from holdover.packing.items import STATE, Item, Section, clip
 from holdover.session.state import WorkingState
 from holdover.store.ids import short
@@ -103,7 +103,7 @@ def _checks(state: WorkingState) -> list[Item]:
         result = _VERDICTS[outcome]
         if outcome == FAILED and call.data.get("checks", 1) > 1:
             result = "had a step that FAILED"
-        if outcome == FAILED and (line := telling_line(call)):
+        if outcome == FAILED and (line := diagnostic_line(call)):
             result += f" with “{clip(line, 160)}”"
         result += "; files were edited after it" * state.edited_after(call)
         line = f"- `{clip(call.text, 160)}` {result} [{short(call.id)}]"

@@ -1,5 +1,6 @@
 """What has happened to skills in one conversation, and so which of them the agent has."""
 
+import sqlite3
 import time
 
 from holdover.journal import events
@@ -48,3 +49,8 @@ def _was_pasted(thread: Thread, skill: Skill, ever: bool) -> bool:
     if not tokens:
         return False
     return bool(tokens > count_tokens(skill.renderings["full"]))  # the packer may have shortened it
+
+
+def delete_notes(db: sqlite3.Connection, part_of_name: str) -> None:
+    """Erase what happened to the skills whose names hold this text."""
+    db.execute("DELETE FROM skill_events WHERE instr(skill, ?)", (part_of_name,))

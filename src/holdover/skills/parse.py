@@ -7,7 +7,7 @@ from typing import Any
 from holdover.formats.errors import WARNING, FormatError
 from holdover.formats.front_matter import parse_front_matter
 from holdover.formats.markdown import parse_sections
-from holdover.formats.time_limit import UNLIMITED, Allowance
+from holdover.formats.time_limit import UNLIMITED, TimeLimit
 from holdover.formats.yaml import parse_yaml
 from holdover.skills.model import STALE, SkillData, Triggers
 from holdover.skills.phrases import compile_condition, compile_phrase, compile_vetoes
@@ -23,7 +23,7 @@ from holdover.skills.source import (
     text_of,
 )
 from holdover.skills.term_weights import Posting, postings_of, without_disclaimers
-from holdover.text.common_words import is_telling, specificity
+from holdover.text.common_words import is_distinctive, specificity
 
 _MOST_TRIGGERS = 100
 _MOST_NAMED = 8
@@ -36,7 +36,7 @@ def is_yaml_skill(text: str) -> bool:
     return bool(_SKILL_KEY.search(text))
 
 
-def read_source(text: str, path: str, allowance: Allowance = UNLIMITED) -> SkillSource:
+def read_source(text: str, path: str, allowance: TimeLimit = UNLIMITED) -> SkillSource:
     """Read either format, by the file's name. A skill works as long as some text is left."""
     is_yaml = path.lower().endswith((".yaml", ".yml"))
     source = (read_yaml_skill if is_yaml else read_markdown_skill)(text, path, allowance)
@@ -73,7 +73,7 @@ def compile_skill(source: SkillSource) -> tuple[SkillData, list[Posting]]:
     return compiled, postings_of(source.name, about, renderings["full"], cues)
 
 
-def read_markdown_skill(text: str, path: str, allowance: Allowance) -> SkillSource:
+def read_markdown_skill(text: str, path: str, allowance: TimeLimit) -> SkillSource:
     """The skill in a file. Without a name it takes its folder's, as hosts do."""
     header, body, _ = parse_front_matter(text, path, allowance)
     data = header.data
@@ -96,7 +96,7 @@ def read_markdown_skill(text: str, path: str, allowance: Allowance) -> SkillSour
     )
 
 
-def read_yaml_skill(text: str, path: str, allowance: Allowance) -> SkillSource:
+def read_yaml_skill(text: str, path: str, allowance: TimeLimit) -> SkillSource:
     """The skill in a file, with its `content` and `constraints` written out as Markdown."""
     document = parse_yaml(text, path, allowance=allowance)
     data = document.data
@@ -134,8 +134,8 @@ def _triggers(source: SkillSource, situations: list[str]) -> Triggers:
     conditions = (compile_condition(line, specificity) for line in situations[:_MOST_TRIGGERS])
     return {
         "intents": [compile_phrase(intent) for intent in source.intents[:_MOST_TRIGGERS]],
-        "keywords": [compile_phrase(word) for word in keywords if is_telling(word)],
-        "hints": [compile_phrase(word) for word in keywords if not is_telling(word)],
+        "keywords": [compile_phrase(word) for word in keywords if is_distinctive(word)],
+        "hints": [compile_phrase(word) for word in keywords if not is_distinctive(word)],
         "situations": [condition for condition in conditions if condition],
         "vetoes": [veto for line in skips for veto in compile_vetoes(line, specificity)],
         "file_patterns": source.file_patterns[:_MOST_TRIGGERS],

@@ -62,7 +62,7 @@ def has_whole(text: str, phrase: str) -> bool:
     return False
 
 
-def slips(word: str) -> set[str]:
+def typos(word: str) -> set[str]:
     """The word with one letter left out, doubled or swapped with the next; never the first."""
     if len(word) < _SHORTEST_MISTYPED or not word.isascii() or not word.isalpha():
         return set()
@@ -106,7 +106,7 @@ def _is_typo(word: str, meant: str) -> bool:
         return False
     if len(word) == len(meant) >= _SHORTEST_MISSPELLED and sum(map(str.__ne__, word, meant)) == 1:
         return True
-    return set(word) <= set(meant) and word in slips(meant)
+    return set(word) <= set(meant) and word in typos(meant)
 
 
 def _is_inside_word(text: str, at: int) -> bool:

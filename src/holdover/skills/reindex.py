@@ -10,7 +10,7 @@ from typing import NamedTuple
 from holdover.formats.cache import content_digest, is_settled, signature, too_slow
 from holdover.formats.errors import Fault, FormatError
 from holdover.formats.files import read_text
-from holdover.formats.time_limit import Allowance
+from holdover.formats.time_limit import TimeLimit
 from holdover.skills.index import WEIGHT_UNIT, read_column
 from holdover.skills.model import SkillData, SkillFile, name_key
 from holdover.skills.term_weights import Posting
@@ -93,7 +93,7 @@ def _compile(text: str, path: str, in_hook: bool) -> _Copy:
 
     if not path.lower().endswith(".md") and not is_yaml_skill(text):
         return _Copy(None, [], [])
-    source = read_source(text, path, Allowance(_HOOK_SECONDS_EACH if in_hook else math.inf))
+    source = read_source(text, path, TimeLimit(_HOOK_SECONDS_EACH if in_hook else math.inf))
     return _Copy(*compile_skill(source), source.document.faults)
 
 

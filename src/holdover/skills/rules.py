@@ -5,7 +5,7 @@ from typing import Any
 
 from holdover.formats.cache import load_compiled
 from holdover.formats.errors import Fault
-from holdover.formats.time_limit import UNLIMITED, Allowance
+from holdover.formats.time_limit import UNLIMITED, TimeLimit
 from holdover.skills.model import BLOCK, Rule, SourceFile, bare_key
 
 _LOADING_SECONDS, _HOOK_SECONDS = 2.0, 0.4
@@ -41,7 +41,7 @@ class Rules:
         from holdover.skills.rules_compile import compile_rules
 
         self.read.add(path)
-        allowance = Allowance(_HOOK_SECONDS) if self._extend else UNLIMITED
+        allowance = TimeLimit(_HOOK_SECONDS) if self._extend else UNLIMITED
         return compile_rules(text, path, allowance)
 
 

@@ -12,7 +12,7 @@ from holdover.formats.errors import Fault, has_error
 from holdover.formats.json_reader import parse_json
 from holdover.formats.regex import fold
 from holdover.formats.regex_analysis import check_length, needles_of
-from holdover.formats.time_limit import UNLIMITED, Allowance
+from holdover.formats.time_limit import UNLIMITED, TimeLimit
 from holdover.formats.validation import validate
 from holdover.skills import rules_schema
 from holdover.skills.model import Pattern, Rule
@@ -41,7 +41,7 @@ _FLAGS = re.compile(r"\(\?[a-z]+\)")
 
 
 class _Patterns:
-    def __init__(self, document: Document, at: Place, allowance: Allowance) -> None:
+    def __init__(self, document: Document, at: Place, allowance: TimeLimit) -> None:
         self._document, self._at, self._allowance = document, at, allowance
 
     def compile(
@@ -59,7 +59,7 @@ class _Patterns:
 
 
 def compile_rules(
-    text: str, path: str, allowance: Allowance = UNLIMITED
+    text: str, path: str, allowance: TimeLimit = UNLIMITED
 ) -> tuple[dict[str, Any] | None, list[Fault]]:
     """The rules by skill name, or None if there is an error and no rule; and the faults."""
     document = parse_json(text, path)

@@ -1,7 +1,5 @@
 """The shape of skill-rules.json. The published JSON Schema is generated from these models."""
 
-from __future__ import annotations
-
 from typing import Any, Literal
 
 from pydantic import BaseModel, ConfigDict, Field

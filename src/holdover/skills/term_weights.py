@@ -8,7 +8,7 @@ import re
 from collections import Counter
 from typing import NamedTuple
 
-from holdover.skills.phrases import slips
+from holdover.skills.phrases import typos
 from holdover.skills.prompt import UNSTEMMED, derived_nouns, pairs, routing_terms
 from holdover.text.common_words import FILLER_WEIGHT, added_specificity, specificity
 from holdover.text.stems import stem
@@ -106,14 +106,14 @@ def _rarity(term: str) -> float:
 
 def _mistyped(texts: list[str], kept: dict[str, Posting]) -> dict[str, Posting]:
     """Typos of the telling words in a name or trigger are indexed, so a hook just looks them up."""
-    telling = [
+    distinctive = [
         (word, posting)
         for word in words(" ".join(texts).lower().replace("_", " "))
         if (posting := kept.get(stem(word))) and specificity(posting.term) == 1
     ]
     return {
         typo: posting._replace(term=typo, weight=posting.weight * _TYPO_WORTH)
-        for word, posting in telling[:20]
-        for typo in map(stem, slips(word))
+        for word, posting in distinctive[:20]
+        for typo in map(stem, typos(word))
         if specificity(typo) == 1 and len(typo) > 5
     }

@@ -3,7 +3,7 @@
 from collections import Counter
 
 from holdover.store.ids import short
-from holdover.sync.run import Round
+from holdover.sync.run import SyncRun
 from holdover.sync.share import words_in
 from holdover.sync.wire import Change
 
@@ -21,7 +21,7 @@ _PURGES = """
     AND change = 'purged' AND owner != '' AND version != memory_versions.id"""
 
 
-def records_to_send(round: Round, *, whole: bool) -> list[dict[str, str]]:
+def records_to_send(round: SyncRun, *, whole: bool) -> list[dict[str, str]]:
     """Each record's id and kind, where it goes `to`, and the `text` of all or of the first few."""
     found: dict[str, dict[str, str]] = {}
     counts: Counter[str] = Counter()
@@ -48,7 +48,7 @@ def describe(records: list[dict[str, str]]) -> str:
     return "\n".join(lines) or "There is nothing to send."
 
 
-def erases_much(round: Round) -> bool:
+def erases_much(round: SyncRun) -> bool:
     """Whether an administrator who cleared their own home is about to clear the team's store."""
     if not round.access.is_administrator:
         return False

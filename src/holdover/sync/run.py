@@ -32,7 +32,7 @@ SENT = "sent"
 _IN_BULK = ("PRAGMA cache_size = -64000", "PRAGMA wal_autocheckpoint = 10000")
 
 
-class Round:
+class SyncRun:
     """The exchange of a project, and with `sync.personal`, of the memories for all projects."""
 
     def __init__(self, workspace: Workspace, server: Server, enrolment: Enrolment) -> None:

@@ -44,7 +44,7 @@ def pending_records(workspace: Workspace) -> tuple[list[dict[str, str]], str]:
     with open_server(workspace) as server:
         from holdover.sync import preview, run
 
-        round = run.Round(workspace, server, Enrolment(workspace))
+        round = run.SyncRun(workspace, server, Enrolment(workspace))
         records = preview.records_to_send(round, whole=True)
     return records, preview.describe(records)
 
@@ -57,7 +57,7 @@ def sync_once(
     with open_server(workspace) as server:
         from holdover.sync import preview, run
 
-        round = run.Round(workspace, server, enrolment)
+        round = run.SyncRun(workspace, server, enrolment)
         if not enrolment.is_approved or preview.erases_much(round):
             if records := preview.records_to_send(round, whole=False):
                 confirm(preview.describe(records), server.address.label)

@@ -45,7 +45,7 @@ def added_specificity(noun: str) -> float:
     return 0 if noun in _listed() else 1 - specificity(stem(noun))
 
 
-def is_telling(phrase: str) -> bool:
+def is_distinctive(phrase: str) -> bool:
     """Whether a word or phrase is enough to name a topic."""
     return sum(map(specificity, terms(phrase))) >= 2 * EVERYDAY_WEIGHT
 

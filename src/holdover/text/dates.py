@@ -7,15 +7,19 @@ from typing import NamedTuple
 
 from holdover.store.errors import HoldoverError
 
-_SECONDS = {"m": 60, "h": 3600, "d": 24 * 3600, "w": 7 * 24 * 3600}
+DAY = 86_400  # seconds
+_SECONDS = {"m": 60, "h": 3600, "d": DAY, "w": 7 * DAY}
 _DAYS_AGO = {"today": 0, "yesterday": 1}
 
 _MONTHS = (
     "january", "february", "march", "april", "may", "june", "july", "august", "september",
     "october", "november", "december",
 )  # fmt: skip
-_DAY = r"(\d{1,2})(?:st|nd|rd|th)?"
-_WRITTEN = rf"(?:\b{_DAY} (?:of )?)?\b({'|'.join(_MONTHS)})\b(?: {_DAY}\b)?(?:,? ?(\d{{4}}))?"
+_DAY_OF_MONTH = r"(\d{1,2})(?:st|nd|rd|th)?"
+_WRITTEN = (
+    rf"(?:\b{_DAY_OF_MONTH} (?:of )?)?\b({'|'.join(_MONTHS)})\b"
+    rf"(?: {_DAY_OF_MONTH}\b)?(?:,? ?(\d{{4}}))?"
+)
 _DAYS_BACK = {"today": (0, 0), "yesterday": (1, 1), "last week": (14, 1), "last month": (62, 1)}
 _TOLD_WITHIN = timedelta(days=7)  # people speak of a day on the days after it
 

@@ -3,7 +3,6 @@
 from collections.abc import Collection
 
 from holdover.text.markdown import LONGEST_READ
-from holdover.text.markdown import prose as prose
 from holdover.text.rule_cues import decision_cue_count
 from holdover.text.sentences import split_sentences
 from holdover.text.terms import terms

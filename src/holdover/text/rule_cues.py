@@ -190,7 +190,7 @@ _REVISING = (
 )  # fmt: skip
 
 
-def may_matter(text: str) -> bool:
+def may_change_memory(text: str) -> bool:
     """Whether a message may add, correct or withdraw a memory. Most fail this quick test."""
     cues = (*REQUESTS, *HENCEFORTH, *RULES, *WITHDRAWALS, *_CORRECTIONS)
     return has_cue(lower(text[:LONGEST_SCAN]), cues)

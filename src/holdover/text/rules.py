@@ -10,10 +10,7 @@ from enum import Enum, IntEnum, auto
 from typing import NamedTuple
 
 from holdover.text import rule_cues as cues
-from holdover.text.markdown import plain_name as plain_name
-from holdover.text.sentences import LONGEST_TYPED, has_cue, lower
-from holdover.text.sentences import sentences as sentences
-from holdover.text.sentences import spaced_words as spaced_words
+from holdover.text.sentences import LONGEST_TYPED, has_cue, lower, sentences, spaced_words
 from holdover.text.similarity import subject
 
 _LONGEST_INSTRUCTION = 400
@@ -207,7 +204,11 @@ def _with_lists(own: list[str]) -> list[str]:
         if heading and (entry != sentence or not entries):
             joined.append(f"{heading} {entry}")
             entries += 1
-        elif sentence.endswith(":") and len(sentence.split()) <= 5 and cues.may_matter(sentence):
+        elif (
+            sentence.endswith(":")
+            and len(sentence.split()) <= 5
+            and cues.may_change_memory(sentence)
+        ):
             heading, entries = sentence, 0
         else:
             heading = ""

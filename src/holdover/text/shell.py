@@ -4,8 +4,6 @@ Every branch counts as taken. `$PWD` and the variable of a loop over a plain lis
 Other expansions stay as written, so a `$` marks a word or a folder that is not known.
 """
 
-from __future__ import annotations
-
 import os
 import re
 from functools import lru_cache

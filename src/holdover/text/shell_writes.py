@@ -1,7 +1,5 @@
 """The files that a shell command plainly writes: a best effort that prefers to miss than to err."""
 
-from __future__ import annotations
-
 import os
 import re
 

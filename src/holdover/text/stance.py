@@ -223,8 +223,8 @@ def _words(clause: str) -> list[str]:
 
 
 def _terms(clause: list[str]) -> list[str]:
-    telling = (w for w in clause if w not in _FUNCTION_WORDS)
-    return [term for term in map(term_of, telling) if term]
+    distinctive = (w for w in clause if w not in _FUNCTION_WORDS)
+    return [term for term in map(term_of, distinctive) if term]
 
 
 def _goes_on_a_list(clauses: list[list[str]]) -> bool:

@@ -3,7 +3,7 @@
 import unicodedata
 
 from holdover.text.stems import stem
-from holdover.text.word_lists import STOP_WORDS as STOP_WORDS
+from holdover.text.word_lists import STOP_WORDS
 
 _LONGEST_WORD = 64  # beyond this it is an encoded blob, not a word
 _MOST_CACHED = 100_000

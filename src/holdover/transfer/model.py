@@ -95,7 +95,7 @@ class Report:
         """Note something that was left out."""
         self.skipped.setdefault(redact(reason), []).append(redact(where))
 
-    def as_dict(self) -> dict[str, Any]:
+    def as_json(self) -> dict[str, Any]:
         """The report as plain data, with the first few places for each reason."""
         skipped = [
             {"reason": reason, "count": len(places), "examples": places[:_EXAMPLES]}

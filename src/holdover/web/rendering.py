@@ -9,7 +9,7 @@ from jinja2 import Environment, PackageLoader, StrictUndefined
 from holdover.hosts.registry import HOSTS, load_host
 from holdover.packing.items import clip
 from holdover.store.ids import SHOWN_LENGTH, short
-from holdover.text.excerpts import prose
+from holdover.text.markdown import prose
 from holdover.text.terms import terms
 
 _SHOWN_ID = re.compile(rf"(?<=\[)([0-9a-z]{{{SHOWN_LENGTH}}})(?=\])")

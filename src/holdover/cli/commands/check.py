@@ -6,7 +6,7 @@ from typing import Annotated
 import typer
 
 from holdover.cli.output import CARTRIDGES, AsJson, print_json, say
-from holdover.handoffs.refresh import read_last_words
+from holdover.handoffs.refresh import catch_up_recent_sessions
 from holdover.maintenance.check import Verdict, check_paths, grade_reports
 from holdover.store.workspace import Workspace
 
@@ -43,7 +43,7 @@ def _verdicts(paths: list[Path], session: str | None) -> list[Verdict]:
     with Workspace(read_only=session is None) as workspace:
         if session is None:
             return check_paths(workspace, paths)
-        read_last_words(workspace, _CATCH_UP)
+        catch_up_recent_sessions(workspace, _CATCH_UP)
         return grade_reports(workspace, paths, session)
 
 
@@ -53,7 +53,7 @@ def _fields(verdict: Verdict) -> dict[str, object]:
         "kind": verdict.kind,
         "usable": verdict.is_usable,
         "faults": [fault.as_json() for fault in verdict.faults],
-        "claims": [claim.as_dict() for claim in verdict.claims],
+        "claims": [claim.as_json() for claim in verdict.claims],
     }
 
 

@@ -6,7 +6,7 @@ from typing import Annotated
 import typer
 
 from holdover.cli.output import CONTINUITY, AsJson, print_json, say
-from holdover.handoffs.refresh import read_last_words
+from holdover.handoffs.refresh import catch_up_recent_sessions
 from holdover.handoffs.write import write_file
 from holdover.session.digests import digests_since
 from holdover.store.workspace import Workspace
@@ -24,13 +24,13 @@ def digest(
     """Print each active hour's topics, decisions, actions and open items."""
     start = parse_when(since)
     with Workspace() as workspace:
-        read_last_words(workspace, 5.0)
+        catch_up_recent_sessions(workspace, 5.0)
         digests = digests_since(workspace.db, start)
     paths = [os.path.join(output, one.file_name) for one in digests] if output else []
     for one, path in zip(digests, paths, strict=False):
         write_file(path, one.as_markdown() + "\n", within=output)
     if as_json:
-        print_json([one._asdict() for one in digests])
+        print_json([one.as_json() for one in digests])
     elif not digests:
         say(f"No session was active in this project since {since}.")
     elif output:

@@ -26,7 +26,7 @@ def doctor(
         findings = (_repair(workspace) if repair else []) + examine(workspace)
     healthy = not any(finding.cure for finding in findings)
     if as_json:
-        print_json({"healthy": healthy, "findings": [vars(finding) for finding in findings]})
+        print_json({"healthy": healthy, "findings": [finding.as_json() for finding in findings]})
     for finding in [] if as_json else findings:
         say(f"{'FAULT' if finding.cure else 'ok':6}{finding.subject}: {finding.detail}")
         if finding.cure:

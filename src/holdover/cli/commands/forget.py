@@ -66,4 +66,4 @@ def _purge(
         lines.append("Your agent's own transcripts still hold the text:")
         lines += [f"  {path}" for path in erased.transcripts]
     about = {"id": entry["id"] if entry else workspace.project_id, "change": "purged"}
-    return about | vars(erased), "\n".join(lines)
+    return about | erased.as_json(), "\n".join(lines)

@@ -39,7 +39,7 @@ def import_(
             extract_from_prompts(workspace)
         report = import_path(
             workspace, path, scope=scope, project_name=from_project, dry_run=dry_run
-        ).as_dict() | {"dry_run": dry_run}
+        ).as_json() | {"dry_run": dry_run}
         if not dry_run:
             index_journal(workspace.db)
             file_index.refresh_files(workspace)

@@ -40,7 +40,7 @@ def recall(
         )  # fmt: skip
         is_empty = not search.status(workspace)["searchable"]
     if as_json:
-        print_json([vars(hit) | {"time": hit.time.isoformat()} for hit in hits])
+        print_json([hit.as_json() for hit in hits])
     elif hits:
         say("\n".join(map(search.describe_hit, hits)))
     else:

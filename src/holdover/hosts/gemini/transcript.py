@@ -4,7 +4,6 @@ A message is written again, under the same id, whenever it changes. Its events k
 so the journal takes each once.
 """
 
-import hashlib
 import json
 import os
 from collections.abc import Iterator
@@ -160,6 +159,8 @@ def _project_folder(path: str, fingerprint: str) -> str:
     markers = (folder / ".project_root" for folder in Path(path).absolute().parents[1:3])
     if marker := next(filter(Path.is_file, markers), None):
         return os.fsdecode(marker.read_bytes()).strip()
+    import hashlib  # it loads OpenSSL, which no hook needs
+
     for folder in (Path.cwd(), *Path.cwd().parents):
         if hashlib.sha256(bytes(folder)).hexdigest() == fingerprint:
             return str(folder)

@@ -23,11 +23,11 @@ def try_prompt(request: PageRequest) -> Response:
     placements = preview.prompt.placements
     given = {placement.item.id for placement in placements}
     matches = preview.matches
-    telling = _telling_words(prompt)
+    distinctive = _telling_words(prompt)
     return request.show(
         "preview",
         preview=preview,
-        items=[(one, _shared(telling, one.item.renderings[0])) for one in placements],
+        items=[(one, _shared(distinctive, one.item.renderings[0])) for one in placements],
         matches=[match for match in matches if match.action != NOTHING],
         near_skills=[match for match in matches if match.action == NOTHING][:_NEAR_MISSES],
         at_start={placement.item.id for placement in preview.start.included},
@@ -38,7 +38,7 @@ def try_prompt(request: PageRequest) -> Response:
 def _nearest(request: PageRequest, prompt: str, given: set[str]) -> list[Document]:
     """The best of what recall weighed and did not give."""
     query_terms = QueryTerms(prompt)
-    if not query_terms.telling:
+    if not query_terms.distinctive:
         return []
     found = find_episodes(request.workspace.databases(), query_terms, lambda _, rows: rows)
     others = [one for one in found if given.isdisjoint(row["id"] for row in one.rows)]
@@ -51,11 +51,11 @@ def _nearest(request: PageRequest, prompt: str, given: set[str]) -> list[Documen
 
 def _telling_words(prompt: str) -> dict[str, str]:
     """The terms on which recall goes, each with the word that the user typed for it."""
-    telling = {clue.term for clue in QueryTerms(prompt).telling}
+    distinctive = {query_term.term for query_term in QueryTerms(prompt).distinctive}
     typed = {found[0]: word for word in words(prompt) if (found := terms(word))}
-    return {term: word for term, word in typed.items() if term in telling}
+    return {term: word for term, word in typed.items() if term in distinctive}
 
 
-def _shared(telling: dict[str, str], text: str) -> list[str]:
+def _shared(distinctive: dict[str, str], text: str) -> list[str]:
     present = set(terms(text))
-    return [word for term, word in telling.items() if term in present][:_MOST_WORDS]
+    return [word for term, word in distinctive.items() if term in present][:_MOST_WORDS]

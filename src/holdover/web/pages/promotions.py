@@ -44,7 +44,7 @@ def detail(request: PageRequest) -> Response:
     except HoldoverError as error:  # it can still be rejected
         path, diff, problem = "", [], str(error)
     return request.show(
-        "candidate", candidate=candidate, evidence=candidate.sightings[::-1][:_MOST_QUOTED],
+        "candidate", candidate=candidate, evidence=candidate.evidence[::-1][:_MOST_QUOTED],
         path=path, diff=diff, problem=problem, threshold=THRESHOLD,
     )  # fmt: skip
 
