@@ -14,7 +14,7 @@ from holdover.store.ids import new_id
 from holdover.store.workspace import Workspace
 from holdover.sync.client import Address, Server
 from holdover.sync.enrolment import Enrolment
-from holdover.sync.run import Round
+from holdover.sync.run import SyncRun
 from tests.sandbox import Sandbox
 
 PROJECT = "example.com/acme/shop"
@@ -65,7 +65,7 @@ class Home(Sandbox):
 
     def sync(self, server=Server):
         with server(Address.configured(self.workspace)) as connected:
-            return Round(self.workspace, connected, Enrolment(self.workspace)).run()
+            return SyncRun(self.workspace, connected, Enrolment(self.workspace)).run()
 
     def approve(self):
         Enrolment(self.workspace).approve()

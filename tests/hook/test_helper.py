@@ -9,6 +9,10 @@ from pathlib import Path
 import pytest
 
 import holdover
+from holdover.hook_context import HookContext
+from holdover.hosts.registry import load_host
+from holdover.ingest.capture import capture
+from holdover.ingest.spool import keep_for_later
 from tests.helper import helpers_of, is_listening, mcp_server, processes_of, wait_for, warmth
 from tests.sandbox import Sandbox
 
@@ -64,7 +68,7 @@ def test_each_call_has_its_own_environment_and_folder(sandbox):
         stdin = json.dumps(payload | {"session_id": session})
         return sandbox.run("hook", "--host", "claude-code", stdin=stdin, **options).stdout
 
-    with mcp_server(sandbox, {"HOLDOVER_DISABLE": "1"}):
+    with mcp_server(sandbox, {"CLAUDE_PROJECT_DIR": str(other)}):
         assert "deny" in gate("one")
         assert gate("two", cwd=other) == gate("three", env={"HOLDOVER_DISABLE": "1"}) == ""
     assert warmth(sandbox) == [("tool", "warm")] * 2
@@ -161,8 +165,9 @@ def test_a_worker_that_hangs_is_ended_and_the_law_holds(sandbox):
         ("hook/main.py", "event.call_id = call.id"),
         ("hook/respond.py", "self._capture()"),
         ("hook/respond.py", "run_handlers(ctx, self._report)"),
+        ("hook/main.py", "_finish(ctx, call, warm)"),
     ],
-    ids=["before recording", "after recording", "after the handlers"],
+    ids=["before recording", "after recording", "after the handlers", "after delivery"],
 )
 def test_a_call_whose_worker_dies_is_answered_and_recorded_once(sandbox, workspace, module, line):
     package, env = copy_package(sandbox)
@@ -175,7 +180,7 @@ def test_a_call_whose_worker_dies_is_answered_and_recorded_once(sandbox, workspa
         assert session.gate("Bash", command="rm ledger").denial
     assert prompts(workspace) == ["Paint it"]
     assert workspace.db.execute("SELECT context_window FROM threads").fetchone()[0] == 1
-    assert [how for _, how in warmth(sandbox)[:2]] == ["cold", "cold"]
+    assert {("prompt", "cold"), ("restore", "cold")} <= set(warmth(sandbox))
 
 
 def test_a_call_that_waits_holds_up_no_other(sandbox, workspace):
@@ -190,3 +195,24 @@ def test_a_call_that_waits_holds_up_no_other(sandbox, workspace):
         assert session.gate("Bash", command="rm ledger").denial
         waiting.kill()
     assert warmth(sandbox)[-1] == ("tool", "warm")
+
+
+def test_a_retried_call_is_recorded_once_after_other_calls_and_from_the_spool(sandbox, workspace):
+    host = load_host("claude-code")
+
+    def context(call_id, prompt):
+        payload = {"hook_event_name": "UserPromptSubmit", "session_id": "s", "prompt": prompt}
+        event = host.parse(payload, {})
+        event.call_id = call_id
+        return HookContext(workspace, host, event, 30)
+
+    capture(context("1", "First"))
+    capture(context("2", "Second"))
+    keep_for_later(context("1", "First"))
+    capture(context("1", "First"))
+    assert prompts(workspace) == ["First", "Second"]
+
+
+def test_a_disabled_server_starts_no_helper_and_makes_no_home(sandbox):
+    sandbox.run("mcp", env={"HOLDOVER_DISABLE": "1"})
+    assert not sandbox.data.exists()

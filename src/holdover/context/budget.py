@@ -53,6 +53,18 @@ class Context:
         return self.text
 
 
+def context_json(context: Context) -> dict[str, object]:
+    """As `context --json` prints it."""
+    fields = ("pack", "id", "kind", "score", "tokens", "fate")
+    items = [{name: getattr(item, name) for name in fields} for item in context.items]
+    return {
+        "text": context.text,
+        "tokens": context.tokens,
+        "budget": context.budget,
+        "items": items,
+    }
+
+
 class _Offer(NamedTuple):
     pack: str
     original: Item

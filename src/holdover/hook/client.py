@@ -26,6 +26,7 @@ class Call:
         self.arguments = arguments
         self.began = time.monotonic() - time.process_time()
         self.payload = b""  # as much of the input as has been read
+        self.seconds_to_read: float = PAYLOAD_SECONDS
         self.id = ""  # set once the helper may have seen it, so that it is recorded only once
 
 
@@ -104,6 +105,9 @@ def _read_payload(call: Call) -> None:
             call.payload += chunk
             if len(call.payload) > _LARGEST_PAYLOAD:
                 raise ValueError
+    except TimeoutError:
+        call.seconds_to_read = 0.1  # the cold hook need not wait as long again
+        raise
     finally:
         _signal.alarm(0)
 

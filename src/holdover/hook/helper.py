@@ -54,7 +54,6 @@ def serve() -> None:
                 os.execv(sys.executable, sys.orig_argv)
             os.close(outcome)
     path.unlink(missing_ok=True)
-    os.killpg(0, signal.SIGKILL)  # a call in flight is answered cold
 
 
 def _version(sources: list[str]) -> list[int]:

@@ -8,7 +8,7 @@ import time
 from contextlib import suppress
 
 from holdover.hook import alarm
-from holdover.hook.client import PAYLOAD_SECONDS, Call
+from holdover.hook.client import Call
 from holdover.hook.failures import report
 from holdover.hook.respond import Response, open_context
 from holdover.hook_context import HookContext, HookTimeout
@@ -37,12 +37,14 @@ def answer(call: Call, *, warm: bool) -> bytes:
     event: HookEvent | None = None
     try:
         host = load_host(_host_name(call.arguments))
-        alarm.set_alarm(PAYLOAD_SECONDS)
+        alarm.set_alarm(call.seconds_to_read)
         payload = call.payload if warm else _read_rest(call.payload)
         if not (event := host.parse(parse_payload(payload), os.environ)):
             return b""
         event.call_id = call.id
         ctx = open_context(host, event)
+        if ctx and call.id and not warm:
+            ctx.in_context = set()  # the worker may have recorded text that it never sent
         text = host.reply(event, Response(ctx).compose() if ctx else Reply())
         if ctx:
             _finish(ctx, call, warm)

@@ -9,6 +9,7 @@ from filelock import FileLock
 
 from holdover.hook import client
 from holdover.journal.log import log
+from holdover.journal.pauses import is_disabled
 from holdover.store.files import make_private_folder
 from holdover.store.workspace import default_home
 
@@ -23,7 +24,7 @@ _STANDBY_POLL = 1.0  # seconds
 
 def keep_helper_running() -> None:
     """Start the helper, or stand by to take over from the server that runs it now."""
-    if sys.platform != "win32":
+    if sys.platform != "win32" and not is_disabled():
         threading.Thread(target=_supervise, args=(default_home(),), daemon=True).start()
 
 
@@ -53,4 +54,5 @@ def _supervise(home: str) -> None:
                     helper.wait()
         log(home, "note", "The warm helper keeps ending, so hooks run cold")
     except OSError as error:
-        log(home, "note", f"Hooks run cold, since the warm helper cannot start: {error}")
+        if Path(home).exists():  # a log would bring back a home that the user has deleted
+            log(home, "note", f"Hooks run cold, since the warm helper cannot start: {error}")

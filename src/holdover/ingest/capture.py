@@ -38,10 +38,8 @@ def record_payload(ctx: HookContext) -> None:
     """Record the payload's own events."""
     workspace, hook_event, thread = ctx.workspace, ctx.event, ctx.thread
     with Transaction(workspace.db):
-        if hook_event.call_id:
-            if marks.read_mark(thread, marks.RECORDED) == hook_event.call_id:
-                return
-            marks.write_mark(thread, marks.RECORDED, hook_event.call_id)
+        if not marks.claim_recording(thread, hook_event.call_id):
+            return
         recorder = Recorder(
             thread, Pauses(workspace.home, workspace.project_id, hook_event.session)
         )

@@ -8,6 +8,7 @@ from typing import Any
 from holdover.hook_context import HookContext
 from holdover.journal.events import CALL, MISSHAPEN, RESULT, Event
 from holdover.journal.log import log
+from holdover.journal.marks import claim_recording
 from holdover.journal.pauses import Pauses
 from holdover.journal.recorder import Recorder
 from holdover.journal.redaction import redact_all
@@ -29,6 +30,7 @@ def keep_for_later(ctx: HookContext) -> None:
     entry = {
         "thread": [ctx.host.name, hook_event.session, hook_event.agent],
         "transcript": hook_event.transcript,
+        "call": hook_event.call_id,
         "events": [redact_all({name: getattr(e, name) for name in _FIELDS}) for e in events],
     }
     name = (hook_event.call_id or f"{time.time_ns()}-{os.getpid()}") + ".json"
@@ -54,6 +56,8 @@ def _record(workspace: Workspace, entry: dict[str, Any]) -> None:
     with Transaction(workspace.db) as db:
         thread = open_thread(db, *entry["thread"])
         thread.update(transcript=entry["transcript"] or thread.transcript)
+        if not claim_recording(thread, entry.get("call", "")):
+            return
         recorder = Recorder(thread, Pauses(workspace.home, workspace.project_id, thread.session))
         for fields in entry["events"]:
             recorder.add(Event(**fields))

@@ -9,12 +9,14 @@ FOLLOWED = "followed"  # the session that took a cleared one's place
 DERIVED = "derived"  # how far the journal had got when the thread's own handoff was derived
 OPENED = "opened"  # when a host last started or resumed it
 STOPPED = "stopped"  # the time, commit and branch at the end of the last turn
-RECORDED = "recorded"  # the id of the last hook call whose payload was recorded
+RECORDED = "recorded"  # the ids of the last hook calls whose payloads were recorded
 CLAIMED = "claimed"  # the id of the last hook call that took a pending text, and which it took
 REMINDED = "reminded"
 WARNED = "warned"  # the context window, and the highest share warned of in it
 GRADES = "grades"  # a subagent's claims, by fingerprint
 DOWNGRADED = "downgraded"  # the subagents whose false marks the parent is yet to be told of
+
+_CALLS_KEPT = 20
 
 
 def read_mark(thread: Thread, name: str) -> str:
@@ -28,3 +30,13 @@ def write_mark(thread: Thread, name: str, value: str) -> None:
     """Set a mark; '' clears it."""
     query = "INSERT OR REPLACE INTO thread_marks VALUES (?, ?, ?)"
     thread.db.execute(query, (thread.id, name, value))
+
+
+def claim_recording(thread: Thread, call_id: str) -> bool:
+    """Whether a hook call's payload has yet to be recorded. Ask in the recording's transaction."""
+    if not call_id:
+        return True
+    recorded = read_mark(thread, RECORDED).split()
+    if call_id not in recorded:
+        write_mark(thread, RECORDED, " ".join([*recorded[-_CALLS_KEPT:], call_id]))
+    return call_id not in recorded

@@ -48,7 +48,9 @@ def show(
         loaded = load_constitution(workspace, project_id, mode)
     _warn(loaded.warnings)
     if as_json:
-        print_json(loaded._asdict())
+        print_json(
+            {name: getattr(loaded, name) for name in ("text", "tokens", "files", "warnings")}
+        )
     else:
         say(loaded.text)
 

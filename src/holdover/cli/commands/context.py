@@ -1,13 +1,12 @@
 """`holdover context`."""
 
-from dataclasses import asdict
 from typing import Annotated
 
 import typer
 
 from holdover.cli.output import CARTRIDGES, AsJson, print_json, say
 from holdover.context.assemble import assemble
-from holdover.context.budget import Context
+from holdover.context.budget import Context, context_json
 from holdover.store.workspace import Workspace
 
 app = typer.Typer()
@@ -26,7 +25,7 @@ def context(
     with Workspace() as workspace:
         assembled = assemble(workspace, task, budget=budget)
     if as_json:
-        print_json(asdict(assembled))
+        print_json(context_json(assembled))
     elif explain:
         _explain(assembled)
     elif assembled.text:
