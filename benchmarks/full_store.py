@@ -45,12 +45,13 @@ def main() -> bool:
 
         path = str(sandbox.project / "src" / "app.py")
         hooks = (  # each with its limits, warm and cold
+            # First, or it would be timed while it judges the other rows' many injections.
+            ("start", start, None, 7),
             ("restore", lambda _: payload(session, "SessionStart", source="compact"), 3, 7),
             ("gate, a command", gate("Bash", command="pytest -q"), 1.4, 5),
             ("gate, an edit", gate("Write", file_path=path, content="x = 1"), 1.4, 5),
             ("prompt", prompt, 2.2, 7),
             ("stop", stop, None, 7),
-            ("start", start, None, 7),
         )
         results = []
         for name, prepare, warm, cold in hooks:

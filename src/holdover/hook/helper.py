@@ -10,9 +10,11 @@ import os
 import select
 import signal
 import socket
+import sqlite3
 import sys
 import time
 from collections.abc import Callable
+from contextlib import closing
 from importlib import import_module
 from pathlib import Path
 from typing import NoReturn
@@ -71,6 +73,7 @@ def _wait_for(source: int | socket.socket) -> bool:
 def _work(listener: socket.socket, report: int, is_current: Callable[[], bool]) -> NoReturn:
     try:
         signal.signal(signal.SIGCHLD, signal.SIG_DFL)
+        _prefault()
         if _wait_for(listener):
             connection, _ = listener.accept()
             listener.close()
@@ -81,6 +84,13 @@ def _work(listener: socket.socket, report: int, is_current: Callable[[], bool]) 
                 os.write(report, _UPGRADED)
     finally:
         os._exit(0)
+
+
+def _prefault() -> None:
+    """Take the page faults that follow a fork now, while nobody waits for an answer."""
+    gc.get_objects()
+    with closing(sqlite3.connect(":memory:")) as db:
+        db.executescript("CREATE TABLE t (a PRIMARY KEY); SELECT * FROM t WHERE a = 1")
 
 
 def _answer(connection: socket.socket) -> None:
