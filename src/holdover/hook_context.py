@@ -24,6 +24,10 @@ class Denial(str):
     """Why a tool call is stopped. Only a rule that the user wrote may yield one."""
 
 
+class Question(str):
+    """Why the user must approve a tool call. Where the host cannot ask, the call is denied."""
+
+
 class Footer(str):
     """How to fetch dropped text that has no id of its own."""
 
@@ -32,7 +36,7 @@ class Withdrawal(str):
     """The id of an item that an earlier handler offered, and that is no longer wanted."""
 
 
-Result = Item | Notice | Denial | Footer | Withdrawal
+Result = Item | Notice | Denial | Question | Footer | Withdrawal
 Results = Iterator[Result]
 
 
@@ -70,7 +74,7 @@ class HookContext:
         return [one for one in self.results if isinstance(one, Item) and one.id not in withdrawn]
 
     def texts(self, kind: type[str]) -> list[str]:
-        """The notices, denials, footers or withdrawals so far."""
+        """The results so far of one of the kinds of text."""
         return [result for result in self.results if isinstance(result, kind)]
 
     def time_left(self) -> float:

@@ -36,7 +36,7 @@ def path(tmp_path):
 def add_migration(tmp_path, monkeypatch):
     folder = shutil.copytree(database.MIGRATIONS, tmp_path / "migrations")
     monkeypatch.setattr(database, "MIGRATIONS", str(folder))
-    return lambda sql: (folder / "999_next.sql").write_text(sql, encoding="utf-8")
+    return lambda sql, name="next": (folder / f"999_{name}.sql").write_text(sql, encoding="utf-8")
 
 
 def test_new_code_migrates_an_old_database_whole(path, add_migration):
@@ -60,6 +60,14 @@ def test_a_hook_does_not_start_a_long_migration(path, add_migration):
     add_migration("CREATE TABLE later (x);\n")
     with pytest.raises(HoldoverError, match="holdover index"):
         database.connect(path, in_hook=True)
+
+
+def test_a_hook_applies_a_quick_migration_to_a_large_database(path, add_migration):
+    with closing(database.connect(path)) as db:
+        db.execute("UPDATE threads SET cursor = zeroblob(5000000)")
+    add_migration("CREATE TABLE later (x);\n", "next.quick")
+    with closing(database.connect(path, in_hook=True)) as db:
+        assert db.execute("SELECT * FROM later").fetchall() == []
 
 
 def test_old_code_refuses_a_newer_database_and_leaves_it_alone(path):

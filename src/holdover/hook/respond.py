@@ -5,7 +5,7 @@ import time
 from holdover.context.delivery import pack_offers, record_delivery
 from holdover.hook import alarm
 from holdover.hook.failures import report
-from holdover.hook_context import Denial, Handler, HookContext, HookTimeout, Notice
+from holdover.hook_context import Denial, Handler, HookContext, HookTimeout, Notice, Question
 from holdover.hosts.base import Host
 from holdover.hosts.hook_events import EventType, HookEvent, Reply
 from holdover.ingest.capture import capture, record_payload
@@ -21,7 +21,7 @@ _USUAL_TIME_LIMIT = 1.0
 _HANDLERS_SHARE = 0.8  # of the time limit; the rest is for packing and printing
 _CAPTURE_SHARE = 0.7  # of a restore's handlers' time
 _AT_ONCE = 0.001  # seconds; an alarm in 0 would be none
-_LONGEST_DENIAL = 9_000  # bytes
+_LONGEST_REASON = 9_000  # bytes
 _OPENING = (EventType.START, EventType.RESTORE)
 _CARRY_PENDING = (*_OPENING, EventType.PROMPT, EventType.RESULT, EventType.REQUEST)
 
@@ -63,8 +63,10 @@ class Response:
         ctx.workspace.deadline = None
         context = self._deliver() if ctx.items and self.event.carries_text else ""
         alarm.cancel()
-        denial = "\n\n".join(ctx.texts(Denial)).encode(errors="replace")[:_LONGEST_DENIAL]
-        return Reply(context, "\n".join(ctx.texts(Notice)), denial.decode(errors="ignore"))
+        denials, questions = ctx.texts(Denial), ctx.texts(Question)
+        if not ctx.host.can_ask:
+            denials, questions = denials + questions, []
+        return Reply(context, "\n".join(ctx.texts(Notice)), _reason(denials), _reason(questions))
 
     def _capture(self) -> None:
         is_restore = self.event.type == EventType.RESTORE
@@ -136,6 +138,10 @@ def _claim(ctx: HookContext, pending: str) -> None:
     if ctx.event.call_id:
         marks.write_mark(ctx.thread, marks.CLAIMED, f"{ctx.event.call_id} {pending}")
     ctx.thread.update(owed="")
+
+
+def _reason(texts: list[str]) -> str:
+    return "\n\n".join(texts).encode(errors="replace")[:_LONGEST_REASON].decode(errors="ignore")
 
 
 def _time_limit(event: HookEvent) -> float:

@@ -50,3 +50,4 @@ class Reply(NamedTuple):
     context: str = ""  # for the model
     notice: str = ""  # for the user
     denial: str = ""  # why the tool call is stopped
+    question: str = ""  # why the user is asked to approve it

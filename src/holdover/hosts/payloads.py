@@ -49,6 +49,8 @@ def nested_reply(event: HookEvent | None, reply: Reply) -> str:
     specific = {"additionalContext": reply.context} if reply.context else {}
     if reply.denial:
         specific |= {"permissionDecision": "deny", "permissionDecisionReason": reply.denial}
+    elif reply.question:
+        specific |= {"permissionDecision": "ask", "permissionDecisionReason": reply.question}
     if event and specific:
         name = event.payload["hook_event_name"]
         output["hookSpecificOutput"] = {"hookEventName": name, **specific}

@@ -55,7 +55,7 @@ def connect(path: str, *, timeout: float = 10.0, in_hook: bool = False) -> sqlit
             db = _open(path, timeout)
             db.execute("PRAGMA locking_mode=EXCLUSIVE")  # so it can at least be read
         if pending := _pending_migrations(db, path):
-            if in_hook and path != IN_MEMORY and os.path.getsize(path) > _QUICK_TO_MIGRATE:
+            if in_hook and path != IN_MEMORY and _is_slow(path, pending):
                 raise HoldoverError(f"{path} needs an upgrade; run `holdover index`")
             _migrate(db, pending, timeout)
         db.executescript("PRAGMA synchronous=NORMAL; PRAGMA foreign_keys=ON")
@@ -108,6 +108,12 @@ def _lacks_room_to_share(db: sqlite3.Connection) -> bool:
 def _migrations() -> list[tuple[int, str]]:
     names = [name for name in os.listdir(MIGRATIONS) if name.endswith(".sql")]
     return sorted((int(name.partition("_")[0]), name) for name in names)
+
+
+def _is_slow(path: str, pending: list[tuple[int, str]]) -> bool:
+    """A migration that is named `.quick.sql` reads no rows, so it is quick in any database."""
+    reads_rows = not all(name.endswith(".quick.sql") for _, name in pending)
+    return reads_rows and os.path.getsize(path) > _QUICK_TO_MIGRATE
 
 
 def _version(db: sqlite3.Connection) -> int:

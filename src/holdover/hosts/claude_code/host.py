@@ -32,6 +32,7 @@ class ClaudeCode(Host):
 
     name = "claude-code"
     title = "Claude Code"
+    can_ask = True
     shell_variables = ("CLAUDECODE",)
     session_variable = "CLAUDE_CODE_SESSION_ID"
 
