@@ -154,3 +154,8 @@ def test_a_subagent_does_not_take_the_turns_that_it_inherited_for_its_own(journa
     start = line("session_meta", id="019d7e36-5000-7000", session_id="top", source={"subagent": {}})
     thread = journal([start, *turn("4000", "The user's"), *turn("6000", "Review it")])
     assert texts(thread, "task") == ["Review it"]
+
+
+def test_a_command_keeps_its_own_working_folder():
+    event = hook("PreToolUse", tool_name="Bash", tool_input={"command": "ls", "workdir": "/a/web"})
+    assert event.call.data["cwd"] == "/a/web"

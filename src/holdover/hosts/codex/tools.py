@@ -29,7 +29,10 @@ def call_event(tool: str, arguments: dict[str, Any], namespace: str = "") -> Eve
         _, ended, rest = command.rpartition("*** End Patch")
         if ended and command.lstrip().startswith("apply_patch") and len(rest.split()) <= 1:
             return calls.patch_call(tool, command)  # nothing follows but the heredoc's end
-        return calls.plain_call(tool, events.SHELL, command)
+        call = calls.plain_call(tool, events.SHELL, command)
+        if folder := first_text(arguments, "workdir", "cwd"):
+            call.data["cwd"] = folder.removeprefix("file://")
+        return call
     if tool == "apply_patch":
         return calls.patch_call(tool, first_text(arguments, "input", "command"))
     if tool == "update_plan":
