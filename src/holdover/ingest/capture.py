@@ -5,9 +5,11 @@ import time
 
 from holdover.hook_context import HookContext
 from holdover.hosts.hook_events import EventType
+from holdover.hosts.speaker import typed_words
 from holdover.ingest.spool import replay
 from holdover.ingest.transcripts import catch_up
 from holdover.journal import marks
+from holdover.journal.events import PROMPT
 from holdover.journal.pauses import Pauses
 from holdover.journal.recorder import Recorder
 from holdover.store.database import Transaction
@@ -44,6 +46,8 @@ def record_payload(ctx: HookContext) -> None:
             thread, Pauses(workspace.home, workspace.project_id, hook_event.session)
         )
         for event in hook_event.events:
+            if event.kind == PROMPT:  # the transcript will tell what the rest of it is
+                event.text = typed_words(event.text)
             recorder.add(event)
         recorder.finish()
         unannounced = recorder.compactions and not ctx.host.announces_compaction

@@ -7,6 +7,7 @@ from math import inf
 from typing import Any, BinaryIO
 
 from holdover.hosts.base import Host, Transcript
+from holdover.hosts.speaker import attribute
 from holdover.hosts.transcript_files import LONGEST_LINE, parse_record, read_lines
 from holdover.journal.events import MISSHAPEN, Event, storable_count
 from holdover.journal.log import log
@@ -203,7 +204,8 @@ class _Reader:
 
     def _add(self, event: Event, position: int) -> None:
         try:
-            self.recorder.add(event, position)
+            for part in attribute(event):
+                self.recorder.add(part, position)
         except MISSHAPEN as error:  # it would fail at every hook, and hold up all that follows it
             where = f"{event.kind} at {position} in {self.thread.transcript}"
             log(self.home, "error", f"Skipped the {where}: {error!r:.200}")

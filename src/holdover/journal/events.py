@@ -8,8 +8,10 @@ from datetime import datetime
 from typing import Any
 
 # Kinds of event.
-PROMPT = "prompt"  # the person's own words; data: via, regarding, after, name
-TASK = "task"  # what a subagent was asked by its parent
+PROMPT = "prompt"  # the person's own words; data: via, regarding, after, name, origin
+TASK = "task"  # what a subagent was asked by its parent, or a session by a schedule or a program
+# The host's own text in the user's slot. It is stored only in place of a prompt that it disproves.
+NOTICE = "notice"
 ANSWER = "answer"
 REASONING = "reasoning"
 CALL = "call"  # data: tool, paths, and what its action needs

@@ -9,6 +9,7 @@ from holdover.journal import table
 from holdover.journal.events import Event, storable_count
 from holdover.journal.pauses import Pauses
 from holdover.journal.redaction import redact_all, redact_bounded
+from holdover.journal.test_results import UNKNOWN
 from holdover.journal.threads import Thread
 from holdover.journal.tool_calls import complete_call, prepare_call
 from holdover.store.ids import stable_id
@@ -16,6 +17,7 @@ from holdover.text.rules import gives_or_lifts_instruction
 
 _REWIND_REACH = 300  # prompts
 _SPOKEN = (kinds.PROMPT, kinds.TASK, kinds.ANSWER)
+_NOT_TYPED = (kinds.NOTICE, kinds.TASK, kinds.REPORT)
 
 
 class Recorder:
@@ -36,7 +38,11 @@ class Recorder:
         event.position = self.thread.position if position is None else position
         if self.pauses.cover(event.at):
             return
-        if event.kind == kinds.CALL:
+        if event.kind in _NOT_TYPED or (event.action == kinds.PLAN and event.status):
+            self.disown(event)
+        if event.kind == kinds.NOTICE:
+            return
+        if event.kind == kinds.CALL and not event.status:
             self.open_calls.add(event.key)
         if event.kind == kinds.RESULT:
             self.open_calls.discard(event.key)
@@ -45,6 +51,19 @@ class Recorder:
             self._rewind_to_key(event) if event.key else self._rewind_to_sibling(event)
         elif self._prepare(event):
             self._add_with_key(event) if event.key else self._add_without_key(event)
+
+    def disown(self, event: Event) -> None:
+        """If a transcript's event was taken for the person's words, give it its true kind."""
+        if not event.key:
+            return
+        key = stable_id(event.key)
+        query = "SELECT * FROM events WHERE key = ? AND thread = ?"
+        said = Event(kinds.PROMPT, redact_bounded(event.text).strip())
+        row = self.db.execute(query, (key, self.thread.id)).fetchone() or self._awaiting_key(said)
+        if row and row["kind"] == kinds.PROMPT:
+            kind = kinds.NOTICE if event.kind == kinds.REPORT and not event.text else event.kind
+            columns = {"kind": kind, "action": event.action, "status": event.status}
+            table.update(self.db, row["seq"], key=key, **columns)
 
     def finish(self) -> None:
         """Save when the thread began and was last active."""
@@ -85,6 +104,8 @@ class Recorder:
 
     def _add_without_key(self, event: Event) -> None:
         last = self.thread.latest(event.kind)
+        if event.kind == kinds.PROMPT:  # it may be a scheduled one
+            last = sorted(last + self.thread.latest(kinds.TASK), key=lambda one: -one.position)
         if last and last[0].key and _same_words(last[0].text, event):
             other = kinds.PROMPT if event.kind == kinds.ANSWER else kinds.ANSWER
             since = self.thread.latest(other) + self.thread.latest(kinds.CALL)
@@ -124,9 +145,17 @@ class Recorder:
         self.compactions += event.kind == kinds.COMPACTION
 
     def _complete_call(self, result: Event) -> None:
-        waiting = "key = ? AND thread = ? AND status = '' AND state != 'purged' LIMIT 1"
-        for call in table.load_events(self.db, waiting, stable_id(result.key), self.thread.id):
+        named = "key = ? AND thread = ? AND state != 'purged' LIMIT 1"
+        for call in table.load_events(self.db, named, stable_id(result.key), self.thread.id):
+            # A background call has a result when it starts, and others once it has ended.
+            is_late = "background" in call.data and result.data.get("background") is False
+            if call.status and not is_late:
+                continue
+            if "background" in call.data and result.status in (kinds.FAILED, kinds.REFUSED):
+                result.data.setdefault("background", False)  # it never started
             complete_call(call, result)
+            if call.data.get("stopped") and "verdict" in call.data:
+                call.data["verdict"] = UNKNOWN
             data = json.dumps(call.data)
             table.update(self.db, call.seq, status=call.status, output=call.output, data=data)
 

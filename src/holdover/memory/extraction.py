@@ -57,11 +57,14 @@ def extract_from_prompts(workspace: Workspace, seconds: float = inf) -> list[Sav
 
 
 def drop_rewound(workspace: Workspace, thread: Thread) -> None:
-    """What was said only in a message that the user rewound past was never said."""
+    """What was said only in a message that the user rewound past, or never wrote, is void."""
     for db in workspace.databases():
         said = "SELECT memory, event FROM memory_occurrences WHERE session = ? AND by_user"
         for memory_id, event in db.execute(said, (thread.session,)).fetchall():
-            rewound = "SELECT 1 FROM events WHERE id = ? AND thread = ? AND state = 'rewound'"
+            rewound = (
+                "SELECT 1 FROM events WHERE id = ? AND thread = ?"
+                " AND (state = 'rewound' OR kind != 'prompt')"
+            )
             if workspace.db.execute(rewound, (event, thread.id)).fetchone():
                 retract(workspace, memory_id, event)
 

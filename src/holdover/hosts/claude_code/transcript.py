@@ -2,19 +2,15 @@
 
 from collections.abc import Iterator
 
+from holdover.hosts import speaker
+from holdover.hosts.claude_code import background
 from holdover.hosts.claude_code.tools import call_event
-from holdover.hosts.payloads import JsonObject
+from holdover.hosts.payloads import JsonObject, field, table
+from holdover.hosts.wrappers import between, without_wrappers
 from holdover.journal import events
 from holdover.journal.events import Event, parse_time
+from holdover.store.ids import stable_id
 
-_HOST_OPENINGS = (
-    *("<command-", "<local-command-", "<bash-", "<task-notification", "<teammate-message"),
-    *("<user-prompt-submit-hook", "<session-start-hook", "<agent-notification", "<tick"),
-    *("<channel ", "[Request interrupted", "Caveat: The messages below", "Stop hook feedback:"),
-    "This session is being continued from a previous conversation",
-)
-# The host puts these before or after typed text, in the same message.
-_WRAPPERS = ("system-reminder", "ide_opened_file", "ide_selection", "ide_diagnostics")
 # These steer the host, and ask nothing of the agent.
 _BUILT_IN = {
     *("/add-dir", "/agents", "/autocompact", "/branch", "/clear", "/compact", "/config"),
@@ -23,9 +19,15 @@ _BUILT_IN = {
     *("/plugin", "/quit", "/rename", "/resume", "/rewind", "/skills", "/status", "/tasks"),
     *("/theme", "/usage"),
 }
-
-
 _REFUSAL = ("The user doesn't want to ", "Permission for this tool use was denied")
+_FEEDBACK = (
+    "The user doesn't want to proceed with this tool use. The tool use was rejected (eg. if it was"
+    " a file edit, the new_string was NOT written to the file). To tell you how to proceed, the"
+    " user said:\n"
+)
+_NOTIFICATIONS = ("<task-notification>", "<agent-notification>")
+_SCHEDULERS = ("CronCreate", "ScheduleWakeup")
+_REMEMBERED = 20  # calls
 _CONTEXT_COUNTS = ("input_tokens", "cache_creation_input_tokens", "cache_read_input_tokens")
 
 
@@ -34,6 +36,8 @@ def read_record(record: JsonObject, state: JsonObject) -> Iterator[Event]:
     reader = _READERS.get(str(record.get("type")))
     # Old versions mix their subagents' records into the session's file.
     if not reader or (record.get("isSidechain") and not state.get("agent")):
+        return
+    if state.get("warm_up"):
         return
     if record.get("gitBranch"):
         state["branch"] = str(record["gitBranch"])
@@ -51,11 +55,13 @@ def _user(record: JsonObject, state: JsonObject) -> Iterator[Event]:
     texts = [str(block["text"] or "") for block in blocks if block.get("type") == "text"]
     results = [block for block in blocks if block.get("type") == "tool_result"]
     for block in results:
-        yield from _result(block, record)
+        yield from _result(block, record, state)
     if record.get("isCompactSummary"):
         yield Event(events.SUMMARY, "\n".join(texts))
-    elif texts and not record.get("isMeta"):
-        for event in _message(texts, record.get("origin"), state):
+    elif state.get("agent") and texts == [speaker.WARM_UP] and not record.get("parentUuid"):
+        state["warm_up"] = True
+    elif texts:
+        for event in _message(texts, record, state):
             if "parentUuid" in record and not results and event.kind == events.PROMPT:
                 event.data["after"] = record["parentUuid"]
             yield event
@@ -79,19 +85,20 @@ def _assistant(record: JsonObject, state: JsonObject) -> Iterator[Event]:
             call.tokens = tokens
             if call.action == events.EDIT and "/.claude/plans/" in call.text.replace("\\", "/"):
                 call.action = events.DRAFT
+            if block["name"] in _SCHEDULERS:
+                prompt = field(table(block, "input"), "prompt").strip()
+                _remember(state, "scheduled", stable_id(prompt))
+            elif call.action in (events.MCP, events.FETCH):
+                _remember(state, "foreign", call.key)
             yield call
 
 
 def _attachment(record: JsonObject, state: JsonObject) -> Iterator[Event]:
     attachment = record["attachment"]
-    if attachment.get("type") != "queued_command" or attachment.get("isMeta"):
+    if attachment.get("type") != "queued_command":
         return
     texts = [str(block.get("text", "")) for block in _blocks(attachment.get("prompt"))]
-    is_typed = attachment.get("commandMode", "prompt") == "prompt"
-    for event in _message(texts or [""], attachment.get("origin"), state):
-        if (is_typed or event.kind == events.REPORT) and _is_first_mention(event, record, state):
-            event.data["via"] = "queued"
-            yield event
+    yield from _queued(_message(texts or [""], attachment, state), record, state)
 
 
 def _queue_operation(record: JsonObject, state: JsonObject) -> Iterator[Event]:
@@ -100,14 +107,24 @@ def _queue_operation(record: JsonObject, state: JsonObject) -> Iterator[Event]:
     operation = record.get("operation")
     if operation == "enqueue":
         queue.append([str(block.get("text", "")) for block in _blocks(record.get("content"))])
+        if queue[-1] and queue[-1][0].startswith(_NOTIFICATIONS):
+            yield from background.notified_end(queue[-1][0], state)
     elif operation == "popAll":  # taken back for editing
         queue.clear()
     elif queue and (texts := queue.pop(0)) and operation == "remove" and "content" not in record:
-        for event in _message(texts, None, state):
-            is_command = event.text.startswith(("/", "!"))
-            if not is_command and _is_first_mention(event, record, state):
-                event.data["via"] = "queued"
-                yield event
+        said = _message(texts, {}, state)
+        yield from _queued((e for e in said if not e.text.startswith(("/", "!"))), record, state)
+
+
+def _queued(said: Iterator[Event], record: JsonObject, state: JsonObject) -> Iterator[Event]:
+    """Some versions write a message that comes mid-turn in two ways."""
+    mentioned = state.setdefault("unsaved", {}).setdefault("mentioned", {})
+    for event in said:
+        if event.kind == events.RESULT:
+            yield event
+        elif mentioned.setdefault(event.text, record["type"]) == record["type"]:
+            event.data["via"] = "queued"
+            yield event
 
 
 def _system(record: JsonObject, state: JsonObject) -> Iterator[Event]:
@@ -133,71 +150,99 @@ _READERS = {
 
 def typed_words(text: str) -> str:
     """What the person typed, a slash command as `/name arguments`; '' if the host wrote it all."""
-    text = text.strip()
-    for tag in _WRAPPERS:
-        opening, closing = f"<{tag}>", f"</{tag}>"
-        while text.startswith(opening) and closing in text:
-            text = text.partition(closing)[2].strip()
-        while text.endswith(closing) and opening in text:
-            text = text.rpartition(opening)[0].strip()
-    if text.startswith("<command-"):
+    words = without_wrappers(text) if "<command-" in text else text
+    if text.lstrip().startswith("<command-") or words.startswith("<command-"):
         name = "/" + between(text, "command-name").lstrip("/")
         is_request = name not in _BUILT_IN and name != "/"
         return f"{name} {between(text, 'command-args')}".strip() if is_request else ""
-    return "" if text.startswith(_HOST_OPENINGS) else text
+    return speaker.typed_words(text)
 
 
-def between(text: str, tag: str) -> str:
-    """The content of an element, or '' if there is none."""
-    return text.partition(f"<{tag}>")[2].rpartition(f"</{tag}>")[0].strip()
+def _message(texts: list[str], record: JsonObject, state: JsonObject) -> Iterator[Event]:
+    """What a text in the user's slot is. The record's fields decide, and else its wording."""
+    whole, origin = "\n".join(texts).strip(), _origin(record)
+    words = "\n".join(filter(None, map(typed_words, texts)))
+    is_human = origin == speaker.HUMAN
+    if plan := field(record, "planContent"):
+        yield from speaker.accepted_plan(whole, plan)
+    elif not is_human and (origin or not words) and any(tag in whole for tag in _NOTIFICATIONS):
+        about = between(whole.partition("<result>")[0], "summary")
+        yield Event(events.REPORT, between(whole, "result"), data={"about": about})
+        yield Event(events.NOTICE, words)
+        yield from background.notified_end(whole, state)
+    elif record.get("isMeta") and not origin:
+        yield Event(events.NOTICE, words)
+    elif is_human and not record.get("isMeta") and not whole.startswith(("<", "[")):
+        said = without_wrappers(whole)
+        yield Event(_speech(state), said, data={} if said == words else {"origin": origin})
+    elif (parts := speaker.split_message(whole))[0].kind == events.CALL:
+        yield from parts
+    elif not words:
+        yield Event(events.TASK if parts[0].kind == events.TASK else events.NOTICE, whole)
+    elif (origin and not is_human) or record.get("isMeta") or _is_scheduled(words, origin, state):
+        yield Event(events.TASK, words)
+    else:
+        yield Event(_speech(state), words)
 
 
-def _message(texts: list[str], origin: object, state: JsonObject) -> Iterator[Event]:
-    if texts[0].lstrip().startswith("<task-notification>"):
-        about = between(texts[0], "summary")
-        yield Event(events.REPORT, between(texts[0], "result"), data={"about": about})
-    elif words := "\n".join(filter(None, map(typed_words, texts))):
-        if state.get("agent"):
-            yield Event(events.TASK, words)
-        elif not isinstance(origin, dict) or origin.get("kind", "human") == "human":
-            yield Event(events.PROMPT, words)
+def _origin(record: JsonObject) -> str:
+    """Who the host says began a turn; '' if it does not say, as of a headless run."""
+    named = (
+        field(table(record, "origin"), "kind"),
+        "scheduled" if record.get("scheduledTaskId") else field(record, "turnOrigin"),
+        "system" if record.get("promptSource") == "system" else "",
+        field(record, "commandMode"),
+    )
+    return next((name for name in named if name not in ("", "sdk", "prompt")), "")
 
 
-def _result(block: JsonObject, record: JsonObject) -> Iterator[Event]:
+def _speech(state: JsonObject) -> str:
+    return events.TASK if state.get("agent") else events.PROMPT
+
+
+def _is_scheduled(words: str, origin: str, state: JsonObject) -> bool:
+    return not origin and "scheduled" in state and stable_id(words) in state["scheduled"]
+
+
+def _remember(state: JsonObject, name: str, value: str) -> None:
+    state[name] = [*state.get(name, ()), value][-_REMEMBERED:]
+
+
+def _result(block: JsonObject, record: JsonObject, state: JsonObject) -> Iterator[Event]:
     text = "\n".join(str(part.get("text", "")) for part in _blocks(block.get("content")))
-    details = record["toolUseResult"] if isinstance(record.get("toolUseResult"), dict) else {}
+    details = table(record, "toolUseResult")
     if details.get("agentId") and (report := _blocks(details.get("content"))):
         text = "\n".join(str(part.get("text", "")) for part in report)  # without the host's notes
     result = Event(events.RESULT, text, key=str(block.get("tool_use_id")), status=events.OK)
+    sounds_refused = bool(block.get("is_error")) and text.startswith(_REFUSAL)
     if block.get("is_error"):
-        refused = text.startswith(_REFUSAL) or record.get("toolDenialKind")
+        refused = sounds_refused or record.get("toolDenialKind")
         result.status = events.REFUSED if refused else events.FAILED
-    if details.get("backgroundTaskId") or details.get("isAsync") or details.get("interrupted"):
+    if background.note_start(details, result.key, state):
         result.data["background"] = True
-    task = details["task"] if isinstance(details.get("task"), dict) else {}
+    elif details.get("interrupted"):
+        result.data |= {"background": False, "stopped": True}
+    task = table(details, "task")
     if "subject" in task:
         result.data["task_id"] = str(task.get("id"))
     if isinstance(details.get("plan"), str):
         result.data["plan"] = details["plan"]
     yield result
 
-    if block.get("is_error") and text.startswith(_REFUSAL):
-        said = record.get("userFeedback") or text.partition("the user said:\n")[2]
-        yield Event(events.PROMPT, typed_words(str(said)), data={"via": "refusal"})
+    if sounds_refused:
+        said = field(record, "userFeedback") or text.partition("the user said:\n")[2]
+        # A tool from outside can fail with any text, so only the host's own fields vouch for it.
+        is_hosts = text.startswith(_FEEDBACK) and result.key not in state.get("foreign", ())
+        words = typed_words(said)
+        is_typed = words and (is_hosts or "userFeedback" in record or "toolDenialKind" in record)
+        yield Event(events.PROMPT if is_typed else events.NOTICE, words, data={"via": "refusal"})
     elif isinstance(details.get("answers"), dict) and "questions" in details:
         for question, answer in details["answers"].items():
             yield Event(events.PROMPT, str(answer), data={"via": "answer", "regarding": question})
     elif task.get("task_type") == "local_agent" and task.get("status") == "completed":
-        about = str(task.get("description", ""))
-        # Old versions put a log of the subagent's calls first.
-        result_only = str(task.get("result") or "").rpartition("\n--- RESULT ---\n")[2]
-        yield Event(events.REPORT, result_only, data={"about": about})
-
-
-def _is_first_mention(event: Event, record: JsonObject, state: JsonObject) -> bool:
-    """Some versions write such a message in both ways."""
-    mentioned = state.setdefault("unsaved", {}).setdefault("mentioned", {})
-    return bool(mentioned.setdefault(event.text, record["type"]) == record["type"])
+        about = field(task, "description")
+        yield Event(events.REPORT, background.findings(task), data={"about": about})
+    yield from background.observed_end(details, state)
 
 
 def _blocks(content: object) -> list[JsonObject]:

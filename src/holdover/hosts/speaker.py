@@ -1,0 +1,87 @@
+"""Who wrote a message in the user's slot, where only its text can tell. Common to all hosts.
+
+A host's reader decides from the record's own fields first.
+"""
+
+import re
+
+from holdover.hosts.wrappers import without_wrappers
+from holdover.journal import events
+from holdover.journal.events import Event
+
+HUMAN = "human"  # in data["origin"]: the host vouches for the person, whatever the wording
+WARM_UP = "Warmup"  # the task of a subagent that a host starts only to fill its cache
+
+_NOTICES = (
+    *("[Request interrupted", "Caveat: The messages below", "Operation stopped by hook:"),
+    *("The user wants to clarify", "This session is being continued from a previous conversation"),
+)
+# An element that reports something, perhaps under a header. What follows it is the host's too.
+_REPORT = (
+    r"(?:\[[^\]\n]+\]\n(?:.*\n){0,8}?|Another .* sent a message.*\n+)?"
+    r"<(?:[\w-]*(?:notification|teammate|-hook|_aborted)|(?:local-)?command-|bash-"
+    r"|(?:agent|cross-session)-message|tick\b|channel )"
+)
+_NOTICE = (
+    r"\[(?:SYSTEM\b|[^\]\n]*NOT USER INPUT)|\w+(?::\w+)? hook (?:feedback|blocking error)\b"
+    r'|Tool loaded\.\Z|\{"task_id":.*\}\Z|(?:\[Image(?: #\d+|: [^\]]*)?\]\s*)+\Z'
+)
+_SCHEDULED = r"<+(?:scheduled|cron|autonomous|heartbeat|automation)\b|\[(?i:cron|scheduled task)\b"
+_PLAN_OPENINGS = ("Implement the following plan:\n", "PLEASE IMPLEMENT THIS PLAN:\n")
+_PLAN_NOTES = r"\n\n(?:If you need specific details from before|If this plan can be broken down)"
+_PLAN_FEEDBACK = "\n\nUser feedback on this plan: "
+
+
+def typed_words(text: str) -> str:
+    """What the person wrote of a message; '' if a machine wrote it all."""
+    return "".join(event.text for event in split_message(text) if event.kind == events.PROMPT)
+
+
+def split_message(text: str) -> list[Event]:
+    """A message as events. The first stands for the message, and is a prompt only if typed."""
+    text = text.lstrip("\ufeff").strip()
+    if text.startswith(("<", "[")) and re.match(_SCHEDULED, text):
+        return [Event(events.TASK, text)]
+    words = "" if _is_notice(text) else without_wrappers(text)
+    if not words or (words != text and _is_notice(words)):
+        return [Event(events.NOTICE, text)]
+    if words[:40].replace("\r", "").startswith(_PLAN_OPENINGS):
+        return accepted_plan(words)
+    return [Event(events.PROMPT, words)]
+
+
+def accepted_plan(message: str, plan: str = "") -> list[Event]:
+    """The agent's plan that a host hands back to it, and what the person added on accepting it."""
+    message = message.replace("\r\n", "\n")
+    rest = message.partition(plan.strip())[2] if plan.strip() else message
+    feedback = rest.partition(_PLAN_FEEDBACK)[2].strip()
+    if not plan:
+        body = message.partition("\n")[2].partition(_PLAN_FEEDBACK)[0]
+        plan = re.split(_PLAN_NOTES, body)[0]
+    call = Event(
+        events.CALL, plan.strip(), action=events.PLAN, status=events.OK, data={"tool": "plan"}
+    )
+    return [call, Event(events.PROMPT, feedback)] if feedback else [call]
+
+
+def attribute(event: Event) -> list[Event]:
+    """An event of any host, with what no person wrote taken out of a prompt."""
+    if event.kind != events.PROMPT or event.data.get("origin") == HUMAN:
+        return [event]
+    if event.data.get("via") == "answer" or not event.text:
+        return [event]
+    parts = split_message(event.text)
+    if parts[0].kind == events.PROMPT:
+        event.text = parts[0].text
+        return [event]
+    for number, part in enumerate(parts):
+        part.at, part.key = event.at, event.key and event.key + "+" * number
+    return parts
+
+
+def _is_notice(text: str) -> bool:
+    # Most prompts fail the quick tests, which spares a hook compiling the patterns.
+    if text.startswith(("<", "[", "Another ")) and re.match(_REPORT, text):
+        return True
+    is_likely = text.startswith(("[", "{", "Tool ")) or " hook " in text[:60]
+    return text.startswith(_NOTICES) or bool(is_likely and re.match(_NOTICE, text))
