@@ -27,6 +27,8 @@ _NOTICE = (
     r'|Tool loaded\.\Z|\{"task_id":.*\}\Z|(?:\[Image(?: #\d+|: [^\]]*)?\]\s*)+\Z'
 )
 _SCHEDULED = r"<+(?:scheduled|cron|autonomous|heartbeat|automation)\b|\[(?i:cron|scheduled task)\b"
+_JSON_ONLY = r"(?i)\bJSON only\b|\bonly (?:\w+ ){0,3}JSON\b"
+_LONGEST_HEADLESS = 1_000  # characters that a person would put on a command line
 _PLAN_OPENINGS = ("Implement the following plan:\n", "PLEASE IMPLEMENT THIS PLAN:\n")
 _PLAN_NOTES = r"\n\n(?:If you need specific details from before|If this plan can be broken down)"
 _PLAN_FEEDBACK = "\n\nUser feedback on this plan: "
@@ -77,6 +79,13 @@ def attribute(event: Event) -> list[Event]:
     for number, part in enumerate(parts):
         part.at, part.key = event.at, event.key and event.key + "+" * number
     return parts
+
+
+def is_template(text: str) -> bool:
+    """Whether a headless run's prompt reads like a program's: it casts a role or asks for JSON."""
+    return len(text) > _LONGEST_HEADLESS and bool(
+        text.startswith("You are ") or re.search(_JSON_ONLY, text[-300:])
+    )
 
 
 def _is_notice(text: str) -> bool:

@@ -23,6 +23,7 @@ SUMMARY = "summary"  # the host's summary
 # same data["after"], the host's id for the record that a prompt follows.
 REWIND = "rewind"
 INJECTION = "injection"  # what Holdover added; action: the event type
+NOT_TYPED = (NOTICE, TASK, REPORT)  # what else a host puts in the user's slot
 
 # What a call does. Its text is given in each comment.
 SHELL = "shell"  # the command

@@ -17,7 +17,6 @@ from holdover.text.rules import gives_or_lifts_instruction
 
 _REWIND_REACH = 300  # prompts
 _SPOKEN = (kinds.PROMPT, kinds.TASK, kinds.ANSWER)
-_NOT_TYPED = (kinds.NOTICE, kinds.TASK, kinds.REPORT)
 
 
 class Recorder:
@@ -38,7 +37,7 @@ class Recorder:
         event.position = self.thread.position if position is None else position
         if self.pauses.cover(event.at):
             return
-        if event.kind in _NOT_TYPED or (event.action == kinds.PLAN and event.status):
+        if event.kind in kinds.NOT_TYPED or (event.action == kinds.PLAN and event.status):
             self.disown(event)
         if event.kind == kinds.NOTICE:
             return

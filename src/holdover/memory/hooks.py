@@ -9,6 +9,7 @@ from holdover.memory.extraction import (
     unprocessed_sessions,
 )
 from holdover.memory.render import opening_items, restored_items
+from holdover.memory.source_review import unmark_disproved
 from holdover.packing.items import clip
 from holdover.store import settings
 from holdover.store.ids import short
@@ -35,6 +36,7 @@ def save_from_prompts(ctx: HookContext) -> Results:
             yield Notice(f"Holdover will remember “{words}” (undo: holdover forget {name})")
     if not ctx.event.agent:
         drop_rewound(ctx.workspace, ctx.thread)
+        unmark_disproved(ctx.workspace, ctx.thread.session)
 
 
 def save_from_killed_sessions(ctx: HookContext) -> None:

@@ -14,6 +14,7 @@ from holdover.memory.table import select
 from holdover.packing.items import clip
 from holdover.store.ids import short
 from holdover.store.workspace import Workspace
+from holdover.text.pasted import typed_text
 from holdover.text.sentences import sentences, spaced_words
 from holdover.text.similarity import is_duplicate, says_more
 
@@ -103,7 +104,7 @@ def current_marker(workspace: Workspace, memory_id: str, marker: str) -> str:
 
 def _said_by_user(content: str, thread: Thread) -> Event | None:
     for prompt in reversed(thread.latest(kinds.PROMPT, _PROMPTS_SEARCHED)):
-        for sentence in sentences(prompt.text):
+        for sentence in sentences(typed_text(prompt.text)):
             asserts = not sentence.endswith(("?", "？")) and not says_more(content, sentence)
             if asserts and is_duplicate(content, sentence):
                 return prompt

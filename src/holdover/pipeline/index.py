@@ -6,9 +6,9 @@ from collections.abc import Callable
 from holdover.constitution import status as constitution
 from holdover.feedback import hooks as feedback
 from holdover.handoffs import file_index, refresh
-from holdover.ingest import backfill, commits, turns
+from holdover.ingest import backfill, commits, reattribution, turns
 from holdover.maintenance import retention
-from holdover.memory import extraction
+from holdover.memory import extraction, source_review
 from holdover.promotion import hooks as promotion
 from holdover.search import models
 from holdover.skills import status as skills
@@ -18,10 +18,12 @@ Progress = Callable[[str], None]
 
 INDEXERS: list[Callable[[Workspace, Progress], dict[str, int]]] = [
     constitution.index,
+    reattribution.index,
     backfill.index,
     commits.index,
     file_index.index,
     skills.index,
+    source_review.index,
     extraction.index,
     refresh.index,
     turns.index,

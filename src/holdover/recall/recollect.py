@@ -31,7 +31,7 @@ _SHARES = (0.65, 0.55, 0.25)  # of the room, for the most that are told at once
 RECALLED = Section("From the past, newest first; the newer overrides the older", 60, fenced=True)
 _BRIEF = 400  # characters
 _LONGEST_CONTEXT = 200
-_BY_THE_USER, _BY_OTHERS = "✓ VERIFIED", "? INFERRED"
+_INFERRED = "? INFERRED"
 _NAMED_FILES = 3
 
 
@@ -98,8 +98,8 @@ class _Quoter:
     def _conversation(self, episode: Episode, rooms: list[int]) -> tuple[Document, list[str]]:
         passage = Passage(episode, self.sought)
         last = passage.conclusion
-        is_users_word = last.type == "user" and not last.text.endswith(("?", "？"))
-        label = f"{_label(last)} {_BY_THE_USER if is_users_word else _BY_OTHERS} conversation"
+        # Never verified: a line of the user's vouches for nothing that was said around it.
+        label = f"{_label(last)} {_INFERRED} conversation"
         return last, [
             label + "".join(f"\n  {_who(turn)}: {words}" for turn, words in passage.quote(room))
             for room in rooms
@@ -107,7 +107,7 @@ class _Quoter:
 
     def _statement(self, episode: Episode, rooms: list[int]) -> tuple[Document, list[str]]:
         (document,) = load_documents(episode.db, [episode.rows[-1]["number"]])
-        marker, source = document.marker or _BY_OTHERS, document.kind
+        marker, source = document.marker or _INFERRED, document.kind
         if document.kind == MEMORY:
             marker, source = current_marker(self.workspace, document.id, marker), _who(document)
         elif document.kind == COMMIT:

@@ -27,6 +27,7 @@ from holdover.store.errors import HoldoverError
 from holdover.store.ids import short
 from holdover.store.workspace import Workspace
 from holdover.text.dates import parse_when
+from holdover.text.pasted import marked_excerpt
 from holdover.text.similarity import RELATED, overlap
 
 When = str | date | None
@@ -76,7 +77,8 @@ def describe_hit(hit: Hit) -> str:
     about = [f"{hit.time.astimezone():%Y-%m-%d}", hit.marker, _source(hit)]
     about += ["(all projects)"] if hit.scope == USER else []
     title = "" if hit.text.startswith(hit.title) else f" ({clip(hit.title, _LONGEST_TITLE)})"
-    return f"[{short(hit.id)}] {' '.join(' '.join(about).split())}\n  {hit.excerpt}{title}"
+    words = marked_excerpt(hit.excerpt, hit.text) if hit.type == "user" else hit.excerpt
+    return f"[{short(hit.id)}] {' '.join(' '.join(about).split())}\n  {words}{title}"
 
 
 def show(workspace: Workspace, prefix: str) -> list[dict[str, object]]:

@@ -10,6 +10,7 @@ from holdover.search.documents import NOT_WITHHELD, PLACE_BITS, Document, load_d
 from holdover.search.relevance import BLOCK_BITS, Postings, QueryTerms, evidence, set_rates
 from holdover.text.excerpts import excerpt
 from holdover.text.markdown import prose
+from holdover.text.pasted import marked_excerpt
 
 RowFilter = Callable[[sqlite3.Connection, list[sqlite3.Row]], list[sqlite3.Row]]
 
@@ -70,7 +71,8 @@ class Passage:
 
     def _quote(self, at: int, length: int) -> str:
         text = self.turns[at].text
-        return excerpt(prose(text).strip() or text, self.sought, length)
+        quote = excerpt(prose(text).strip() or text, self.sought, length)
+        return marked_excerpt(quote, text) if self.turns[at].type == "user" else quote
 
     def _supports(self, at: int) -> bool:
         """The user's words count wherever they are, and the agent's early guesses do not."""

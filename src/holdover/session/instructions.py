@@ -3,6 +3,7 @@
 from holdover.journal.events import DIRECTIVE, PROMPT, Event
 from holdover.journal.threads import Thread
 from holdover.text import rules
+from holdover.text.pasted import typed_text
 from holdover.text.rule_cues import LEAD_INS
 from holdover.text.sentences import LONGEST_TYPED, sentences, spaced_words
 from holdover.text.similarity import overlap_of
@@ -30,9 +31,10 @@ def all_instructions(thread: Thread, recent: list[Event], goal: Event | None) ->
     """Every instruction that stands or was withdrawn, oldest first, each at its latest mention."""
     given: dict[str, Instruction] = {}
     for message in thread.actions(DIRECTIVE, _MOST_MESSAGES):
-        is_paste = len(message.text) > LONGEST_TYPED
+        typed = typed_text(message.text)
+        is_paste = len(typed) > LONGEST_TYPED
         is_opening = goal is not None and message.id == goal.id
-        text = _around_paste(message.text) if is_paste and not is_opening else message.text
+        text = _around_paste(typed) if is_paste and not is_opening else typed
         parts = sentences(text)
         standing = [one for one in given.values() if not one.withdrawn_by]
         lifted = [one for said in parts for one in _lifted(thread, standing, message, said)]
@@ -47,7 +49,7 @@ def all_instructions(thread: Thread, recent: list[Event], goal: Event | None) ->
 
 
 def _around_paste(text: str) -> str:
-    """What the person wrote is before or after what they pasted."""
+    """A long text may be a paste that has no signs of one. The person writes around it."""
     lines = text.splitlines()
     return "\n".join([lines[0], lines[-1]]) if lines[1:] else text
 
@@ -98,7 +100,7 @@ def _goes_ahead(message: Event, hold: Instruction) -> bool:
     """Whether a message asks for the very thing that was held back: "ok, push it"."""
     if not hold.subject or hold.subject[0] not in message.text[:LONGEST_TYPED].lower():
         return False
-    for sentence in sentences(message.text[:LONGEST_TYPED]):
+    for sentence in sentences(typed_text(message.text)[:LONGEST_TYPED]):
         words = spaced_words(sentence).split()
         if sentence.endswith("?") or _forbidden(sentence) is not None:
             continue

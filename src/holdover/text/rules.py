@@ -10,6 +10,7 @@ from enum import Enum, IntEnum, auto
 from typing import NamedTuple
 
 from holdover.text import rule_cues as cues
+from holdover.text.pasted import typed_text
 from holdover.text.sentences import LONGEST_TYPED, has_cue, lower, sentences, spaced_words
 from holdover.text.similarity import subject
 
@@ -48,12 +49,12 @@ class Statement(NamedTuple):
 
 def instructions_in(text: str) -> list[str]:
     """The sentences of a message that are meant to hold beyond the task in hand."""
-    return [sentence for sentence in sentences(text) if is_instruction(sentence)]
+    return [sentence for sentence in sentences(typed_text(text)) if is_instruction(sentence)]
 
 
 def gives_or_lifts_instruction(text: str) -> bool:
     """Whether a message changes the list of standing instructions."""
-    return any(is_instruction(s) or retraction_kind(s) for s in sentences(text))
+    return any(is_instruction(s) or retraction_kind(s) for s in sentences(typed_text(text)))
 
 
 def is_instruction(sentence: str) -> bool:
@@ -118,7 +119,7 @@ def own_sentences(message: str) -> list[str]:
     for mark in _OURS:
         message = message.partition(mark)[0]
     own: list[str] = []
-    for sentence in sentences(message):
+    for sentence in sentences(typed_text(message)):
         introduction, colon, _ = sentence.partition(":")
         if colon and has_cue(spaced_words(introduction), cues.SOMEONE_ELSE):
             break

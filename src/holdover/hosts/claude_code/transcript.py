@@ -170,7 +170,7 @@ def _message(texts: list[str], record: JsonObject, state: JsonObject) -> Iterato
         yield Event(events.REPORT, between(whole, "result"), data={"about": about})
         yield Event(events.NOTICE, words)
         yield from background.notified_end(whole, state)
-    elif record.get("isMeta") and not origin:
+    elif record.get("isMeta") and not origin and not _is_scheduled(words, origin, state):
         yield Event(events.NOTICE, words)
     elif is_human and not record.get("isMeta") and not whole.startswith(("<", "[")):
         said = without_wrappers(whole)
@@ -182,7 +182,8 @@ def _message(texts: list[str], record: JsonObject, state: JsonObject) -> Iterato
     elif (origin and not is_human) or record.get("isMeta") or _is_scheduled(words, origin, state):
         yield Event(events.TASK, words)
     else:
-        yield Event(_speech(state), words)
+        is_programs = record.get("entrypoint") == "sdk-cli" and speaker.is_template(words)
+        yield Event(events.TASK if is_programs else _speech(state), words)
 
 
 def _origin(record: JsonObject) -> str:
@@ -233,9 +234,11 @@ def _result(block: JsonObject, record: JsonObject, state: JsonObject) -> Iterato
         said = field(record, "userFeedback") or text.partition("the user said:\n")[2]
         # A tool from outside can fail with any text, so only the host's own fields vouch for it.
         is_hosts = text.startswith(_FEEDBACK) and result.key not in state.get("foreign", ())
+        is_vouched = "userFeedback" in record or "toolDenialKind" in record
         words = typed_words(said)
-        is_typed = words and (is_hosts or "userFeedback" in record or "toolDenialKind" in record)
-        yield Event(events.PROMPT if is_typed else events.NOTICE, words, data={"via": "refusal"})
+        kind = events.PROMPT if words and (is_hosts or is_vouched) else events.NOTICE
+        origin = {"origin": speaker.HUMAN} if is_vouched else {}
+        yield Event(kind, words, data={"via": "refusal", **origin})
     elif isinstance(details.get("answers"), dict) and "questions" in details:
         for question, answer in details["answers"].items():
             yield Event(events.PROMPT, str(answer), data={"via": "answer", "regarding": question})
