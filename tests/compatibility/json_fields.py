@@ -32,7 +32,15 @@ def json_fields():
     """A line for each field, with its type."""
     with tempfile.TemporaryDirectory() as root:
         tour = _Tour(Sandbox(root))
-        for part in (_sessions, _cartridges, _handoffs, _promotions, _transfers, _memories):
+        for part in (
+            _sessions,
+            _cartridges,
+            _handoffs,
+            _promotions,
+            _lessons,
+            _transfers,
+            _memories,
+        ):
             part(tour)
     return sorted(tour.lines)
 
@@ -123,6 +131,15 @@ def _promotions(tour):
     tour.run("promote")
     tour.show(candidate)
     tour.run("promote undo", candidate, "--yes")
+
+
+def _lessons(tour):
+    tour.sandbox.session().user("There is no Docker in here")
+    lesson = {"statement": "No Docker.", "evidence": ["no Docker"], "triggers": ["docker"]}
+    answer = tour.sandbox.write("answer.json", json.dumps({"lessons": [lesson]}))
+    tour.run("learn", "--dry-run", variant="dry run")
+    tour.run("learn", "--yes", "--command", f"cat {answer.name}")
+    tour.show(tour.run("lessons")[0]["id"])
 
 
 def _transfers(tour):

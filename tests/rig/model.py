@@ -65,6 +65,7 @@ class Model:
     def __init__(self, api, listener):
         self.script, self.requests = deque(), []
         self.summary = "Some work was done."
+        self.answers = {}  # a text, and the step for any request that holds it
         self._api, self._ids = api, itertools.count(1)
         self._server = _Server(listener.getsockname(), _Handler, bind_and_activate=False)
         self._server.socket.close()
@@ -90,7 +91,9 @@ class Model:
         """The content type and body of the reply to one request."""
         request = Request(self._api.kind(path, body), body)
         self.requests.append(request)
-        if request.kind == "summary":
+        if fixed := [step for text, step in self.answers.items() if text in request.text]:
+            step = fixed[0]
+        elif request.kind == "summary":
             step = Say(self._api.SUMMARY.format(self.summary))
         elif request.kind == "step" and self.script:
             step = self.script.popleft()

@@ -89,6 +89,7 @@ def _may_demote(workspace: Workspace, subject: str) -> bool:
     """Not a rule or a person's words, and not a warning, which helps by what does not happen."""
     query = (
         "SELECT speaker != 'user' AND type NOT IN ('user', 'FAILED_APPROACH')"
+        " AND id NOT IN (SELECT memory FROM lessons)"
         " FROM documents WHERE id = ?"
     )
     return bool(skill_name(subject)) or any(

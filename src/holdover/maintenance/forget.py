@@ -14,6 +14,10 @@ from holdover.store.errors import HoldoverError
 from holdover.store.ids import short
 from holdover.store.workspace import Workspace
 
+_RESTING_ON = """state = ?2 AND id IN (
+    SELECT memory FROM lessons JOIN memory_occurrences USING (memory)
+    GROUP BY memory HAVING min(event = ?1))"""
+
 Entry = Mapping[str, Any]  # what `show` finds
 
 
@@ -53,7 +57,9 @@ def undo(workspace: Workspace, entry: Entry, by: str) -> str:
 
 
 def _made_from(workspace: Workspace, entry: Entry, state: str) -> list[model.Memory]:
-    return select(workspace, "source = ? AND by = 'user' AND state = ?", entry["id"], state)
+    """What the user dictated in a message, and the lessons that have no quote from another."""
+    dictated = select(workspace, "source = ? AND by = 'user' AND state = ?", entry["id"], state)
+    return dictated + select(workspace, _RESTING_ON, entry["id"], state)
 
 
 def _check(workspace: Workspace, entry: Entry, by: str) -> None:

@@ -188,6 +188,9 @@ class _Eraser:
         self.erased.memories += len(memories)
 
     def _holds(self, place: Workspace, memory: Memory) -> bool:
+        said = occurrences(place, memory) if model.is_lesson(memory) else []
+        if said and all(self._takes(one["session"], one["event"], one["wording"]) for one in said):
+            return True  # a lesson goes with the last of its quotes
         return memory.id in self.traces.ids or any(
             self.traces.are_quoted_in(json.dumps(version.snapshot))
             for version in history(place, memory)
@@ -235,6 +238,9 @@ class _Eraser:
 
     def _occurrences(self, db: sqlite3.Connection) -> None:
         for row in db.execute("SELECT * FROM memory_occurrences").fetchall():
-            is_own = row["session"] in self.sessions or row["event"] in self.traces.ids
-            if is_own or self.traces.are_quoted_in(row["wording"]):
+            if self._takes(row["session"], row["event"], row["wording"]):
                 remove_occurrence(db, row["memory"], row["event"], row["session"])
+
+    def _takes(self, session: str, event: str, wording: str) -> bool:
+        is_own = session in self.sessions or event in self.traces.ids
+        return is_own or self.traces.are_quoted_in(wording)

@@ -20,7 +20,7 @@ _SESSION_FILE_DAYS, _CALL_NOTE_DAYS = 30, 1
 _BATCH = 500  # rows, or pages
 _EXPIRED = """state = 'live' AND by = 'holdover' AND author = '' AND NOT pinned AND NOT shared AND (
     utility <= 0 AND max(updated, used) < ? OR type = 'OPEN_THREAD' AND max(at, used) < ?
-)"""
+) AND id NOT IN (SELECT memory FROM lessons)"""
 _HOOK_SECONDS = 0.1
 _LARGE = 1_000_000_000  # bytes of one project
 _CURE = "Lower retention.tool_output_days and run `holdover index`, or purge old sessions."

@@ -48,6 +48,10 @@ class Call:
             Workspace.of_session(self.session, folder) if self.session else Workspace(folder)
         )
 
+    def read_transcript(self) -> Thread | None:
+        """Bring the journal up to this call, for a tool that needs no more of the thread."""
+        return self.thread
+
     @cached_property
     def thread(self) -> Thread | None:
         """The calling conversation, with its journal brought up to this call."""

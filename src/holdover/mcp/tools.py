@@ -8,6 +8,8 @@ from holdover.handoffs import file_index, refresh
 from holdover.handoffs.resume import resume_on_request
 from holdover.handoffs.save import save
 from holdover.handoffs.schema import Outcome, State
+from holdover.ingest import backfill
+from holdover.lessons import study
 from holdover.maintenance import forget as forgetting
 from holdover.mcp.calls import Call, Tool
 from holdover.mcp.pages import fenced
@@ -97,14 +99,31 @@ def remember(
     files: tuple[str, ...] = (),
     scope: Literal["project", "user"] | None = None,
     supersedes: str = "",
+    quote: str = "",
 ) -> str:
     """Save one self-contained statement for later sessions, with the files that it is about.
-    supersedes: the id of a memory that it corrects. scope user: for all projects."""
+    supersedes: the id of a memory that it corrects. scope user: for all projects.
+    quote: the user's exact words that taught it."""
+    if quote:
+        call.read_transcript()
+        return study.learn_from_quote(call.workspace, content, quote, type, context)
     saved = remembering.remember(
         call.workspace, content, AGENT, thread=call.thread, type=type, scope=scope,
         context=context, tags=tags, files=files, supersedes=supersedes,
     )  # fmt: skip
     return remembering.describe_saved(saved)
+
+
+def learn(call: Call, answer: str = "") -> str:
+    """Only if the user asks: get a batch of their past messages to find lessons in, then call
+    again with your JSON answer."""
+    call.read_transcript()
+    done = f"{study.take_answer(call.workspace, answer)}\n\n" if answer else ""
+    if not answer:
+        backfill.index(call.workspace, lambda line: None)
+    if not (prompt := study.hand_out(call.workspace)):
+        return f"{done}No message is waiting to be studied."
+    return f"{done}{prompt}\nThe batch ends here. Call `learn` with your JSON as `answer`."
 
 
 def recall(
@@ -160,5 +179,6 @@ TOOLS = [
     Tool(recall, read_only=True),
     Tool(show, read_only=True),
     Tool(forget),
+    Tool(learn),
     Tool(load_skill, read_only=True),
 ]

@@ -17,6 +17,8 @@ TYPES = (
     *(ARCHITECTURAL_DECISION, ERROR_FIX, OPEN_THREAD),
 )
 
+LESSON = "lesson"  # the tag of a memory that a model drew from the user's quoted words
+
 PROJECT_SCOPE, USER_SCOPE = "project", "user"
 USER, AGENT, HOLDOVER = "user", "agent", "holdover"  # who made a memory, or a change
 LIVE, SUPERSEDED, FORGOTTEN = "live", "superseded", "forgotten"
@@ -78,6 +80,11 @@ class Memory:
 
     def __repr__(self) -> str:
         return f"<Memory {short(self.id)} {self.state} {self.type} {self.content[:60]!r}>"
+
+
+def is_lesson(memory: Memory) -> bool:
+    """Whether it is one of this user's lessons. An agent's or a colleague's tag makes none."""
+    return LESSON in memory.tags and memory.by != AGENT and not memory.author
 
 
 def versioned_fields(memory: Memory) -> dict[str, Any]:

@@ -39,7 +39,7 @@ _UNTRIED = (
 
 def opening_items(ctx: HookContext) -> list[Item]:
     """What a session starts with."""
-    workspace, novel = ctx.workspace, _NoveltyFilter(ctx)
+    workspace, novel = ctx.workspace, NoveltyFilter(ctx)
     days = settings.RETENTION_OPEN_THREAD_DAYS.of(workspace.config)
     since = time.time() - days * DAY if days else 0.0
     threads = [m for m in _best(workspace, model.OPEN_THREAD, _MOST_OPEN) if m.at > since]
@@ -56,7 +56,7 @@ def opening_items(ctx: HookContext) -> list[Item]:
 
 def restored_items(ctx: HookContext) -> list[Item]:
     """What a conversation had before its compaction, or needs for its current request."""
-    workspace, novel = ctx.workspace, _NoveltyFilter(ctx)
+    workspace, novel = ctx.workspace, NoveltyFilter(ctx)
     request = "\n".join(message.text for message in WorkingState(ctx.thread).request)
     relevant = _bearing_on(workspace, request[:4_000])
     return [
@@ -73,10 +73,14 @@ def _bearing_on(workspace: Workspace, request: str) -> list[Memory]:
         if len(shared := wanted & subject(memory.content)) >= 2
         and len(shared) >= min(4, len(subject(memory.content)) / 3)
     ]
-    return [m for m in near if not _is_preference(m) and m.type != model.OPEN_THREAD]
+    return [
+        m
+        for m in near
+        if not (_is_preference(m) or model.is_lesson(m)) and m.type != model.OPEN_THREAD
+    ]
 
 
-class _NoveltyFilter:
+class NoveltyFilter:
     """Drops what the host loads by itself, and what the hook is offering in other ways."""
 
     def __init__(self, ctx: HookContext) -> None:
@@ -112,9 +116,7 @@ def _left_to_handoffs(ctx: HookContext, memory: Memory) -> bool:
     return memory.by == model.HOLDOVER and is_covered
 
 
-def _with_newcomer(
-    workspace: Workspace, known: list[Memory], novel: _NoveltyFilter
-) -> list[Memory]:
+def _with_newcomer(workspace: Workspace, known: list[Memory], novel: NoveltyFilter) -> list[Memory]:
     """The last place goes to an untried memory, or proven ones would keep every other out."""
     best = novel(known)[:_MOST_KNOWN]
     if len(best) < _MOST_KNOWN or not all(memory.utility > 0 for memory in best):

@@ -39,7 +39,7 @@ def edit(
     return memory
 
 
-def verify(workspace: Workspace, memory: Memory) -> None:
+def verify(workspace: Workspace, memory: Memory, **changes: object) -> None:
     """Mark a memory as true of its files as they are now. Its words stay its author's."""
     _require_live(memory)
     grounds = memory.verification.get("evidence", [])
@@ -50,7 +50,8 @@ def verify(workspace: Workspace, memory: Memory) -> None:
         "factors": memory.verification.get("factors", {}) | {"reviewed": True},
     }
     files = {path: stamp(workspace.root, path) for path in memory.files}
-    revise(workspace, memory, model.USER, verification=verification, files=files, tentative=False)
+    changes |= {"verification": verification, "files": files, "tentative": False}
+    revise(workspace, memory, model.USER, **changes)
 
 
 def _require_live(memory: Memory) -> None:

@@ -164,7 +164,7 @@ def _merge(workspace: Workspace, memory: Memory, draft: Memory) -> None:
     if draft.by != model.USER and _was_shown(workspace, memory, draft.session):
         return  # it is only being repeated back
     add_occurrence(workspace, memory, draft)
-    if memory.by == model.USER and draft.by != model.USER:
+    if (memory.by == model.USER or model.is_lesson(memory)) and draft.by != model.USER:
         return
     if memory.shared and not draft.shared:  # nobody agreed to share other words
         return

@@ -4,10 +4,11 @@ import sqlite3
 from contextlib import suppress
 from datetime import UTC, datetime
 
-from holdover.memory.model import LIVE, Memory
+from holdover.memory.model import LIVE, Memory, is_lesson
 from holdover.memory.table import database_of, history, note_use, occurrences, with_prefix
 from holdover.memory.verification import marker_now
 from holdover.store.workspace import Workspace
+from holdover.text.dates import iso_time
 
 
 def show(workspace: Workspace, prefix: str) -> list[dict[str, object]]:
@@ -46,8 +47,18 @@ def memory_entry(workspace: Workspace, memory: Memory) -> dict[str, object]:
         "supersedes": memory.supersedes,
         "superseded_by": memory.superseded_by,
         "sessions": len({said["session"] for said in occurrences(workspace, memory)} - {""}),
+        "quotes": quotes_of(workspace, memory) if is_lesson(memory) else [],
         "history": _history(workspace, memory),
     }
+
+
+def quotes_of(workspace: Workspace, lesson: Memory) -> list[dict[str, str]]:
+    """The user's words behind a lesson, oldest first, each with its message's id."""
+    return [
+        {"id": said["event"], "time": iso_time(said["at"]), "text": said["wording"]}
+        for said in occurrences(workspace, lesson)
+        if said["by_user"]
+    ]
 
 
 def _history(workspace: Workspace, memory: Memory) -> list[dict[str, str]]:

@@ -24,6 +24,7 @@ from holdover.store.workspace import Workspace
 
 JSON_COLUMNS = ("tags", "files", "verification")
 _COLUMNS = ("id", "version", "updated", *VERSIONED)
+_ADD_OCCURRENCE = "INSERT OR IGNORE INTO memory_occurrences VALUES (?, ?, ?, ?, ?, ?)"
 _UPSERT = (
     f"INSERT INTO memories ({', '.join(_COLUMNS)}) VALUES ({', '.join('?' * len(_COLUMNS))})"
     f" ON CONFLICT (id) DO UPDATE SET {', '.join(f'{c} = excluded.{c}' for c in _COLUMNS[1:])}"
@@ -158,8 +159,17 @@ def blank(workspace: Workspace, memory: Memory) -> None:
 def add_occurrence(workspace: Workspace, memory: Memory, said: Memory) -> None:
     """Count that a memory was said, perhaps in other words. One event counts once."""
     database_of(workspace, memory).execute(
-        "INSERT OR IGNORE INTO memory_occurrences VALUES (?, ?, ?, ?, ?, ?)",
+        _ADD_OCCURRENCE,
         (memory.id, said.session, said.source, said.is_users_word, said.at, said.content),
+    )
+
+
+def add_quote(
+    workspace: Workspace, memory: Memory, session: str, event: str, at: float, words: str
+) -> None:
+    """Count that the user said a memory, in these words of theirs."""
+    database_of(workspace, memory).execute(
+        _ADD_OCCURRENCE, (memory.id, session, event, 1, at, words)
     )
 
 

@@ -5,6 +5,7 @@ from collections.abc import Callable
 
 from holdover.constitution import status as constitution
 from holdover.handoffs import file_index
+from holdover.lessons import status as lessons
 from holdover.maintenance import doctor as installation
 from holdover.maintenance import retention
 from holdover.search import models
@@ -20,6 +21,7 @@ CHECKS: list[Callable[[Workspace], list[Finding]]] = [
     skills.doctor,
     models.doctor,
     retention.doctor,
+    lessons.doctor,
     sync.doctor,
 ]
 

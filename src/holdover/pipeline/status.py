@@ -5,6 +5,7 @@ from collections.abc import Callable
 from holdover.constitution import status as constitution
 from holdover.feedback import hooks as feedback
 from holdover.handoffs import show as handoffs
+from holdover.lessons import status as lessons
 from holdover.maintenance import status as usage
 from holdover.memory import show as memory
 from holdover.recall import search as recall
@@ -17,6 +18,7 @@ REPORTERS: list[Callable[[Workspace], dict[str, object]]] = [
     skills.status,
     handoffs.status,
     memory.status,
+    lessons.status,
     recall.status,
     feedback.status,
 ]

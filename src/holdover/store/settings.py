@@ -109,6 +109,17 @@ SEARCH_MODEL = Text(
 )
 
 
+# A repository may set none of the learning keys.
+LEARN_AUTOMATIC = Switch("learn.automatic", False, "Send idle sessions' messages to the model.")
+LEARN_AGENT = Text("learn.agent", "", "The agent to ask: claude-code, codex, gemini or opencode.")
+LEARN_MODEL = Text("learn.model", "", "That agent's model; '' for a small one.")
+LEARN_COMMAND = Text("learn.command", "", "Ask this instead: prompt on stdin, answer on stdout.")
+LEARN_DAILY_TOKENS = Count("learn.daily_tokens", 100_000, "The most that automatic learning sends.")
+LEARN_BATCH_TOKENS = Count("learn.batch_tokens", 24_000, "Tokens of messages in one prompt.")
+LEARN_TIMEOUT = Count("learn.timeout", 300, "Seconds to wait for one answer; 0: for ever.")
+INJECT_LESSONS = Switch("inject.lessons", True, "Give the agent what you have taught.")
+
+
 def all_settings() -> list[Setting[Any]]:
     """The keys in this module, sorted."""
     values = [*globals().values(), *WARNING_TIERS.values()]

@@ -6,18 +6,17 @@ import json
 import os
 from dataclasses import dataclass
 from importlib.resources import files
-from pathlib import Path
 from typing import Any, NamedTuple
 
 import psycopg
-import tomlkit
 from psycopg import ProgrammingError, errors
 from psycopg.conninfo import conninfo_to_dict, make_conninfo
 
 from holdover.journal.redaction import REDACTED, redact
 from holdover.store import settings
+from holdover.store.config_edit import set_user_keys
 from holdover.store.errors import HoldoverError
-from holdover.store.files import load_state, save_state, write_atomically
+from holdover.store.files import load_state, save_state
 from holdover.store.workspace import Workspace
 from holdover.sync.wire import Change, Remote
 
@@ -87,15 +86,9 @@ class Address:
 
     def save(self, workspace: Workspace) -> None:
         """Name this server. People keep configuration in git, so the password goes elsewhere."""
-        path = Path(workspace.config.user_path)
-        try:
-            document = tomlkit.parse(path.read_text("utf-8-sig") if path.exists() else "")
-            document.setdefault("sync", tomlkit.table())["url"] = self.conninfo
-        except (ValueError, TypeError) as error:
-            raise HoldoverError(f"{path} cannot be read: {error}; correct it first") from None
+        set_user_keys(workspace.config, {"sync.url": self.conninfo})
         if self.password:
             save_state(_password_file(workspace), {self.conninfo: self.password})
-        write_atomically(str(path), tomlkit.dumps(document))
 
 
 def ignore_environment() -> None:

@@ -14,11 +14,19 @@ FORMAT, VERSION = "holdover", 1
 OF_THREADS = ("injected", "skill_events", "trials", "thread_marks", "studied_threads")
 OF_MEMORIES = ("memory_versions", "memory_occurrences")
 # Each row of these is a record by itself, and is imported unless its key is taken.
-PLAIN = ("skill_standing", "utilities", "restore_shifts", "promotions", "promotion_sources")
+PLAIN = (
+    "studied_messages",
+    "skill_standing",
+    "utilities",
+    "restore_shifts",
+    "promotions",
+    "promotion_sources",
+)
 _MERGED = ("withheld", "threads", "events", "memories", "handoffs")
 EXPORTED = (*_MERGED, *OF_THREADS, *OF_MEMORIES, *PLAIN)
-# These describe one home's dealings with a server, and would mislead any other home.
-UNEXPORTED = ("sync_state", "sync_links", "sync_handoffs")
+# These describe one home's dealings with a server, and would mislead any other home. A trigger
+# lists the lessons again as they are imported.
+UNEXPORTED = ("sync_state", "sync_links", "sync_handoffs", "lessons")
 
 Row = dict[str, Any]
 

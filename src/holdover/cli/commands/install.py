@@ -6,6 +6,7 @@ from typing import Annotated
 
 import typer
 
+from holdover.cli.commands.learn import describe_automatic, set_automatic
 from holdover.cli.consent import is_person
 from holdover.cli.output import SET_UP, say
 from holdover.hosts.install import (
@@ -18,8 +19,10 @@ from holdover.hosts.install import (
 )
 from holdover.hosts.launcher import Launcher
 from holdover.hosts.registry import all_hosts, load_host
+from holdover.lessons.models import agents_found, choose_model
 from holdover.pipeline.index import index_all
 from holdover.store.errors import HoldoverError
+from holdover.store.settings import LEARN_AUTOMATIC
 from holdover.store.workspace import Workspace, default_home
 
 app = typer.Typer()
@@ -63,6 +66,7 @@ def install(
         for step in installer.next_steps() if edits else ():
             say(f"  {step}")
     _offer_index(can_ask)
+    _offer_learning(can_ask)
 
 
 @app.command(rich_help_panel=SET_UP)
@@ -104,3 +108,16 @@ def _offer_index(can_ask: bool) -> None:
             index_all(workspace, say)
         else:
             say("To begin with a project's past sessions and commits, run `holdover index` in it.")
+
+
+def _offer_learning(can_ask: bool) -> None:
+    """The question is asked once: either answer is written to the configuration."""
+    with Workspace() as workspace:
+        found = agents_found()
+        if can_ask and found and LEARN_AUTOMATIC.key not in workspace.config.user:
+            choice = f"Learn lessons from your sessions with which agent ({', '.join(found)})?"
+            agent = found[0] if len(found) == 1 else typer.prompt(choice, found[0])
+            terms = describe_automatic(workspace, choose_model(workspace.config, agent=agent))
+            agreed = typer.confirm(f"Holdover can learn what you teach. {terms} Agree?")
+            set_automatic(workspace, agreed, agent, "", yes=True)
+    say("`holdover learn` in a project lists what its past sessions can teach your agent.")

@@ -29,7 +29,7 @@ def status(as_json: AsJson = False) -> None:
     else:
         tables_last = sorted(report, key=lambda name: _is_table(report[name]))
         say("\n".join(line for name in tables_last for line in _lines(name, report[name])))
-        say("\nHoldover calls no model: the injected tokens and the hook times are its whole cost.")
+        say("\nThe injected tokens, the tokens of learning and the hook times are its whole cost.")
 
 
 def _recording(workspace: Workspace) -> str:

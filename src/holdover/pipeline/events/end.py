@@ -4,6 +4,7 @@ from holdover.feedback import hooks as feedback
 from holdover.handoffs import hooks as handoffs
 from holdover.hook_context import Handler
 from holdover.ingest import turns
+from holdover.lessons import hooks as lessons
 from holdover.memory import hooks as memory
 from holdover.promotion import hooks as promotion
 from holdover.sync import hooks as sync
@@ -15,4 +16,5 @@ HANDLERS: list[Handler] = [
     feedback.judge_injections,
     promotion.count_candidates,
     sync.start_background_sync,
+    lessons.start_learning,
 ]

@@ -5,6 +5,7 @@ from holdover.feedback import hooks as feedback
 from holdover.handoffs import hooks as handoffs
 from holdover.hook_context import Handler
 from holdover.ingest import commits, turns
+from holdover.lessons import hooks as lessons
 from holdover.maintenance import retention
 from holdover.memory import hooks as memory
 from holdover.promotion import hooks as promotion
@@ -20,10 +21,13 @@ HANDLERS: list[Handler] = [
     turns.index_new_turns,
     skills.introduce_skills,
     handoffs.offer_previous_work,
+    lessons.offer_lessons,
     memory.offer_opening_memories,
     handoffs.offer_background,
     feedback.judge_missed_injections,
     promotion.announce_candidates,
+    lessons.announce_lessons,
     retention.tidy_daily,
     sync.start_background_sync,
+    lessons.start_learning,
 ]

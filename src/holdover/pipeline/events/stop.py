@@ -3,6 +3,7 @@
 from holdover.handoffs import hooks as handoffs
 from holdover.hook_context import Handler
 from holdover.ingest import commits, turns
+from holdover.lessons import hooks as lessons
 from holdover.memory import hooks as memory
 from holdover.promotion import hooks as promotion
 from holdover.session import hooks as session
@@ -14,4 +15,5 @@ HANDLERS: list[Handler] = [
     turns.index_new_turns,
     session.warn_of_full_context,
     promotion.announce_promotions,
+    lessons.announce_lessons,
 ]

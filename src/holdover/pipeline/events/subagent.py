@@ -2,11 +2,13 @@
 
 from holdover.constitution import hooks as constitution
 from holdover.hook_context import Handler
+from holdover.lessons import hooks as lessons
 from holdover.session import hooks as session
 from holdover.skills import hooks as skills
 
 HANDLERS: list[Handler] = [
     constitution.offer_laws,
     skills.introduce_skills,
+    lessons.offer_lessons,
     session.ask_for_claim_marks,
 ]

@@ -3,6 +3,7 @@
 from holdover.constitution import hooks as constitution
 from holdover.hook_context import Handler
 from holdover.ingest import mcp_callers
+from holdover.lessons import hooks as lessons
 from holdover.recall import hooks as recall
 from holdover.skills import enforce
 
@@ -10,5 +11,6 @@ HANDLERS: list[Handler] = [
     constitution.enforce_laws,
     mcp_callers.note_mcp_caller,
     enforce.enforce_skill_rules,
+    lessons.offer_for_call,
     recall.recall_for_edit,
 ]

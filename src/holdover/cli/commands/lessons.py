@@ -1,0 +1,83 @@
+"""`holdover lessons`: list, confirm, reword and reject."""
+
+from typing import Annotated
+
+import typer
+
+from holdover.cli.consent import Yes, require_consent
+from holdover.cli.output import MEMORY, AsJson, print_json, say
+from holdover.lessons import store
+from holdover.lessons.render import line_of
+from holdover.lessons.status import lesson_json
+from holdover.memory.model import Memory
+from holdover.memory.table import occurrences
+from holdover.packing.items import clip
+from holdover.store.ids import short
+from holdover.store.workspace import Workspace
+from holdover.text.dates import local_day
+
+app = typer.Typer()
+group = typer.Typer()
+app.add_typer(group, name="lessons", rich_help_panel=MEMORY)
+
+Ids = Annotated[list[str], typer.Argument(metavar="ID...", help="Ids from `holdover lessons`.")]
+
+
+@group.callback(invoke_without_command=True)
+def lessons(context: typer.Context, as_json: AsJson = False) -> None:
+    """List what your agent has been taught, the most repeated first."""
+    if context.invoked_subcommand:
+        return
+    with Workspace(read_only=True) as workspace:
+        found = store.lessons_in_force(workspace)
+        if as_json:
+            print_json([lesson_json(workspace, lesson) for lesson in found])
+        elif found:
+            print_lessons(workspace, found)
+        else:
+            say("There are no lessons yet. `holdover learn` finds them in your past messages.")
+
+
+@group.command()
+def confirm(ids: Ids, yes: Yes = False) -> None:
+    """Vouch for lessons as they are worded."""
+    with Workspace() as workspace:
+        for lesson in [store.find_lesson(workspace, prefix) for prefix in ids]:
+            require_consent(f"Confirm {lesson.content!r}?", yes)
+            store.confirm(workspace, lesson)
+            say(line_of(lesson))
+
+
+@group.command()
+def reword(
+    prefix: Annotated[str, typer.Argument(metavar="ID", help="An id from `holdover lessons`.")],
+    text: Annotated[list[str], typer.Argument(help="Your own wording.")],
+    yes: Yes = False,
+) -> None:
+    """Put a lesson in your own words, which confirms it."""
+    with Workspace() as workspace:
+        lesson = store.find_lesson(workspace, prefix)
+        require_consent(f"Replace {lesson.content!r}?", yes)
+        store.reword(workspace, lesson, " ".join(text))
+        say(line_of(lesson))
+
+
+@group.command()
+def reject(ids: Ids, yes: Yes = False) -> None:
+    """Take lessons out of use, and never learn them again."""
+    with Workspace() as workspace:
+        for lesson in [store.find_lesson(workspace, prefix) for prefix in ids]:
+            require_consent(f"Reject {lesson.content!r}?", yes)
+            store.reject(workspace, lesson)
+            say(f"Rejected it. `holdover forget --undo {short(lesson.id)}` brings it back.")
+
+
+def print_lessons(workspace: Workspace, found: list[Memory]) -> None:
+    """Each lesson with its latest quote."""
+    for lesson in found:
+        say(line_of(lesson))
+        times = store.times_said(workspace, lesson)
+        for said in occurrences(workspace, lesson)[-1:]:
+            often = f", in {times} sessions" if times > 1 else ""
+            say(f"    “{clip(said['wording'], 140)}” ({local_day(said['at'])}{often})")
+    say("\nReview them with `holdover lessons confirm ID`, `reword ID TEXT` or `reject ID`.")
