@@ -8,6 +8,7 @@ import re
 from holdover.hosts.wrappers import without_wrappers
 from holdover.journal import events
 from holdover.journal.events import Event
+from holdover.store.ids import stable_id
 
 HUMAN = "human"  # in data["origin"]: the host vouches for the person, whatever the wording
 WARM_UP = "Warmup"  # the task of a subagent that a host starts only to fill its cache
@@ -24,7 +25,7 @@ _REPORT = (
 )
 _NOTICE = (
     r"\[(?:SYSTEM\b|[^\]\n]*NOT USER INPUT)|\w+(?::\w+)? hook (?:feedback|blocking error)\b"
-    r'|Tool loaded\.\Z|\{"task_id":.*\}\Z|(?:\[Image(?: #\d+|: [^\]]*)?\]\s*)+\Z'
+    r'|Tool loaded\.\Z|\{"task_id":.*\}\Z'
 )
 _SCHEDULED = r"<+(?:scheduled|cron|autonomous|heartbeat|automation)\b|\[(?i:cron|scheduled task)\b"
 _JSON_ONLY = r"(?i)\bJSON only\b|\bonly (?:\w+ ){0,3}JSON\b"
@@ -76,9 +77,15 @@ def attribute(event: Event) -> list[Event]:
     if parts[0].kind == events.PROMPT:
         event.text = parts[0].text
         return [event]
-    for number, part in enumerate(parts):
-        part.at, part.key = event.at, event.key and event.key + "+" * number
+    parts[0].at, parts[0].key = event.at, event.key
+    for added in parts[1:]:
+        added.at, added.key = event.at, addition_key(stable_id(event.key))
     return parts
+
+
+def addition_key(stored_key: str) -> str:
+    """The key of what the person added to a plan. A stored plan leads to it as its record does."""
+    return f"{stored_key} added"
 
 
 def is_template(text: str) -> bool:

@@ -120,7 +120,7 @@ def _rewrite(thread: Thread, prompt: Event, parts: list[Event]) -> None:
     columns = {"kind": first.kind, "action": first.action, "status": first.status}
     table.update(thread.db, prompt.seq, text=first.text, data=json.dumps(data), **columns)
     for event in added:
-        event.id = event.key = stable_id(prompt.id, "added")
+        event.id = event.key = stable_id(speaker.addition_key(prompt.key or prompt.id))
         event.at, event.position, event.action = prompt.at, prompt.position + 1, _action(event)
         event.state, event.copy = prompt.state, prompt.copy
         table.insert(thread.db, thread.id, event)

@@ -1,11 +1,12 @@
 """Telling what a person typed from what they pasted into the same message.
 
 A paste is known by its delimiters, by the shape of its lines, or by the words that introduce it.
-Prose with none of these signs counts as typed, however long it is.
+Prose with no such sign counts as typed, however long it is.
 """
 
 import re
 from collections.abc import Iterator
+from itertools import islice
 
 from holdover.text.machine_output import is_machine_line
 
@@ -37,15 +38,26 @@ _OWN = (
     r"|\b(?:rules|instructions|conventions|always|never|from now on|remember)\b"
 )
 _PERSONAL = (
-    r"(?i)\b(?:i|i'm|i've|me|my|we|let'?s|please|pls|(?:can|could|would|do) you|from now on)\b"
+    r"(?i)\b(?:i|i'm|i've|me|my|we|let'?s|please|pls|(?:can|could|would|do) you)\b"
     r"|\?\s*$"
 )
 # A title, a label of a few capitalised words, and a body: how tools lay out a finding.
-_CARD = r"(?m)^[^\n]{15,150}[^\s.:?!]\n\n\W{0,4}(?:[A-Z]\w+:? ){1,2}[A-Z]\w+\W{0,3}\n\n(?=.{150})"
+_CARD = (
+    r"(?m)^[^\n]{15,150}[^\s.:?!](?:\r?\n){2}"
+    r"\W{0,4}(?:[A-Z]\w+:? ){1,2}[A-Z]\w+\W{0,3}\n\r?\n(?=.{150})"
+)
 _LIST_ITEM = r"(?:[-*]|\d+[.)]) \w"
 _SPEAKER = r"(?m)^[#* ]*(?:User|Assistant|Human|Agent)\b[#\d* ]*:"
+_DESCRIBES = ("The ", "This ", "These ", "There ", "When ", "If ", "All ", "Using ")
+_RECOMMENDS = (
+    r"(?:[.\n]\s*C|, c)onsider \w+ing\b|[.\n]\s*Alternatively, |\bSuggested (?:fix|change)"
+)
+_COMMANDS = r"\b(?:Always|Never|Do not|Don't|Remember)\b"
+_SHORTEST_REVIEW = 250  # characters
 _LONGEST_INTRODUCTION = 200  # characters
 _LONGEST_REMARK = 300
+_LONGEST_TYPED = 40_000
+_MOST_COLONS = 100
 
 
 def typed_parts(message: str) -> list[str]:
@@ -78,10 +90,10 @@ def marked_excerpt(excerpt: str, message: str) -> str:
 
 
 def _pastes(message: str) -> list[Span]:
-    if not any(mark in message for mark in '\n:`"<>“«「{'):
+    if len(message) < _SHORTEST_REVIEW and not any(mark in message for mark in '\n:`"<>“«「{'):
         return []  # as most messages are, which spares a hook compiling the patterns
     spans: list[Span] = []
-    for find in (_fences, _elements, _dialogue, _cards, _introduced, _output, _quotations):
+    for find in _FINDERS:
         for start, end in list(_between(spans, len(message))):
             spans += [(start + a, start + b) for a, b in find(message[start:end]) if a < b]
         spans.sort()
@@ -107,7 +119,7 @@ def _fences(text: str) -> Iterator[Span]:
 def _dialogue(text: str) -> Iterator[Span]:
     """A conversation that is copied with its speakers' labels."""
     labels = list(re.finditer(_SPEAKER, text))
-    if len(labels) > 2:
+    if len(labels) > 2 and "```" not in text[: labels[0].start()]:
         yield labels[0].start(), _closing_remark(text, labels[-1].end())
 
 
@@ -125,16 +137,32 @@ def _elements(text: str) -> Iterator[Span]:
             yield found.start(), reached
 
 
+def _middle(text: str) -> Iterator[Span]:
+    """Nobody types this much, and a hook has no time to read it."""
+    if len(text) > _LONGEST_TYPED:
+        yield _LONGEST_TYPED // 2, len(text) - _LONGEST_TYPED // 2
+
+
 def _cards(text: str) -> Iterator[Span]:
-    if text.count("\n\n") > 1 and (found := re.search(_CARD, text)):
+    if text.count("\n") > 3 and (found := re.search(_CARD, text)):
         lead, colon, _ = found[0].partition("\n")[0].partition(": ")
         start = found.start() + (len(lead + colon) if colon else 0)
         yield start, _closing_remark(text, found.end())
 
 
+def _reviews(text: str) -> Iterator[Span]:
+    """A review comment by itself: it describes, then recommends, and speaks of nobody."""
+    if len(text) >= _SHORTEST_REVIEW and text.lstrip().startswith(_DESCRIBES):
+        end = _closing_remark(text, 0)
+        body = text[:end]
+        is_impersonal = not re.search(_PERSONAL, body) and not re.search(_COMMANDS, body)
+        if is_impersonal and re.search(_RECOMMENDS, body):
+            yield len(text) - len(text.lstrip()), end
+
+
 def _introduced(text: str) -> Iterator[Span]:
     """What follows words such as "the reviewer wrote:", up to the person's closing remark."""
-    for colon in re.finditer(r":(?:\s+|$)", text):
+    for colon in islice(re.finditer(r":(?:\s+|$)", text), _MOST_COLONS):
         before = text[max(0, colon.start() - _LONGEST_INTRODUCTION) : colon.start()]
         lead = before.rpartition("\n")[2].rpartition(". ")[2].strip()
         if _names_source(lead) and not is_machine_line(lead):
@@ -212,3 +240,10 @@ def _quotations(text: str) -> Iterator[Span]:
         is_reported = found[0].count(" ") > 2 and re.search(rf"\b{_REPORTING}$", lead)
         if is_reported or len(found[0].split()) >= _QUOTED_WORDS:
             yield found.span()
+
+
+# Each looks only at what those before it left.
+_FINDERS = (
+    *(_dialogue, _fences, _elements, _middle),
+    *(_cards, _introduced, _reviews, _output, _quotations),
+)

@@ -11,7 +11,14 @@ from typing import NamedTuple
 
 from holdover.text import rule_cues as cues
 from holdover.text.pasted import typed_text
-from holdover.text.sentences import LONGEST_TYPED, has_cue, lower, sentences, spaced_words
+from holdover.text.sentences import (
+    LONGEST_SCAN,
+    LONGEST_TYPED,
+    has_cue,
+    lower,
+    sentences,
+    spaced_words,
+)
 from holdover.text.similarity import subject
 
 _LONGEST_INSTRUCTION = 400
@@ -54,7 +61,12 @@ def instructions_in(text: str) -> list[str]:
 
 def gives_or_lifts_instruction(text: str) -> bool:
     """Whether a message changes the list of standing instructions."""
-    return any(is_instruction(s) or retraction_kind(s) for s in sentences(typed_text(text)))
+    # Looking for pastes costs a hook more than looking for rules, so it comes second.
+    return (len(text) > LONGEST_SCAN or _has_rule(text)) and _has_rule(typed_text(text))
+
+
+def _has_rule(text: str) -> bool:
+    return any(is_instruction(s) or retraction_kind(s) for s in sentences(text))
 
 
 def is_instruction(sentence: str) -> bool:

@@ -9,6 +9,7 @@ from holdover.journal import events
 from holdover.journal.events import Event
 
 _FOLLOWED = 50  # tasks
+_SHUTDOWN = r'<teammate-message teammate_id="([^"]+)"[^>]*>\s*\{"type":"shutdown_approved"'
 _STOPPED = ("killed", "stopped", "cancelled")
 _ENDED = ("completed", "failed", *_STOPPED)
 
@@ -16,8 +17,10 @@ _ENDED = ("completed", "failed", *_STOPPED)
 def note_start(details: JsonObject, key: str, state: JsonObject) -> bool:
     """Whether a call's result only says that it goes on in the background."""
     task = details.get("backgroundTaskId") or (details.get("isAsync") and details.get("agentId"))
-    if task:
-        tasks = state.get("background", {}) | {str(task): {"key": key}}
+    is_teammate = details.get("status") == "teammate_spawned"
+    if task := details.get("name") if is_teammate else task:
+        started = {"key": key, "team": field(details, "team_name")}
+        tasks = state.get("background", {}) | {str(task): started}
         state["background"] = dict(list(tasks.items())[-_FOLLOWED:])
     return bool(task or details.get("isAsync"))
 
@@ -34,6 +37,13 @@ def notified_end(notification: str, state: JsonObject) -> Iterator[Event]:
         yield _end(task, status, code and int(code[1]), output)
 
 
+def teammates_ends(messages: str, state: JsonObject) -> Iterator[Event]:
+    """The results of the calls that started the teammates who say that they have shut down."""
+    for name in re.findall(_SHUTDOWN, messages):
+        if task := state.get("background", {}).get(name):
+            yield _end(task, "completed", None, "")
+
+
 def observed_end(details: JsonObject, state: JsonObject) -> Iterator[Event]:
     """The result of the call whose output another tool has read, or which it has stopped."""
     tasks, read = state.get("background", {}), table(details, "task") or details
@@ -44,6 +54,9 @@ def observed_end(details: JsonObject, state: JsonObject) -> Iterator[Event]:
         output = findings(read) or field(read, "output") or field(read, "stdout")
         if status in _ENDED and (output or "status" not in task):
             yield _end(task, status, read.get("exitCode"), output)
+    elif details.get("success") is True and (team := field(details, "team_name")):  # disbanded
+        members = [task for task in tasks.values() if task.get("team") == team]
+        yield from (_end(task, "completed", None, "") for task in members)
     elif field(file, "filePath").endswith(".output"):
         task = tasks.get(re.split(r"[/\\]", file["filePath"])[-1].removesuffix(".output"), {})
         if task.get("code") is not None:  # a command that has ended

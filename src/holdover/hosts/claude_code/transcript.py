@@ -17,7 +17,7 @@ _BUILT_IN = {
     *("/context", "/copy", "/cost", "/doctor", "/effort", "/exit", "/export", "/fast", "/help"),
     *("/hooks", "/ide", "/login", "/logout", "/mcp", "/memory", "/model", "/permissions"),
     *("/plugin", "/quit", "/rename", "/resume", "/rewind", "/skills", "/status", "/tasks"),
-    *("/theme", "/usage"),
+    *("/color", "/sandbox", "/stats", "/terminal-setup", "/theme", "/usage", "/vim", "/voice"),
 }
 _REFUSAL = ("The user doesn't want to ", "Permission for this tool use was denied")
 _FEEDBACK = (
@@ -42,11 +42,15 @@ def read_record(record: JsonObject, state: JsonObject) -> Iterator[Event]:
     if record.get("gitBranch"):
         state["branch"] = str(record["gitBranch"])
     at = parse_time(record.get("timestamp"))
+    plan_key = ""
     for number, event in enumerate(reader(record, state)):
         event.at = at
+        if plan_key and event.kind == events.PROMPT:
+            event.key = speaker.addition_key(stable_id(plan_key))
         if not event.key and event.kind != events.REWIND:
             own_id = record.get("uuid") or f"{record.get('sessionId')} {at} {event.text[:200]}"
             event.key = f"{own_id}#{number}"
+        plan_key = event.key if event.action == events.PLAN else ""
         yield event
 
 
@@ -179,6 +183,8 @@ def _message(texts: list[str], record: JsonObject, state: JsonObject) -> Iterato
         yield from parts
     elif not words:
         yield Event(events.TASK if parts[0].kind == events.TASK else events.NOTICE, whole)
+        if whole.startswith("<teammate-message"):
+            yield from background.teammates_ends(whole, state)
     elif (origin and not is_human) or record.get("isMeta") or _is_scheduled(words, origin, state):
         yield Event(events.TASK, words)
     else:
@@ -223,6 +229,8 @@ def _result(block: JsonObject, record: JsonObject, state: JsonObject) -> Iterato
         result.data["background"] = True
     elif details.get("interrupted"):
         result.data |= {"background": False, "stopped": True}
+    elif details.get("agentId") and details.get("status") == "completed":
+        result.data["background"] = False  # even if the agent asked for it
     task = table(details, "task")
     if "subject" in task:
         result.data["task_id"] = str(task.get("id"))
