@@ -4,7 +4,7 @@ import re
 from itertools import pairwise
 from typing import Any
 
-from holdover.text.shell import SHELLS, program_name, read_commands
+from holdover.text.shell import SHELLS, Command, program_name, read_commands
 
 FILE_READERS = {
     "cat", "head", "tail", "sed", "less", "more", "nl", "bat", "awk", "type", "Get-Content",
@@ -56,6 +56,8 @@ _SIDE_EFFECT_VERBS = {
     ),
     **dict.fromkeys(("serverless", "sam", "cdk", "twine", "uv", "poetry", "cap"), _SHIPPING_VERBS),
 }
+_UPLOADS = ("-d", "--data", "--json", "-F", "--form", "-T", "--upload-file")
+_QUERY_ENDPOINTS = ("search", "query", "graphql")
 _WRITING_METHODS = {"POST", "PUT", "PATCH", "DELETE"}
 _WRITING_TOOL_WORDS = _FORGE_VERBS - {"comment", "note", "review", "ready"} | {
     *("add", "send", "post", "reply", "save", "write", "set", "remove", "publish", "deploy"),
@@ -72,6 +74,37 @@ def simple_commands(script: str) -> list[list[str]]:
 def checks_in(script: str) -> list[list[str]]:
     """The commands in a script that test, lint or build."""
     return [words for words in simple_commands(script) if _is_check(words)]
+
+
+def check_commands(script: str, folder: str) -> list[Command]:
+    """The same, each with the folder that it ran in."""
+    commands = read_commands(script, folder) or ()
+    return [command for command in commands if command.program and _is_check(command.words)]
+
+
+def check_name(words: list[str]) -> frozenset[str]:
+    """What a check is, whatever its options and paths: `go test`, `npm run lint`."""
+    named = [word for word in _operands(words) if "/" not in word and "." not in word]
+    return frozenset([words[0], *named] if words[0] not in _CHECKERS else words[:1])
+
+
+def detached_in(script: str) -> list[str]:
+    """The commands that a script leaves running, by `&` or as a detached container."""
+    running: list[str] = []
+    for command in read_commands(script) or ():
+        is_container = command.program in _CONTAINERS and {"up", "run"} & {*command.arguments[:4]}
+        if command.program == "wait" or stops_processes(command.words):
+            running = []
+        elif command.separator == "&" or (is_container and {"-d", "--detach"} & {*command.words}):
+            running += [command.source] if command.program else []
+    return running
+
+
+def stops_processes(words: list[str]) -> bool:
+    """Whether a command ends processes or containers."""
+    if words[0] in _CONTAINERS:
+        return not {"down", "stop", "kill", "rm"}.isdisjoint(words[:5])
+    return words[0] in ("kill", "pkill", "killall", "taskkill") and "-0" not in words
 
 
 def runs_tests(check: list[str]) -> bool:
@@ -151,13 +184,29 @@ def side_effect_of(words: list[str]) -> str:
         writes = _FORGE_VERBS.intersection(arguments[1:2]) or arguments[:2] == ["workflow", "run"]
         return " ".join(words[:3]) if writes else ""
     if program == "curl":
-        is_local = any("localhost" in word or "127.0.0.1" in word for word in arguments)
-        sends = _method(arguments) in _WRITING_METHODS or {"-d", "--data", "--json"} & {*arguments}
-        return "curl" if sends and not is_local else ""
+        return "curl" if _curl_writes(arguments) else ""
     verbs = _SIDE_EFFECT_VERBS.get(program, set()).intersection(arguments[:3])
     if program in _RUNNERS:
         verbs |= _targets(words) & {"deploy", "publish"}
     return f"{program} {min(verbs)}" if verbs else program if _is_deploy_script(program) else ""
+
+
+def is_familiar(program: str) -> bool:
+    """Whether the tables here already say what a program's commands do."""
+    tables = (FILE_READERS, _CHECKERS, _RUNNERS - {"node"}, _CONTAINERS, ("git", "gh", "glab"))
+    return any(program in table for table in tables)
+
+
+def _curl_writes(arguments: list[str]) -> bool:
+    if any("localhost" in word or "127.0.0.1" in word for word in arguments):
+        return False
+    sends = any(word.startswith(_UPLOADS) for word in arguments)
+    is_get = not {"-G", "-sG", "--get", "-I", "--head"}.isdisjoint(arguments)
+    method = _method(arguments) or ("POST" if sends and not is_get else "GET")
+    paths = [word.partition("?")[0].rstrip("/") for word in arguments if word.startswith("http")]
+    if method == "POST" and any(path.endswith(_QUERY_ENDPOINTS) for path in paths):
+        return any("mutation" in word or word.startswith("@") for word in arguments)
+    return method in _WRITING_METHODS
 
 
 def _is_deploy_script(program: str) -> bool:
@@ -168,6 +217,8 @@ def _git_side_effect(arguments: list[str]) -> str:
     while arguments and arguments[0].startswith("-"):
         arguments = arguments[2 if arguments[0] in ("-C", "-c") else 1 :]
     verb = arguments[0] if arguments else ""
+    if arguments[:2] == ["worktree", "add"]:
+        return "git worktree add"
     makes_tag = verb == "tag" and arguments[1:] and not {"-l", "--list"} & {*arguments}
     if makes_tag and not arguments[1].startswith(("--", "-n", "-v")):
         return "git tag"

@@ -1,16 +1,29 @@
 """The side effects of a tool call, such as a commit or a comment, and the ids that prove them."""
 
 import re
-from itertools import pairwise
+from itertools import pairwise, takewhile
 
 from holdover.journal import events as kinds
-from holdover.journal.commands import side_effect_of
+from holdover.journal.commands import is_familiar, side_effect_of
 from holdover.journal.events import Event
 from holdover.text.shell import Command, read_commands
 
 _ID_FIELDS = ("identifier", "key", "number", "html_url", "url", "id", "ts")
 _TITLE_FIELDS = ("title", "summary", "subject", "name", "text", "body", "message")
 _POSTING = (" create", " comment", " note")
+_COMMITTING = ("git commit", "git cherry-pick", "git revert")
+# These say nothing of their own, or only repeat what something else has said.
+_QUIET = {"cd", "export", "set", "source", ".", "sleep", "mkdir", "true", "echo", "printf", "jq"}
+_SEARCHERS = {"grep", "rg", "find", "ls", "curl", "sqlite3", "psql", "diff"}
+_CREATING = r"(?i)(?<![a-z])(?:create|new|add|submit|open|post|send|register)(?![a-z])"
+_CREATED = r"(?i)\W*(?:[\w#/-]+ ){0,3}(?:created|submitted|opened|filed|posted|registered)\b"
+_ID = (
+    r"https?://(?!localhost|127\.)\S+\w|#\d+\b"
+    r"|(?i:(?<=\bid[:= ])|(?<=\bid: )|(?<=\bjob ))\w*\d[\w-]*"
+    r"|(?<![\w/.-])(?!\d{4}-\d\d-)(?=[\w-]*\d)[^\W_]+[-_][\w-]+(?![\w/-]|\.\w)"
+)
+_COMPLAINT = r"(?im)^\W*(?:(?:npm |gh: .*\()?(?:error\b|err!|http [45]\d\d)|fatal:|failed\b)"
+_LONGEST_RECEIPT = 2_000  # characters; a longer output is a listing or a log
 _LONGEST_SCAN = 1_000_000
 _LONGEST_ABOUT = 120
 _MOST = 100
@@ -45,11 +58,47 @@ def achieved(call: Event, output: str) -> list[Entry]:
         assumed = [[name, reference, _field(call.text, _TITLE_FIELDS)]]
     else:
         proven, assumed = _shell_side_effects(call.text, output)
-    if not call.status:
+    if not call.status or call.data.get("background"):
         for entry in assumed:
             entry[0] += " (begun; check whether it went through)"
     done = proven if call.status == kinds.FAILED else proven + assumed
     return done[:_MOST]
+
+
+def created(script: str, output: str) -> list[Entry]:
+    """What an unfamiliar program says that it created, by the id that it printed."""
+    if not output or len(output) > _LONGEST_RECEIPT:
+        return []
+    commands = [c for c in read_commands(script) or () if c.program and c.program not in _QUIET]
+    piped = [after for before, after in pairwise(commands) if before.separator == "|"]
+    sources = [command for command in commands if command not in piped]
+    if not sources or any(is_familiar(c.program) or c.program in _SEARCHERS for c in sources):
+        return []
+    names = [_invocation(command) for command in sources]
+    asked = [c for c, name in zip(sources, names, strict=True) if re.search(_CREATING, name)]
+    lines = [line.strip() for line in output.splitlines()]
+    receipts = [line for line in lines if re.match(_CREATED, line)]
+    if asked:  # then an id by itself is receipt enough
+        receipts += [line for line in lines if " " not in line and line[:1] not in '{"']
+    elif len(receipts) != 1 or not {"list", "show", "view", "get", "log", "status"}.isdisjoint(
+        " ".join(names).split()
+    ):
+        return []
+    ids = [found[0] for line in receipts if (found := re.search(_ID, line))]
+    if asked and not ids:
+        ids = [line for line in receipts if line.isdecimal()] or [_field(output, _ID_FIELDS)]
+    makers = asked or sources[-1:]
+    return [
+        [_invocation(command), reference, _message(command.words)]
+        for number, reference in enumerate(dict.fromkeys(filter(None, ids)))
+        for command in [makers[min(number, len(makers) - 1)]]
+    ][:_MOST]
+
+
+def _invocation(command: Command) -> str:
+    """A program and its subcommands, or the script that it runs."""
+    plain = takewhile(lambda word: word[:1] != "-" and " " not in word, command.arguments[:2])
+    return " ".join([command.program, *(word.rpartition("/")[2] for word in plain)])
 
 
 def _shell_side_effects(script: str, output: str) -> tuple[list[Entry], list[Entry]]:
@@ -59,27 +108,41 @@ def _shell_side_effects(script: str, output: str) -> tuple[list[Entry], list[Ent
     # Git's remote prints addresses too, but never alone on a line.
     addresses = [line for line in lines if line.startswith("http") and " " not in line][:_MOST]
     posting = [command for name, command in named if name.endswith(_POSTING)]
-    proven: list[Entry] = []
-    assumed: list[Entry] = []
+    committing = [(name, command) for name, command in named if name in _COMMITTING]
+    proven = _commits(lines) if committing else []
+    assumed = [] if _git_refused(output) else _quiet_commits(committing, proven, lines)
     for name, command in named:
         words = command.words
-        if name in ("git commit", "git cherry-pick", "git revert", "git push"):
-            shown = _pushes(lines) if name == "git push" else _commits(lines)
+        if name in _COMMITTING:
+            continue
+        if name == "git push":
+            shown = _pushes(lines)
             proven += [entry for entry in shown if entry not in proven]
             if not shown and not _git_refused(output):
-                subject = _message(words) or _subject(command)
-                assumed.append([name, _logged(lines, subject), subject])
-        elif name.endswith(" api"):
-            assumed.append(_api_side_effect(name, words))
+                assumed.append([name, "", _subject(command)])
         elif addresses and name.endswith(_POSTING):
             count = len(addresses) if command is posting[-1] else 1  # it may have run in a loop
             proven += [[name, addresses.pop(0), _message(words)] for _ in range(count)]
+        elif len(named) == 1 and command.separator in ("|", "||") and re.search(_COMPLAINT, output):
+            continue  # its exit status is hidden
+        elif name.endswith(" api"):
+            assumed.append(_api_side_effect(name, words))
         else:
             rest = words[len(name.split()) :] if words[0] in ("gh", "glab", "git") else words[1:]
             targets = [word for word in rest if word.startswith("http")] or rest[:3]
             targets = [word for word in targets if "<<" not in word]  # a body is no address
             assumed.append([name, " ".join(targets)[:80], _message(words)])
     return proven, assumed
+
+
+def _quiet_commits(
+    commands: list[tuple[str, Command]], shown: list[Entry], lines: list[str]
+) -> list[Entry]:
+    """The commits whose own line is missing: git was quiet, or the output was filtered or cut."""
+    subjects = [(name, _message(command.words) or _subject(command)) for name, command in commands]
+    known = {subject[:_LONGEST_ABOUT] for *_, subject in shown}
+    quiet = [[name, _logged(lines, said), said] for name, said in subjects if said not in known]
+    return quiet[: max(0, len(commands) - len(shown))]
 
 
 def _logged(lines: list[str], subject: str) -> str:

@@ -1,5 +1,6 @@
 """Judge a test or build command by its exit status, or by its output where that is hidden."""
 
+import re
 from itertools import pairwise
 
 from holdover.journal import events as kinds
@@ -8,14 +9,26 @@ from holdover.journal.events import Event
 
 PASSED, FAILED, UNKNOWN = "passed", "failed", "unknown"
 
-# The mark of an error outranks a log line that only speaks of one.
+# By rank: a failing test's name, a compiler's complaint, the mark of an error, a mention of one.
 _TELLING = (
-    ("FAIL", "panic:", "panicked at", "not ok", "● ", "✖"),
-    ("Error:", "error:", "error[", "error TS", "Exception", '"error":'),
-    ("rror", "fail", "not found", "denied"),
+    r"--- FAIL: |FAILED \S+::|\(fail\) |^(?:FAIL|ERROR): \w+ \(|\.\.\. FAILED$"
+    r"|^not ok |^rspec \S+:\d"
+    r"|^(?:\S+ )?[●✕×] (?!Console)|FAIL .* > |<<< (?:FAILURE|ERROR)|> .* FAILED$|^Failed \S+ \[",
+    r"FAIL|panic:|panicked at|✖ (?!\d+ problem)",
+    r"\S\.\w+:\d+:\d+: (?!(?i:warn|note))|error TS|error\[",
+    r'Error:|error:|Exception|"error":',
+    r"rror|fail|not found|denied",
+)
+# A runner's word that something failed, a banner, or a quoted line of source.
+_BOILERPLATE = (
+    r"(?i)^[-=_*!:✖ ]*(?:fail(?:ed|ures?)?|errors?|exception)?[-=_*!: ]*$|^FAIL\t|^\d+ \|"
+    r"|exited with (?:code|status)|failed with exit code|task failed|command (?:finished|failed)"
+    r"|^make.*\*\*\*|^npm err|ELIFECYCLE|^error: (?:test failed|could not compile)|^test result:"
 )
 
 _LINES_JUDGED = 400
+_LINES_SEARCHED = 2_000
+_LONGEST_LINE = 400  # characters
 _LONGEST_SUMMARY = 160  # characters
 _SEPARATORS = str.maketrans(",|()=.;!", " " * 8)
 _BAD_COUNTS = {"failed", "failing", "fail", "failure", "failures", "error", "errors", "issues"}
@@ -34,6 +47,7 @@ _GOOD_STARTS = (
 # A passing test may log these too, so they count only where no summary says otherwise.
 _SUSPECT_STARTS = ("Traceback", "error:", "error[", "ERROR ", "Error:")
 _NEVER_RAN = ("command not found", "Command timed out", "No module named pytest")
+_CANCELLED = "tool call errored"  # with a call beside it, before it ran
 
 
 def is_check(call: Event) -> bool:
@@ -51,17 +65,28 @@ def verdict(call: Event) -> str:
     return str(call.data.get("verdict", UNKNOWN))
 
 
+def was_run(call: Event) -> bool:
+    """Whether a call was neither refused nor cancelled."""
+    return call.status != kinds.REFUSED and _CANCELLED not in call.output[:80]
+
+
 def diagnostic_line(call: Event) -> str:
     """The line of a call's output that best says what went wrong."""
-    lines = [line.strip() for line in call.output.splitlines()]
+    return telling_line(call.output)
+
+
+def telling_line(output: str) -> str:
+    """The same, of any output. The runner's boilerplate is the last resort."""
+    lines = [line.strip()[:_LONGEST_LINE] for line in output.splitlines()[-_LINES_SEARCHED:]]
     lines = [line for line in lines if line and not line.startswith(("Exit code", "[…]"))]
-    for cues in _TELLING:
-        for line in lines:
-            if any(cue in line for cue in cues) and "PASS" not in line and not _is_banner(line):
-                return line
-        if cues is _TELLING[1] and (located := next(filter(is_diagnostic, lines), "")):
-            return located
-    return lines[-1] if lines else ""
+    own = [line for line in lines if "PASS" not in line and not re.search(_BOILERPLATE, line)]
+    for pattern in _TELLING:
+        if found := next(filter(re.compile(pattern).search, own), ""):
+            return found
+    failing = (
+        line for line in reversed(lines) if "fail" in line.lower() and " " in line.expandtabs()
+    )
+    return next(failing, lines[-1] if lines else "")
 
 
 def is_diagnostic(line: str) -> bool:
@@ -81,7 +106,8 @@ def judge(call: Event, output: str) -> str:
     and then the output has to tell.
     """
     commands, checks = simple_commands(call.text), checks_in(call.text)
-    if call.status == kinds.REFUSED or call.data.get("background") or not checks:
+    is_unfinished = call.data.get("background") or call.data.get("stopped")
+    if call.status == kinds.REFUSED or is_unfinished or _CANCELLED in output[:80] or not checks:
         return UNKNOWN
     # A loop's status is that of its last round, and a branch may not have been taken.
     ends_block = call.text.replace(";", " ").split()[-1] in ("done", "fi", "esac")
@@ -98,12 +124,6 @@ def judge(call: Event, output: str) -> str:
     # Compilers and linters say nothing when all is well.
     is_silent = not output.strip() and "2>&1 |" in call.text and commands[-1][0] in ("head", "tail")
     return PASSED if is_silent and not call.data["tests"] else shown
-
-
-def _is_banner(line: str) -> bool:
-    """A line such as `FAIL` or `=== FAILURES ===` announces a failure and does not name it."""
-    word = line.strip("=-_*!: ").lower()
-    return word in ("fail", "failed", "failure", "failures", "error", "errors", "exception", "✖")
 
 
 def _hides_lines(commands: list[list[str]], output: str) -> bool:

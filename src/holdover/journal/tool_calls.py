@@ -3,6 +3,7 @@
 from holdover.journal import events as kinds
 from holdover.journal.commands import (
     checks_in,
+    detached_in,
     has_side_effect,
     runs_tests,
     side_effects_in,
@@ -15,9 +16,9 @@ from holdover.journal.excerpts import (
     within_reach,
     without_colours,
 )
-from holdover.journal.redaction import redact_all
-from holdover.journal.side_effects import achieved
-from holdover.journal.test_results import judge
+from holdover.journal.redaction import redact_all, redact_bounded
+from holdover.journal.side_effects import achieved, created
+from holdover.journal.test_results import FAILED, judge, telling_line
 from holdover.text.shell import read_commands
 
 _LONGEST_INPUT = 4_000
@@ -37,6 +38,8 @@ def prepare_call(call: Event) -> None:
             call.data |= {"checks": len(checks), "tests": any(map(runs_tests, checks))}
         if side_effects_in(call.text):
             call.action = kinds.OUTWARD
+        if detached_in(call.text):
+            call.data["detached"] = True
     elif call.action == kinds.MCP and has_side_effect(call.data):
         call.action = kinds.OUTWARD
     change = "\n".join(edit["new"] for edit in call.data.pop("edits", ()))
@@ -52,7 +55,10 @@ def prepare_call(call: Event) -> None:
 
 
 def complete_call(call: Event, result: Event) -> None:
-    """Give a call its status, what its whole output proves, and an excerpt of that output."""
+    """Give a call its status, what its whole output proves, and an excerpt of that output.
+
+    A background call is completed again when it ends, and all of this is then replaced.
+    """
     call.status = result.status or kinds.OK
     call.data |= redact_all(result.data)
     result.text = within_reach(result.text)
@@ -60,12 +66,29 @@ def complete_call(call: Event, result: Event) -> None:
         call.data["verdict"] = judge(call, without_colours(result.text))
     if call.action == kinds.OUTWARD:
         call.data["deeds"] = redact_all(achieved(call, without_colours(result.text)))
+    elif _may_create(call) and (made := created(call.text, without_colours(result.text))):
+        call.data["deeds"] = redact_all(made)
     if call.action == kinds.DELEGATE:
         call.output = excerpt(result.text, _LONGEST_PROSE)
     elif call.data.get("secret") and (call.action != kinds.OUTWARD or "server" in call.data):
         call.output = WITHHELD
     elif call.status == kinds.FAILED or call.action not in _WITHOUT_OUTPUT:
         call.output = excerpt(result.text)  # a file's content is in the file
+        if call.data.get("verdict") == FAILED:
+            call.output = _with_failure(call.output, result.text)
+
+
+def _may_create(call: Event) -> bool:
+    has_ended = call.status == kinds.OK and not call.data.get("background")
+    return call.action == kinds.SHELL and has_ended and not call.data.get("secret")
+
+
+def _with_failure(kept: str, output: str) -> str:
+    """An excerpt that names the failing test, also where that is in the middle of a long run."""
+    if len(output) <= len(kept):
+        return kept
+    line = telling_line(redact_bounded(without_colours(output)))
+    return kept if line in kept else excerpt(f"{line}\n{output}")
 
 
 def _without_written_text(script: str) -> str:
