@@ -148,9 +148,12 @@ def test_open_todos_and_the_accepted_plan_are_restored(sandbox):
         session.call("TaskCreate", {"subject": subject}, details=details)
     session.call("TaskUpdate", {"taskId": "7", "status": "completed"})
     session.call("TaskUpdate", {"taskId": "8", "status": "in_progress"})
-    lines = section(session.compact().context, "todos").splitlines()[1:]
-    assert lines[:2] == ["- #8 (in progress) Measure it", "- #9 Announce it"]
-    assert lines[2].endswith("Use a ring buffer.")
+    restored = session.compact().context
+    assert section(restored, "todos").splitlines()[1:] == [
+        "- #8 (in progress) Measure it",
+        "- #9 Announce it",
+    ]
+    assert section(restored, "current request").strip().endswith("accepted:\n> Use a ring buffer.")
 
 
 def test_a_failure_is_listed_until_the_same_thing_works(sandbox):

@@ -1,5 +1,8 @@
 """Deriving a session's handoff from its working state, within a token budget."""
 
+import os
+from itertools import chain
+
 from holdover.handoffs.model import Fields, load_record
 from holdover.handoffs.progress import Progress
 from holdover.journal import events as kinds
@@ -9,11 +12,13 @@ from holdover.packing.items import clip
 from holdover.packing.tokens import count_tokens
 from holdover.session.closing_words import closing_question
 from holdover.session.decisions import decisions_in
+from holdover.session.request import order
 from holdover.session.state import WorkingState
-from holdover.session.topics import headline, is_substantial, keywords
+from holdover.session.topics import headline, is_substantial, keywords, subject_terms, title_in
 from holdover.store.ids import handoff_id
 from holdover.text.dates import iso_time
 from holdover.text.markdown import gist
+from holdover.text.pasted import typed_parts
 
 _CARRIED = "Open before resuming: "
 _ANSWERS_SEARCHED = 60
@@ -35,15 +40,17 @@ def derive(state: WorkingState, at: float, branch: str, commit: str) -> Fields:
     """The fields of a handoff, of about 400 tokens."""
     thread, progress = state.thread, Progress(state)
     goal = task_of(state)
+    if goal and state.plan and order(state.plan) < order(goal):
+        goal = None  # the session began with the plan
     asked = [message.text for message in state.prompts]
     answers = thread.latest(kinds.ANSWER, _ANSWERS_SEARCHED)
     fields: Fields = {
         "id": handoff_id(thread.session),
         "session_id": thread.session,
         "timestamp": iso_time(at),
-        "topic": headline(state.plan.text if state.plan else _without_rules(state, goal)),
+        "topic": _title(state, goal),
         "tags": keywords([*asked, *state.edited_files], 3),
-        "task_summary": standing_words(state, goal) or "(not recorded)",
+        "task_summary": _summary(state, goal) or "(not recorded)",
         "last_request": _last_request(state, goal),
         "last_answer": gist(answers[-1].text) if answers else "",
         "current_state": progress.current_state(),
@@ -97,6 +104,37 @@ def standing_words(state: WorkingState, message: Event | None) -> str:
     return text.strip()
 
 
+def _summary(state: WorkingState, goal: Event | None) -> str:
+    """What the work is for, with its author named where that is not the user."""
+    if state.active_goal:
+        return f"The session's goal: {state.active_goal.text}"
+    if goal or not (state.plan or state.unattended_task):
+        return standing_words(state, goal)
+    if state.plan:
+        return f"The agent's plan, which the user accepted: {headline(state.plan.text, 200)}"
+    return f"From a schedule or a program: {state.thread.first(kinds.TASK)[0].text}"
+
+
+def _title(state: WorkingState, goal: Event | None) -> str:
+    """What the work was. Where the request does not say, as "work on it" does not, its results."""
+    if chosen := state.active_goal or state.plan:
+        return headline(chosen.text)
+    opening = _typed(state, goal or state.unattended_task)
+    own = [effect for effect in state.side_effects if not effect.call.copy]
+    results = [e.about for e in own if e.name.endswith(("pr create", "mr create"))]
+    results += [e.about for e in own if e.name == "git commit" and e.about[:1] != "-"]
+    asked = (_typed(state, m) for m in state.prompts if not m.data.get("via"))
+    texts = chain([opening], results, (todo.text for todo in state.todos), asked)
+    names = ", ".join(map(os.path.basename, state.edited_files[:3]))
+    fallback = f"Changes to {names}" if names and not subject_terms(opening) else opening
+    return next(filter(None, map(title_in, texts)), "") or headline(fallback)
+
+
+def _typed(state: WorkingState, message: Event | None) -> str:
+    text = _without_rules(state, message)
+    return "\n".join(typed_parts(text)).strip() or text
+
+
 def _fit(fields: Fields) -> Fields:
     """The fields at the largest scale that fits, without those that are empty."""
     for scale in _SCALES:
@@ -119,7 +157,7 @@ def _without_rules(state: WorkingState, message: Event | None) -> str:
 
 def _last_request(state: WorkingState, goal: Event | None) -> str:
     """The last message that explains itself, and any short one such as "yes, commit" after it."""
-    task = latest_task(state) or goal
+    task = latest_task(state) or goal or next(iter(state.prompts[-1:]), None)
     if not task:
         return ""
     rules = {instruction.text for instruction in state.instructions}

@@ -16,6 +16,8 @@ _YAML_HANDOFFS = (
     ("goal", "session"),
     ("session", "outcome"),
     ("done_this_session",),
+    ("next_steps", "completed"),
+    ("next_steps", "session"),
 )
 _HEADERS = (("task_summary",), ("session_name",), ("git_commit", "topic"), ("ts", "agent"))
 _TITLE = r"(?im)^# .{0,20}\bhand-?off\b|^schema: *\S*handoff"

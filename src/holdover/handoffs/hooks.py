@@ -5,7 +5,13 @@ import time
 from holdover.handoffs.checkout import changes_since, note_stop
 from holdover.handoffs.file_index import refresh_files
 from holdover.handoffs.model import load_record
-from holdover.handoffs.previous_work import cleared_before, left_by, left_on_branch, taken_up
+from holdover.handoffs.previous_work import (
+    cleared_before,
+    left_by,
+    left_on_branch,
+    singled_out,
+    taken_up,
+)
 from holdover.handoffs.refresh import handoff_of, refresh_handoffs
 from holdover.handoffs.render import background_item, change_items, earlier_item
 from holdover.handoffs.render_files import ledger_items, load_artifacts, memory_items
@@ -16,6 +22,7 @@ from holdover.journal import marks
 from holdover.journal.threads import recent_sessions
 from holdover.packing.items import STATE, Item, Section
 from holdover.session.digests import digest_items
+from holdover.session.resume_intent import asks_to_go_on
 from holdover.session.state import WorkingState
 from holdover.session.todos import current_todos
 from holdover.session.topics import subject_terms
@@ -27,6 +34,7 @@ _REMINDER = (
     "All your todos are done. If the next session should know of a decision or a next step that "
     "the record of this one does not show, call `save_handoff`."
 )
+_FRESH = "fresh"  # in the mark AWAITED: no cleared session says which work is meant
 _GREETING = 24  # characters
 _MOST_SESSIONS = 8
 _DERIVING_SHARE = 0.4
@@ -47,7 +55,9 @@ def offer_previous_work(ctx: HookContext) -> Results:
         offered = [] if reason == "clear" else left_on_branch(ctx.workspace, "")
     if offered:
         marks.write_mark(thread, marks.OFFERED, " ".join(record.id for record in offered))
-        marks.write_mark(thread, marks.AWAITED, "yes")
+    is_fresh = not cleared and reason != "clear"
+    if offered or (is_fresh and left_on_branch(ctx.workspace, "", any_branch=True)):
+        marks.write_mark(thread, marks.AWAITED, _FRESH if is_fresh else "yes")
     if len(offered) == 1 and (cleared or not offered[0].is_finished):
         yield background_item(offered[0])
 
@@ -113,9 +123,12 @@ def index_changed_files(ctx: HookContext) -> None:
 def _answer_first_prompt(ctx: HookContext, ids: list[str]) -> Results:
     workspace, thread, prompt = ctx.workspace, ctx.thread, ctx.event.prompt
     offered = [record for one in ids if (record := load_record(workspace.db, one))]
+    is_fresh = marks.read_mark(thread, marks.AWAITED) == _FRESH
+    if is_fresh and asks_to_go_on(prompt) and not singled_out(prompt, offered):
+        offered = left_on_branch(workspace, thread.session, any_branch=True)
     record = None if thread.latest(kinds.CALL) else taken_up(prompt, offered)
     if record:
-        yield Withdrawal(f"{record.id} offer")
+        yield from (Withdrawal(f"{one} offer") for one in ids)
         yield from resume(workspace, record, thread)
     elif len(prompt) > _GREETING or subject_terms(prompt) or thread.latest(kinds.CALL):
         marks.write_mark(thread, marks.AWAITED, "")

@@ -102,10 +102,12 @@ def latest_records(db: sqlite3.Connection, limit: int = -1) -> list[StoredHandof
     return _select(db, "1", (), limit)
 
 
-def records_at(db: sqlite3.Connection, root: str, branch: str, since: float) -> list[StoredHandoff]:
-    """The last few handoffs of a branch that were made in this checkout or shared."""
-    condition = "at > ? AND branch = ? AND (root = ? OR shared)"
-    return _select(db, condition, (since, branch, root), 8)
+def records_at(
+    db: sqlite3.Connection, root: str, branch: str, since: float, *, any_branch: bool = False
+) -> list[StoredHandoff]:
+    """The last few handoffs of a branch, made in this checkout or shared; or all made here."""
+    condition = "at > ?1 AND (branch = ?2 AND shared OR root = ?3 AND (branch = ?2 OR ?4))"
+    return _select(db, condition, (since, branch, root, any_branch), 16)
 
 
 def store(db: sqlite3.Connection, handoff_id: str, **columns: Any) -> StoredHandoff | None:

@@ -50,16 +50,19 @@ def left_by(cleared: Thread) -> list[StoredHandoff]:
 
 
 def left_on_branch(
-    workspace: Workspace, session: str, *, asked_in: str | None = None
+    workspace: Workspace, session: str, *, asked_in: str | None = None, any_branch: bool = False
 ) -> list[StoredHandoff]:
     """The latest work on this branch that nobody is at: one handoff, or several if it is unclear.
 
     Unfinished work comes first. When the user asked, in some host, a session counts too that may or
-    may not be open, or that was left open in another host.
+    may not be open, or that was left open in another host. So does any branch's unfinished work.
     """
     since = time.time() - OFFERED_FOR
     left: list[tuple[StoredHandoff, Thread | None]] = []
-    for record in records_at(workspace.db, workspace.root, workspace.checkout.branch, since):
+    branch, any_branch = workspace.checkout.branch, any_branch or asked_in is not None
+    for record in records_at(workspace.db, workspace.root, branch, since, any_branch=any_branch):
+        if record.is_finished and record.branch != branch:
+            continue
         thread = find_thread(workspace.db, record.session) if record.session else None
         running = is_running(thread) if thread else False
         was_left = running is None or bool(thread and asked_in and thread.host != asked_in)
@@ -75,11 +78,20 @@ def left_on_branch(
 
 def taken_up(prompt: str, offered: list[StoredHandoff]) -> StoredHandoff | None:
     """The handoff that the prompt names, is plainly about, or can only mean."""
+    if record := singled_out(prompt, offered):
+        return record
+    if len(offered) != 1 or not asks_to_go_on(prompt):
+        return None
+    # "Carry on. Add a login page" after finished work is a new task.
+    is_new = offered[0].is_finished and len(subject_terms(prompt[:_SCANNED])) > 1
+    return None if is_new else offered[0]
+
+
+def singled_out(prompt: str, offered: list[StoredHandoff]) -> StoredHandoff | None:
+    """The one handoff that the prompt names, or is plainly about."""
     named = [record for record in offered if short(record.id) in prompt]
     about = named or [record for record in offered if _is_about(prompt[:_SCANNED], record)]
-    if len(about) == 1:
-        return about[0]
-    return offered[0] if len(offered) == 1 and asks_to_go_on(prompt) else None
+    return about[0] if len(about) == 1 else None
 
 
 def _was_taken_up(workspace: Workspace, record: StoredHandoff) -> bool:
@@ -103,6 +115,8 @@ def _is_about(prompt: str, record: StoredHandoff) -> bool:
     share = len(shared) / len(subject)
     if any(cue in prompt[:80].lower() for cue in _BACK_TO):
         return share >= _PLAINLY / 2 and (len(shared) > 1 or share >= 0.5)
+    if record.is_finished:  # a new task in the same area
+        return False
     if shared & identifiers(prompt):
         return share >= _PLAINLY * 2 / 3
     return len(shared) >= 2 and share >= _PLAINLY

@@ -10,7 +10,7 @@ from holdover.formats.front_matter import parse_front_matter
 from holdover.formats.time_limit import UNLIMITED, TimeLimit
 from holdover.formats.validation import validate
 from holdover.formats.yaml import parse_yaml
-from holdover.handoffs.outline import Outline
+from holdover.handoffs.outline import Outline, part_named
 from holdover.handoffs.schema import Handoff, is_time
 from holdover.packing.items import clip
 from holdover.store.ids import stable_id
@@ -23,7 +23,7 @@ _TEXTS = {
     "session_id": "session_id session.id session session_name agent",
     "timestamp": "timestamp date ts session.ended_at session.started_at created updated",
     "topic": "topic title",
-    "task_summary": "goal task.description task summary",
+    "task_summary": "goal task.description task summary task_summary",
     "branch": "branch git_branch git.branch context.git_branch",
     "commit": "commit git_commit git.commit context.git_commit",
 }
@@ -57,6 +57,7 @@ _OUTCOMES = {
     "PARTIAL": "PARTIAL_MINUS",
 }
 _LONGEST_SUMMARY = 500
+_DEEPEST_KEY = 3
 
 
 class Reading(NamedTuple):
@@ -77,7 +78,7 @@ def read_handoff(path: str, text: str, allowance: TimeLimit = UNLIMITED) -> Read
         raise FormatError(path, 1, "it holds no handoff", "start with a `task_summary:` line")
     for fault in document.faults:  # the rest of a damaged handoff is still worth having
         fault.severity = WARNING
-    is_ours = not {"task_summary", "current_state"}.isdisjoint(map(str.lower, document.data))
+    is_ours = _is_ours({key.lower(): value for key, value in document.data.items()})
     fields = _own_fields(document, body) if is_ours else _foreign_fields(document.data, body)
     name = os.path.splitext(os.path.basename(path))[0]
     if not is_ours:
@@ -101,20 +102,59 @@ def as_lines(value: Any) -> list[str]:
     return list(filter(None, map(_line, value if isinstance(value, list) else [value])))
 
 
+def _is_ours(keys: dict[str, Any]) -> bool:
+    """A slip in our format is reported. Our keys among many others, or in other shapes, are not."""
+    marks = [keys[key] for key in ("task_summary", "current_state") if key in keys]
+    unknown = keys.keys() - Handoff.model_fields.keys()
+    is_reworded = "task_summary" not in keys and any(_part(key) == "goal" for key in unknown)
+    is_plain = not any(isinstance(value, dict | list) for value in marks)
+    is_prose = " " in str(keys.get("current_state", "")).strip()
+    is_other = is_reworded or len(unknown) > len(keys) / 2 or (is_prose and bool(unknown))
+    return bool(marks) and is_plain and not is_other
+
+
+def _part(key: str) -> str:
+    return part_named(re.sub(r"(?<=[a-z])(?=[A-Z])|[-_]", " ", key))
+
+
+def _parts_in(source: dict[str, Any]) -> dict[str, list[str]]:
+    """What stands under the names that a ledger's headings would have, also in nested maps."""
+    parts: dict[str, list[str]] = {}
+    level = [source]
+    for _ in range(_DEEPEST_KEY):
+        entries = [(_part(key), value) for table in level for key, value in table.items()]
+        level = [value for _, value in entries if isinstance(value, dict)]
+        for part, value in entries:
+            is_parent = isinstance(value, dict) and any(map(_part, value))
+            if part and not is_parent and not parts.get(part):
+                parts[part] = as_lines(value)
+    return parts
+
+
 def _foreign_fields(source: dict[str, Any], body: str = "") -> dict[str, Any]:
     """Our fields for another tool's YAML keys and Markdown text."""
     outline = Outline(body)
-    known = outline.labels | {key.lower(): value for key, value in source.items()}
+    keys = {key.lower(): value for key, value in source.items()}
+    for wrapper in ("handoff", "metadata", "meta"):
+        if isinstance(inner := keys.get(wrapper), dict):
+            keys = {key.lower(): value for key, value in inner.items()} | keys
+    known = outline.labels | keys
     known |= {key.replace(" ", "_"): known[key] for key in known if " " in key}
     fields: dict[str, Any] = {name: _text(known, places) for name, places in _TEXTS.items()}
-    keys = {key.lower(): value for key, value in source.items()}
     fields |= {name: _list(keys, places) for name, places in _FOREIGN_LISTS.items()}
     fields["outcome"] = outcome_named(_text(known, "outcome"))
-    fields["current_state"] = _state(_text(known, "status task.status"), fields["outcome"])
+    fields["current_state"] = _state(
+        _text(known, "status task.status current_state current_state.status"), fields["outcome"]
+    )
     _add_sections(fields, outline)
     now = _text(keys, "now")
     if now and not fields["next_steps"]:
         fields["next_steps"] = [now]
+    parts = _parts_in(source)
+    for name, part in (_SECTIONS | {"files": "files"}).items():
+        fields[name] = fields[name] or parts.get(part, [])
+    fields["next_steps"] = fields["next_steps"] or parts.get("now", [])
+    fields["task_summary"] = fields["task_summary"] or " ".join(parts.get("goal", ()))
     fields["notes"] = body.strip("\n")
     carried = [value for value in fields.values() if value]
     fields["extra"] = {key: value for key, value in source.items() if not _is_in(value, carried)}

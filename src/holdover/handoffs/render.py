@@ -1,5 +1,7 @@
 """A handoff as items for the packer: three lines of background, or all that resuming needs."""
 
+import json
+
 from holdover.handoffs.model import StoredHandoff
 from holdover.packing.items import BACKGROUND, INSTRUCTION, REQUEST, STATE, Item, Section, clip
 from holdover.session.topics import headline
@@ -25,6 +27,7 @@ _PARTS = {
     "files": ("Files", 20),
     "verification": ("Verification", 20),
     "notes": ("Notes", 10),
+    "extra": ("Its other fields", 9),
 }
 
 
@@ -84,7 +87,9 @@ def _standing(record: StoredHandoff) -> str:
 
 
 def _part(label: str, value: object, size: int) -> str:
-    if isinstance(value, dict):
+    if isinstance(value, dict) and label != "Verification":
+        value = json.dumps(value, ensure_ascii=False)
+    elif isinstance(value, dict):
         proofs = [f"{proof['type']}: {proof['description']}" for proof in value.get("evidence", ())]
         value = "; ".join([value["status"], *proofs])
     if not isinstance(value, list):

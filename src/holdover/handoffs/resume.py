@@ -21,6 +21,7 @@ from holdover.store.ids import short
 from holdover.store.workspace import Workspace
 
 _ASKED = Section("What the user had asked in that session (the last is the current one)", 4.3)
+_FINISHED = Section("What the user had asked in that session (it was finished)", 4.3)
 _STANDING = Section("The user's standing instructions from that session, which still hold", 4.4)
 _RECENT_PROMPTS = 10
 
@@ -38,10 +39,16 @@ def resume(workspace: Workspace, record: StoredHandoff, thread: Thread | None) -
     if not state:
         return handoff_items(record) + told
     # What the journal has word for word replaces the handoff's shortened copies.
-    cut = ["task_summary", "last_answer"] + ["next_steps"] * bool(Progress(state).open_todos())
+    cut = ["last_answer"] + ["next_steps"] * bool(Progress(state).open_todos())
+    cut += ["task_summary"] * bool(state.prompts and not state.active_goal)
     exact = [name for name in cut if record.fields.get(name) == record.derived.get(name)]
     items = handoff_items(record, without=("instructions", "last_request", *exact))
-    return items + _users_words(state) + _agents_words(record, state, exact) + told
+    return (
+        items
+        + _users_words(state, _FINISHED if record.is_finished else _ASKED)
+        + _agents_words(record, state, exact)
+        + told
+    )
 
 
 def resume_on_request(
@@ -59,19 +66,19 @@ def resume_on_request(
 
 def _messages(state: WorkingState) -> list[Event]:
     found = [task_of(state), task_answered_in(state), latest_task(state), *state.request[-3:]]
-    by_id = {message.id: message for message in found if message}
+    by_id = {message.id: message for message in found if message and message.kind != kinds.CALL}
     return sorted(by_id.values(), key=lambda message: message.position)
 
 
-def _users_words(state: WorkingState) -> list[Item]:
+def _users_words(state: WorkingState, section: Section) -> list[Item]:
     items, rules = [], {one.text for one in state.instructions}
-    opening = _messages(state)[0].id if state.prompts else ""
+    opening = next((message.id for message in _messages(state)), "")
     for message in _messages(state):
         words = standing_words(state, message)
         texts = [f"- {clip(words, size)} [{short(message.id)}]" for size in (4000, 1000, 300)]
         if words and (words not in rules or message.id == opening):
             growth = [STATE + 19, STATE + 8]
-            items.append(Item(message.id, "messages", _ASKED, REQUEST - 6, texts, growth=growth))
+            items.append(Item(message.id, "messages", section, REQUEST - 6, texts, growth=growth))
     for number, one in enumerate(state.standing_instructions):
         line = f"- {one.text.lstrip('-* ')} [{short(one.message.id)}]"
         item_id = f"{one.message.id}#{number}"
@@ -87,7 +94,7 @@ def _agents_words(record: StoredHandoff, state: WorkingState, exact: list[str]) 
         items.append(Item(f"{record.id}#todos", "todos", HANDOFF, STATE + 29, lists, growth=growth))
     answers = state.thread.latest(kinds.ANSWER) if "last_answer" in exact else []
     entries = [("The agent's last words (a claim)", answer) for answer in answers]
-    entries += [("The plan that the user accepted", state.plan)] if state.plan else []
+    entries += [("The agent's plan, which the user accepted", state.plan)] if state.plan else []
     for label, event in entries:
         lead = f"{label} [{short(event.id)}]: "
         texts = [lead + clip(event.text, size) for size in (2500, 900, 300)]
@@ -131,4 +138,4 @@ def _meant(workspace: Workspace, thread: Thread | None) -> StoredHandoff:
         raise HoldoverError("This project has no handoff yet; there is nothing to resume")
     cause = "Several sessions left work" if found else "No closed session left work"
     listed = "; ".join(f"[{short(one.id)}] {clip(one.topic, 60)}" for one in choices)
-    raise HoldoverError(f"{cause} on this branch; give the id that the user means: {listed}")
+    raise HoldoverError(f"{cause} in this checkout; give the id that the user means: {listed}")

@@ -1,12 +1,15 @@
 """Open failures: failed tool calls that the agent would otherwise run into again."""
 
 from holdover.journal import events as kinds
+from holdover.journal.commands import simple_commands
 from holdover.journal.events import Event
-from holdover.journal.test_results import diagnostic_line
+from holdover.journal.test_results import diagnostic_line, was_run
 from holdover.journal.threads import Thread
 
 _CALLS_SEARCHED = 300
 _STILL_FRESH = 10  # calls
+_RETRIED_WITHIN = 10  # calls
+_INCIDENTAL = ("cd", "echo", "export", "head", "tail", "grep")
 
 
 class Failure:
@@ -33,9 +36,32 @@ def open_failures(thread: Thread) -> list[Failure]:
         elif status == kinds.FAILED and action != kinds.CHECK and attempt not in worked:
             row = thread.db.execute("SELECT * FROM events WHERE seq = ?", (seq,)).fetchone()
             call = Event.from_row(row)
+            if not was_run(call) or _was_retried(thread, call):
+                continue
             # A search that finds nothing fails without a word.
             silent = "" if "grep" in call.text or "rg " in call.text else "no output"
             if message := diagnostic_line(call) or silent:
                 failures.setdefault(message, Failure(call, message, 0)).count += 1
                 fresh |= {message} if age < _STILL_FRESH else set()
     return [f for f in reversed(failures.values()) if f.count > 1 or f.message in fresh]
+
+
+def _was_retried(thread: Thread, failed: Event) -> bool:
+    """Whether the same programs worked soon after, in another folder or with other options."""
+    if failed.action not in (kinds.SHELL, kinds.OUTWARD) or not (tried := _programs(failed.text)):
+        return False
+    rows = thread.db.execute(
+        "SELECT text, status, action FROM events WHERE thread = ? AND kind = 'call'"
+        " AND position > ? AND state = 'live' ORDER BY position LIMIT ?",
+        (thread.id, failed.position, _RETRIED_WITHIN),
+    )
+    return any(
+        status == kinds.OK and action == failed.action and tried <= _programs(text)
+        for text, status, action in rows.fetchall()
+    )
+
+
+def _programs(script: str) -> set[tuple[str, ...]]:
+    """Each with its subcommand or script."""
+    commands = [words for words in simple_commands(script) if words[0] not in _INCIDENTAL]
+    return {(words[0], *[w for w in words[1:2] if w[:1] != "-"]) for words in commands}

@@ -2,13 +2,14 @@
 
 from holdover.hook_context import Footer, HookContext, Notice, Results
 from holdover.journal import marks
-from holdover.journal.events import PROMPT
+from holdover.journal.events import CALL, PROMPT
 from holdover.journal.threads import Thread, find_thread
 from holdover.packing.items import REQUEST, STATE, Item, Section, clip
 from holdover.session.claim_grading import grade, keep_grades
 from holdover.session.claims import SYMBOLS
 from holdover.session.context_warning import context_warning, ledger_reminder
 from holdover.session.render import state_items
+from holdover.session.render_work import checkout_item
 from holdover.session.state import WorkingState
 from holdover.store import settings
 from holdover.store.ids import short
@@ -18,6 +19,7 @@ _REQUEST = (
     "? INFERRED (from a search) or ✗ UNCERTAIN."
 )
 _MOST_CORRECTIONS = 5
+_RESTORE_GIT_STATUS = ("claude-code",)  # hosts that give it again after a compaction
 
 
 def restore_working_state(ctx: HookContext) -> Results:
@@ -25,6 +27,8 @@ def restore_working_state(ctx: HookContext) -> Results:
     if settings.INJECT_RESTORE.of(ctx.workspace.config):
         state = WorkingState(ctx.thread)
         yield from state_items(state, host_keeps_prompts=ctx.host.keeps_prompts)
+        if ctx.host.name not in _RESTORE_GIT_STATUS and ctx.thread.latest(CALL):
+            yield from _checkout(ctx)
         reference = ctx.thread.agent or ctx.thread.session
         more = f", with {state.unlisted_prompts} older messages" if state.unlisted_prompts else ""
         yield Footer(f" `show {reference[:13]}` prints all of this at length{more}.")
@@ -101,6 +105,15 @@ def warn_and_ask_for_ledger(ctx: HookContext) -> Results:
         yield Notice(notice)
     if level >= settings.WARNING_TIERS["warning"].of(ctx.workspace.config):
         yield from ledger_reminder(ctx)
+
+
+def _checkout(ctx: HookContext) -> Results:
+    checkout = ctx.workspace.checkout
+    is_here = ctx.thread.root == checkout.root
+    branch = checkout.branch if is_here else ctx.thread.branch
+    worktree = checkout.root if is_here and checkout.git_dir != checkout.common_dir else ""
+    if branch or worktree:
+        yield checkout_item(branch, worktree)
 
 
 def _report_of(subagent: Thread) -> str:

@@ -3,6 +3,7 @@
 from holdover.journal import events as kinds
 from holdover.journal.events import Event
 from holdover.packing.items import INSTRUCTION, REQUEST, STATE, Item, Section, clip
+from holdover.session.request import interrupts, order
 from holdover.session.state import WorkingState
 from holdover.store.ids import short
 from holdover.text.dates import recent_time
@@ -11,6 +12,10 @@ from holdover.text.sentences import LONGEST_TYPED
 _CURRENT = Section("The user's current request", 1)
 _ANSWERED = Section("The user's latest request (you had replied to it)", 1)
 _TASK = Section("Your task, from the agent that started you", 1)
+_PLAN = Section("Your current task", 1)
+_PLAN_ANSWERED = Section("Your latest task (you had reported on it)", 1)
+_ACTIVE_GOAL = Section("The active goal, which the host keeps you working on", 0.9)
+_UNATTENDED = Section("The latest prompt, from a schedule or a program (not the user's words)", 1.1)
 _STANDING = Section("The user's standing instructions (a later message overrides)", 3)
 _GOAL = Section("How the session began (history: it may be done or dropped)", 3.5)
 _HISTORY = Section("The user's other messages, oldest first (history: do not redo them)", 8)
@@ -22,12 +27,15 @@ _PROSE = 0.85  # the share of letters
 _TERSE = 16  # "yes", "2": nothing without its question
 _MOST_QUESTIONS = 8
 _LAST_FEW = 4
+_BARE = 30
+_LENGTHS = (9000, 4000, 1500, 600, 300, 80)
 _ORIGINS = {"queued": "while you worked", "refusal": "refusing a tool call"}
 
 
 def user_items(state: WorkingState, *, host_keeps_prompts: bool = False) -> list[Item]:
     """The items made of the user's words."""
-    items = _request(state, host_keeps_prompts)
+    request = _shown_request(state)
+    items = _request(state, request)
     standing = state.standing_instructions
     items += [
         Item(
@@ -38,9 +46,10 @@ def user_items(state: WorkingState, *, host_keeps_prompts: bool = False) -> list
         for number, one in enumerate(standing)
     ]  # fmt: skip
     said = {one.message.id for one in standing if one.text == one.message.text}
+    said |= {message.id for message in request}
     if host_keeps_prompts:  # it still loses what was said outside prompts
         return items + _history(state, [m for m in state.prompts if m.data.get("via")], said)
-    if (goal := state.goal) and goal.id not in {message.id for message in state.request}:
+    if (goal := state.goal) and goal.id not in {message.id for message in request}:
         said.add(goal.id)
         texts = [_quote(goal, length, _withdrawal(state, goal)) for length in (2000, 800, 300)]
         item = Item(goal.id, "messages", _GOAL, INSTRUCTION + 7, texts, growth=[STATE + 9])
@@ -49,26 +58,53 @@ def user_items(state: WorkingState, *, host_keeps_prompts: bool = False) -> list
     return items + _history(state, list(messages.values()), said)
 
 
-def _request(state: WorkingState, host_keeps_prompts: bool) -> list[Item]:
-    section = _TASK if state.thread.agent else _ANSWERED if state.is_answered else _CURRENT
-    items = []
-    for message in state.request:
-        referent = state.referent(message)
-        is_kept = host_keeps_prompts and not message.data.get("via")
-        lengths = (300, 80) if is_kept else (9000, 4000, 1500, 600, 300, 80)
-        texts = [_quote(message, length) for length in lengths]
-        growth: list[float] = [REQUEST, REQUEST, REQUEST, STATE + 15, STATE + 9]
-        if _is_mostly_pasted(message.text):  # a log must not crowd out the rest of the state
-            growth[2:] = [STATE + 9.5, STATE + 4, STATE + 3]
-        item = Item(message.id, "messages", section, REQUEST, texts, growth=growth)
-        items.append(item.of(message.text, lengths[0]))
-        if referent:
-            lead = f"It replies to your words [{short(referent.id)}]:\n"
-            texts = [lead + _quoted(_ending(referent.text, length)) for length in (2000, 900, 300)]
-            growth = [STATE + 21, STATE + 5]
-            item = Item(referent.id, "answers", section, REQUEST - 9, texts, growth=growth)
-            items.append(item.of(referent.text, 2000))
+def _shown_request(state: WorkingState) -> list[Event]:
+    """None, if it was answered before a goal was set."""
+    goal = state.active_goal
+    is_over = goal and state.has_reply and all(order(e) < order(goal) for e in state.request)
+    return [] if is_over else state.request
+
+
+def _request(state: WorkingState, request: list[Event]) -> list[Item]:
+    others = ((state.active_goal, _ACTIVE_GOAL), (state.unattended_task, _UNATTENDED))
+    items = [_whole(event, section, "") for event, section in others if event]
+    if state.thread.agent:
+        section = _TASK
+    elif request and request[0].kind == kinds.CALL:
+        section = _PLAN_ANSWERED if state.has_reply else _PLAN
+    else:
+        section = _ANSWERED if state.has_reply else _CURRENT
+    for message in request:
+        items.append(_whole(message, section, _role(state, message)))
+        if referent := state.referent(message):
+            lead = f"Your words just before it [{short(referent.id)}]:\n"
+            leans = len(message.text) <= _BARE or not {"?", "？"}.isdisjoint(referent.text[-600:])
+            lengths = (2000, 900, 300) if leans else (300,)
+            texts = [lead + _quoted(_ending(referent.text, length)) for length in lengths]
+            priority, growth = REQUEST - 9 if leans else STATE + 9, [STATE + 21, STATE + 5]
+            item = Item(referent.id, "answers", section, priority, texts, growth=growth)
+            items.append(item.of(referent.text, lengths[0]))
     return items
+
+
+def _whole(message: Event, section: Section, note: str) -> Item:
+    texts = [_quote(message, length, note) for length in _LENGTHS]
+    growth: list[float] = [REQUEST, REQUEST, REQUEST, STATE + 15, STATE + 9]
+    if _is_mostly_pasted(message.text):  # a log must not crowd out the rest of the state
+        growth[2:] = [STATE + 9.5, STATE + 4, STATE + 3]
+    kind = "plans" if message.kind == kinds.CALL else "messages"
+    item = Item(message.id, kind, section, REQUEST, texts, growth=growth)
+    return item.of(message.text, _LENGTHS[0])
+
+
+def _role(state: WorkingState, message: Event) -> str:
+    """How a part of the request stands to the rest."""
+    if message.kind == kinds.CALL:
+        return "the plan that you wrote and the user accepted"
+    is_added = message is not state.request[0] and not message.data.get("via")
+    if is_added and interrupts(state.thread, message):
+        return "interrupting you (it may add to the above or replace it)"
+    return ""
 
 
 def _is_mostly_pasted(text: str) -> bool:
@@ -80,7 +116,6 @@ def _is_mostly_pasted(text: str) -> bool:
 
 
 def _history(state: WorkingState, messages: list[Event], said: set[str]) -> list[Item]:
-    said = said | {message.id for message in state.request}
     latest = {message.text: message for message in messages}
     messages = [m for m in messages if latest[m.text] is m and m.id not in said]
     opening = {message.id for message in state.opening}

@@ -1,25 +1,46 @@
 """Rendering todos, the plan, side effects, files, test results and failures."""
 
 from holdover.journal import events as kinds
+from holdover.journal.commands import detached_in
+from holdover.journal.events import Event
 from holdover.journal.side_effects import SideEffect
-from holdover.journal.test_results import FAILED, PASSED, UNKNOWN, diagnostic_line, verdict
+from holdover.journal.test_results import (
+    FAILED,
+    PASSED,
+    UNKNOWN,
+    diagnostic_line,
+    is_check,
+    verdict,
+)
 from holdover.packing.items import STATE, Item, Section, clip
+from holdover.session.checks import rerun_command
 from holdover.session.state import WorkingState
 from holdover.store.ids import short
 
 _OPEN = Section("Your open todos and the accepted plan", 4)
 _DONE = Section("Already done (do not repeat)", 5)
+_RUNNING = Section("Started in the background, and not seen to end", 5.5)
 _FILES = Section("Files", 6)
 _CHECKS = Section("Latest test or build results, and open failures", 7)
 
 _VERDICTS = {PASSED: "passed", FAILED: "FAILED", UNKNOWN: "result not known"}
 _NO_CHECK = "- No test or build run is on record here: any “tests pass” is only a claim."
 _MOST_DESCRIBED = 10
+_MOST_RUNNING = 6
+_LONGEST_COMMAND = 160
 
 
 def work_items(state: WorkingState) -> list[Item]:
     """The items made of what the journal saw happen."""
-    return [*_todos(state), *_plan(state), *_side_effects(state), *_files(state), *_checks(state)]
+    parts = (_todos, _plan, _side_effects, _running, _files, _checks)
+    return [item for part in parts for item in part(state)]
+
+
+def checkout_item(branch: str, worktree: str) -> Item:
+    """Where the work is, for a host that does not say so after a compaction."""
+    parts = (branch and f"branch {clip(branch, 100)}", worktree and f"worktree {worktree}")
+    line = f"- Checked out: {', in the '.join(filter(None, parts))}"
+    return Item("checkout", "file lists", _FILES, STATE + 19, [line])
 
 
 def _todos(state: WorkingState) -> list[Item]:
@@ -36,9 +57,9 @@ def _todos(state: WorkingState) -> list[Item]:
 
 
 def _plan(state: WorkingState) -> list[Item]:
-    if not (plan := state.plan):
+    if not (plan := state.plan) or plan in state.request:
         return []
-    lead = f"- The plan that the user accepted [{short(plan.id)}]: "
+    lead = f"- The plan that the user accepted earlier (it may be done) [{short(plan.id)}]: "
     texts = [lead + clip(plan.text, length) for length in (3000, 1000, 300)]
     item = Item(plan.id, "plans", _OPEN, STATE + 25, texts, growth=[STATE + 9, STATE + 3])
     return [item.of(plan.text, 3000)]
@@ -46,8 +67,10 @@ def _plan(state: WorkingState) -> list[Item]:
 
 def _side_effects(state: WorkingState) -> list[Item]:
     groups: dict[str, dict[str, SideEffect]] = {}
-    for effect in state.side_effects:
-        groups.setdefault(effect.name, {})[effect.reference or effect.about] = effect
+    for number, effect in enumerate(state.side_effects):
+        # Two commits with one message are two commits.
+        key = effect.reference or (str(number) if effect.name == "git commit" else effect.about)
+        groups.setdefault(effect.name, {})[key] = effect
     items = []
     for number, (name, group) in enumerate(groups.items()):
         effects = list(group.values())
@@ -65,6 +88,23 @@ def _effect_line(name: str, effects: list[SideEffect], listed: int, described: i
         about = clip(effect.about, 60) if age < described or not effect.reference else ""
         parts.append(" ".join(filter(None, (effect.reference, about and f"({about})"))))
     return f"- {name}: {', '.join(parts)}".rstrip(": ")
+
+
+def _running(state: WorkingState) -> list[Item]:
+    items = []
+    for call in list({call.text: call for call in state.running}.values())[-_MOST_RUNNING:]:
+        what = (
+            f"`{clip('; '.join(detached_in(call.text)) or call.text, 120)}`{_folder(state, call)}"
+        )
+        what = f"Subagent: {clip(call.text, 80)}" if call.action == kinds.DELEGATE else what
+        line = f"- {what} [{short(call.id)}]"
+        items.append(Item(f"{call.id} running", "actions", _RUNNING, STATE + 21, [line]))
+    return items
+
+
+def _folder(state: WorkingState, call: Event) -> str:
+    folder = call.data.get("cwd", "")
+    return "" if folder in ("", ".", state.thread.root) else f" in {state.relative(folder)}"
 
 
 def _files(state: WorkingState) -> list[Item]:
@@ -106,13 +146,20 @@ def _checks(state: WorkingState) -> list[Item]:
         if outcome == FAILED and (line := diagnostic_line(call)):
             result += f" with “{clip(line, 160)}”"
         result += "; files were edited after it" * state.edited_after(call)
-        line = f"- `{clip(call.text, 160)}` {result} [{short(call.id)}]"
+        what = f"`{clip(call.text, _LONGEST_COMMAND)}`{_folder(state, call)}"
+        if len(call.text) > _LONGEST_COMMAND:  # its start may not show the check
+            what = (
+                f"`{clip(rerun_command(call, state.thread.root) or call.text, _LONGEST_COMMAND)}`"
+            )
+        line = f"- {what} {result} [{short(call.id)}]"
         items.append(Item(call.id, "test results", _CHECKS, STATE + 18, [line]))
-    if not state.checks and (state.edited_files or _speaks_of_tests(state)):
+    is_unchecked = not state.checks and not any(map(is_check, state.running))
+    if is_unchecked and (state.edited_files or _speaks_of_tests(state)):
         items.append(Item("no check", "test results", _CHECKS, STATE + 18, [_NO_CHECK]))
     for failure in state.failures[-4:]:
         call = failure.call
-        what = f"`{clip(call.text, 80)}`" if call.action == kinds.SHELL else call.data.get("tool")
+        is_command = call.action in (kinds.SHELL, kinds.OUTWARD) and "server" not in call.data
+        what = f"`{clip(call.text, 80)}`" if is_command else call.data.get("tool", "")
         times = f" {failure.count} times" if failure.count > 1 else ""
         line = f"- {what} failed{times}: “{clip(failure.message, 160)}” [{short(call.id)}]"
         items.append(Item(call.id, "failures", _CHECKS, STATE + 17, [line]))

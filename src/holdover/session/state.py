@@ -4,21 +4,27 @@ import os
 from functools import cached_property
 
 from holdover.journal import events as kinds
+from holdover.journal import marks
+from holdover.journal.commands import simple_commands, stops_processes
 from holdover.journal.events import Event
 from holdover.journal.side_effects import SideEffect, side_effects_of
-from holdover.journal.test_results import is_check, is_test_run
+from holdover.journal.test_results import is_check, was_run
 from holdover.journal.threads import Thread
+from holdover.session.checks import standing_checks
 from holdover.session.failures import Failure, open_failures
 from holdover.session.instructions import Instruction, all_instructions
+from holdover.session.request import active_goal, current_request, last_before, leads_on, order
 from holdover.session.todos import Todo, current_todos
 
 _MOST_PROMPTS = 120  # more than any hook can carry
 _MOST_SIDE_EFFECTS = 150
 _MOST_TOUCHES = 1_000
+_MOST_CHECKS = 20
+_CALLS_SCANNED = 2_000
+_IN_PASSING = 100  # characters; a closing answer to long work says more
 _OPENING = 5
 _GREETING = 12  # characters
 _BRIEF = 160  # characters; a longer message explains itself
-_BARE = 30
 _FORGOTTEN = 3  # requests
 
 
@@ -35,18 +41,43 @@ class WorkingState:
 
     @cached_property
     def request(self) -> list[Event]:
-        """The message that began the current work, and all that the user has added during it."""
-        start = len(self.prompts) - 1
-        while start > 0 and (self.prompts[start].data.get("via") or self._cuts_in(start)):
-            start -= 1
-        return self.prompts[start:]
+        """What began the current work, what the user has added, and a plan accepted during it."""
+        return current_request(self.thread, self.prompts, self.plan)
+
+    @cached_property
+    def active_goal(self) -> Event | None:
+        """The goal that the host keeps the agent working on."""
+        return active_goal(self.thread)
+
+    @cached_property
+    def unattended_task(self) -> Event | None:
+        """A prompt from a schedule or a program, if it came after the request."""
+        tasks = [] if self.thread.agent else self.thread.latest(kinds.TASK)
+        if not tasks or "goal" in tasks[0].data:
+            return None
+        return tasks[0] if all(order(e) < order(tasks[0]) for e in self.request) else None
 
     @cached_property
     def is_answered(self) -> bool:
-        """Whether the agent had finished replying to the request."""
+        """Whether the agent had finished its turn."""
         answers, others = self.thread.latest(kinds.ANSWER), self.thread.latest(kinds.CALL)
-        others += self.prompts[-1:]
-        return bool(answers) and all(_order(event) < _order(answers[0]) for event in others)
+        others += self.prompts[-1:] + self.thread.latest(kinds.TASK)
+        if not answers or any(order(event) > order(answers[0]) for event in others):
+            return False
+        return not (leads_on(answers[0]) or self._is_in_passing(answers[0]))
+
+    @cached_property
+    def has_reply(self) -> bool:
+        """Whether the request was replied to, though something else may have begun a turn since."""
+        if self.is_answered or not self.request:
+            return self.is_answered
+        last = self.request[-1]
+        wakers = [self.unattended_task, self.active_goal]
+        if last.text.endswith(("?", "？")):  # other requests go on when a worker reports back
+            wakers += self.thread.latest(kinds.REPORT, 8)
+        later = [e for e in wakers if e and order(e) > order(last) and not e.data.get("via")]
+        replies = (last_before(self.thread, event) for event in later)
+        return any(e and e.kind == kinds.ANSWER and not leads_on(e) for e in replies)
 
     @cached_property
     def goal(self) -> Event | None:
@@ -110,7 +141,19 @@ class WorkingState:
     @cached_property
     def side_effects(self) -> list[SideEffect]:
         """Outward actions that were taken."""
-        return [effect for call in self._outward_calls for effect in side_effects_of(call)]
+        creating = [call for call in self._marked_calls if "deeds" in call.data]
+        calls = {call.seq: call for call in self._outward_calls + creating}.values()
+        return [effect for call in sorted(calls, key=_time) for effect in side_effects_of(call)]
+
+    @cached_property
+    def running(self) -> list[Event]:
+        """The calls that started a command or a worker which was not seen to end."""
+        return [
+            call
+            for call in self._marked_calls
+            if call.thread == self.thread.id and call.status in ("", kinds.OK)
+            if call.data.get("background") or (call.data.get("detached") and not self._killed(call))
+        ]
 
     @cached_property
     def edited_files(self) -> list[str]:
@@ -125,26 +168,23 @@ class WorkingState:
 
     @cached_property
     def checks(self) -> list[Event]:
-        """The last test or build command, after the last test run if it was not itself one."""
-        calls = self.thread.actions(kinds.CHECK, 8) + self._outward_calls[-2:]
-        ran = [call for call in calls if call.status != kinds.REFUSED and is_check(call)]
-        ran.sort(key=lambda call: (call.at, call.position))
-        tests = list(filter(is_test_run, ran))
-        return ran[-1:] if tests[-1:] == ran[-1:] else tests[-1:] + ran[-1:]
+        """Failures that no later run has replaced, the last test run, and the last check."""
+        calls = self.thread.actions(kinds.CHECK, _MOST_CHECKS) + self._outward_calls[-2:]
+        ran = [c for c in calls if is_check(c) and was_run(c) and not c.data.get("background")]
+        return standing_checks(sorted(ran, key=_time), self.thread.root, self.edited_after)
 
     @property
     def last_check(self) -> Event | None:
         """The last test or build command."""
         return self.checks[-1] if self.checks else None
 
-    @property
-    def edited_since_check(self) -> bool:
-        """Whether the last check's result may be out of date."""
-        return bool(self.last_check and self.edited_after(self.last_check))
-
     def edited_after(self, call: Event) -> bool:
         """Whether a file was edited after a call."""
-        own = any(edit.position > call.position for edit in self.thread.actions(kinds.EDIT, 1))
+        is_ours = call.thread == self.thread.id
+        own = any(
+            edit.position > call.position if is_ours else edit.at > call.at
+            for edit in self.thread.actions(kinds.EDIT, 1)
+        )
         query = (
             "SELECT at FROM events WHERE thread = ? AND action = 'edit' AND action != ''"
             " ORDER BY position DESC LIMIT 1"
@@ -166,35 +206,56 @@ class WorkingState:
             if call.status == kinds.OK and call.output and not call.data.get("background"):
                 call.data["about"], call.text = call.text, call.output
                 reports.append(call)
-        return sorted({report.text: report for report in reports}.values(), key=_order)
+        return sorted({report.text: report for report in reports}.values(), key=order)
 
     def referent(self, message: Event) -> Event | None:
         """What the agent had just said, where a message like "yes, do B" leans on it."""
         if len(message.text) > _BRIEF or message.data.get("via") or message.kind != kinds.PROMPT:
             return None
-        answers = self.thread.latest(kinds.ANSWER, 3, before=message.position + 1)
-        answers = [answer for answer in answers if _order(answer) < _order(message)]
-        if not answers or message in self.request[1:]:
+        last = last_before(self.thread, message)
+        if not last or message in self.request[1:]:
             return None
-        asked = "?" in answers[-1].text[-600:] or "？" in answers[-1].text[-600:]
-        return answers[-1] if asked or len(message.text) <= _BARE else None
+        if last.kind == kinds.ANSWER:
+            return last
+        answers = self.thread.latest(kinds.ANSWER, before=message.position)
+        return next((answer for answer in answers if "?" in answer.text[-600:]), None)
 
     def relative(self, path: str) -> str:
         """A path from the checkout's root, if it is inside it."""
         return path.removeprefix(self.thread.root + os.sep) if self.thread.root else path
 
-    def _cuts_in(self, number: int) -> bool:
-        """Whether a message is a few words, like "continue", that came while work was under way."""
-        message, earlier = self.prompts[number], self.prompts[number - 1]
-        if len(message.text) > _BARE:
+    def _is_in_passing(self, answer: Event) -> bool:
+        """Whether an answer is a few words between the steps of a todo that this turn began."""
+        if len(answer.text) > _IN_PASSING or answer.text.endswith(("?", "？")) or not self.request:
             return False
-        last = [
-            event
-            for kind in (kinds.CALL, kinds.ANSWER)
-            for event in self.thread.latest(kind, before=message.position)
-            if event.position > earlier.position
-        ]
-        return bool(last) and max(last, key=_order).kind == kinds.CALL
+        stopped = marks.read_mark(self.thread, marks.STOPPED).split()
+        if stopped and float(stopped[0]) >= answer.at:
+            return False
+        begun = any(order(c) > order(self.request[0]) for c in self.thread.actions(kinds.TODO, 1))
+        return begun and any(todo.status == "in_progress" for todo in self.todos)
+
+    def _killed(self, call: Event) -> bool:
+        """Whether a later command stopped processes. Which ones cannot be told."""
+        rows = self.thread.db.execute(
+            "SELECT text FROM events WHERE thread = ? AND kind = 'call' AND position > ?"
+            " AND action IN ('shell', 'check', 'outward') AND (text LIKE '%kill%'"
+            " OR text LIKE '%docker%' OR text LIKE '%podman%') ORDER BY position LIMIT 50",
+            (self.thread.id, call.position),
+        )
+        return any(stops_processes(words) for (text,) in rows for words in simple_commands(text))
+
+    @cached_property
+    def _marked_calls(self) -> list[Event]:
+        """Recent calls that went on in the background, or proved to have created something."""
+        query = (
+            "SELECT * FROM events WHERE seq IN (SELECT seq FROM events WHERE thread = ? AND"
+            " kind = 'call' ORDER BY position DESC LIMIT ?) AND state = 'live' AND"
+            """ (instr(data, '"background": true') OR instr(data, '"detached"')"""
+            """ OR action = 'shell' AND instr(data, '"deeds"')) ORDER BY position"""
+        )
+        db, share = self.thread.db, _CALLS_SCANNED // len(self._family)
+        limits = {one: _CALLS_SCANNED if one == self.thread.id else share for one in self._family}
+        return [Event.from_row(row) for pair in limits.items() for row in db.execute(query, pair)]
 
     @cached_property
     def _family(self) -> list[int]:
@@ -227,5 +288,5 @@ class WorkingState:
         return list(dict.fromkeys(map(self.relative, paths)))
 
 
-def _order(event: Event) -> tuple[int, int]:
-    return event.position, event.seq
+def _time(call: Event) -> tuple[float, int]:
+    return call.at, call.position

@@ -3,11 +3,13 @@
 from holdover.packing.items import clip
 from holdover.session.resume_intent import asks_to_go_on
 from holdover.text.common_words import is_everyday
+from holdover.text.sentences import sentences
 from holdover.text.terms import terms, words
 
 _SCANNED = 600  # characters of a message
 _LONG_ENOUGH = 60
 _SHORTEST_SENTENCE = 12
+_SUBJECT = 2  # terms
 
 
 def subject_terms(text: str) -> set[str]:
@@ -30,6 +32,16 @@ def headline(text: str, length: int = 80) -> str:
     prose = " ".join(lines)
     end = prose.find(". ", _SHORTEST_SENTENCE)  # past a "1." or an "Ok."
     return clip(headings[0] if headings else prose[:end] if end > 0 else prose, length)
+
+
+def title_in(message: str) -> str:
+    """A message's headline, or else the first of its sentences that names a subject; or ''."""
+    for part in (message, *sentences(message[:_SCANNED])[1:4]):
+        title = headline(part)
+        words = " ".join(word for word in title.split() if not word.startswith("http"))
+        if len(subject_terms(words)) >= _SUBJECT and not asks_to_go_on(title):
+            return title
+    return ""
 
 
 def keywords(texts: list[str], most: int) -> list[str]:

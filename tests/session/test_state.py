@@ -1,0 +1,99 @@
+"""What a restore says is being worked on, is running, and is failing."""
+
+import pytest
+
+from holdover.pipeline.preview import preview_restore
+from tests.handoff_work import thread_of, todos
+from tests.session.test_render import section
+
+TASK = "Port the billing reports to the columnar engine."
+ASIDE = "By the way, the staging database is the one that is called blue, not green."
+
+
+@pytest.fixture
+def session(sandbox):
+    return sandbox.session()
+
+
+@pytest.fixture
+def restored(workspace, session):
+    return lambda title: section(
+        preview_restore(workspace, thread_of(workspace, session)).text, title
+    )
+
+
+def test_an_interruption_joins_the_task_also_once_it_is_answered(session, restored):
+    session.user(TASK)
+    session.edit("reports.py")
+    session.user(ASIDE)
+    assert TASK in restored("current request")
+    assert ASIDE in restored("current request")
+    session.assistant("Noted.")
+    session.user("ok, carry on")
+    assert TASK in restored("current request")
+    session.assistant("All ported.")
+    session.user("Now write the release notes.")
+    assert TASK not in restored("current request")
+
+
+def test_a_question_stays_answered_when_a_worker_reports_back(session, restored):
+    session.user("Which engine is it?")
+    session.assistant("The columnar one.")
+    session.user("<task-notification><result>Audit is clean</result></task-notification>")
+    session.edit("reports.py")
+    assert "Which engine" in restored("you had replied")
+
+
+def test_words_between_two_steps_are_no_reply(session, restored):
+    session.user(TASK)
+    todos(session, Port="in_progress")
+    session.assistant("Need one more import.")
+    assert TASK in restored("current request")
+
+
+def test_a_plan_that_is_handed_back_is_the_task_and_the_agents_words(session, restored):
+    session.user("Implement the following plan:\n\n# Ring buffer\nUse one.")
+    session.edit("buffer.py")
+    session.user(ASIDE)
+    assert "the plan that you wrote" in restored("Your current task")
+    assert "Ring buffer" in restored("Your current task")
+    assert ASIDE in restored("Your current task")
+
+
+def test_a_pass_in_one_folder_says_nothing_of_a_failure_in_another(session, restored):
+    session.user(TASK)
+    session.shell("cd api && npm test", "(fail) rounds up", failed=True)
+    session.edit("web/page.ts")
+    session.shell("cd web && npm test", "4 passed")
+    assert "(fail) rounds up" in restored("results")
+    session.shell("cd api && npm test -- --bail", "9 passed")
+    session.shell("cd web && npm test", "4 passed")
+    assert "FAILED" not in restored("results")
+
+
+def test_a_failure_that_was_overcome_in_another_way_is_dropped(session, restored):
+    session.user(TASK)
+    session.shell("node seed.js", "Error: Cannot find module", failed=True)
+    session.shell("node other.js")
+    assert "Cannot find module" in restored("failures")
+    session.shell("cd tools && node seed.js")
+    assert "Cannot find module" not in restored("failures")
+
+
+def test_what_was_started_is_listed_until_it_is_seen_to_end(session, restored):
+    session.user(TASK)
+    session.shell("python -m http.server 9000 > log 2>&1 &")
+    session.call("Bash", {"command": "pytest"}, "Running", details={"backgroundTaskId": "b1"})
+    assert "http.server" in restored("not seen to end")
+    assert "pytest" in restored("not seen to end")
+    session.shell("kill %1")
+    task = {"task_id": "b1", "status": "failed", "exitCode": 1, "output": "FAILED a.py::test_rate"}
+    session.call("TaskOutput", {"task_id": "b1"}, details={"task": task})
+    assert not restored("not seen to end")
+    assert "test_rate" in restored("results")
+
+
+def test_what_an_unknown_program_created_is_done(session, restored):
+    session.user(TASK)
+    session.shell("tracker create 'Slow export'", "Created OPS-12")
+    assert "tracker create: OPS-12" in restored("Already done")
