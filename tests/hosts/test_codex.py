@@ -7,6 +7,7 @@ import pytest
 
 from holdover.hosts.codex.host import HOST
 from holdover.hosts.hook_events import Reply
+from holdover.pipeline.preview import preview_restore
 from tests.hosts.records import FIXTURES, calls, texts
 
 PATCH = (
@@ -61,7 +62,6 @@ def test_a_real_rollout_gives_the_users_words_and_none_of_the_hosts(journal):
         ("Exit code: 2\nWall time: 1 seconds\nOutput:\nboom", "failed", "boom"),
         ('{"output":"boom","metadata":{"exit_code":1}}', "failed", "boom"),
         ("aborted by user", "refused", "aborted by user"),
-        ("Process running with session ID 7\nOutput:\n", "", ""),
     ],
 )  # fmt: skip
 def test_each_versions_output_tells_how_a_command_ended(journal, output, status, kept):
@@ -75,7 +75,8 @@ def test_a_slow_test_run_gets_the_result_that_was_waited_for(journal):
     running = "Process running with session ID 7\nOutput:\n"
     records = [header(), *call("1", "exec_command", {"cmd": "pytest"}, running)]
     records += call("2", "write_stdin", {"session_id": 7}, running)
-    assert calls(journal(records)) == [("check", "pytest", "")]
+    [started] = journal(records).latest("call")
+    assert (started.data["background"], started.data["verdict"]) == (True, "unknown")
 
     records += call("3", "write_stdin", {"session_id": 7}, "Process exited with code 1\nOutput:\nF")
     assert calls(journal(records)) == [("check", "pytest", "failed")]
@@ -159,3 +160,72 @@ def test_a_subagent_does_not_take_the_turns_that_it_inherited_for_its_own(journa
 def test_a_command_keeps_its_own_working_folder():
     event = hook("PreToolUse", tool_name="Bash", tool_input={"command": "ls", "workdir": "/a/web"})
     assert event.call.data["cwd"] == "/a/web"
+
+
+@pytest.fixture
+def restored(journal, workspace):
+    return lambda *records: preview_restore(workspace, journal([header(), *records])).text
+
+
+def goal(status):
+    about = {"objective": "Port every report", "status": status}
+    return line("event_msg", type="thread_goal_updated", goal=about)
+
+
+def in_users_slot(text):
+    return line("response_item", type="message", role="user", content=[{"text": text}])
+
+
+def test_an_active_goal_is_the_goal_until_it_ends(restored):
+    reminder = '<codex_internal_context source="goal"><objective>Port every report</objective>'
+    records = [
+        typed("What does lint do?"),
+        line("event_msg", type="agent_message", message="Ruff."),
+    ]
+    records += [goal("active"), goal("active"), *call("1", "exec_command", {"cmd": "ls"}, "a")]
+    text = restored(*records)
+    assert "active goal" in text
+    assert text.count("Port every report") == 1
+    assert "request" not in text
+
+    records += [*call("2", "update_goal", {"status": "complete"}, "{}"), in_users_slot(reminder)]
+    assert "active goal" not in restored(*records)
+
+
+def test_a_long_request_comes_back_whole_with_the_branch(restored):
+    request = " ".join(f"Step {number} matters." for number in range(80))
+    branch = line("session_meta", id="thread", git={"branch": "ledger"})
+    text = restored(branch, typed(request), *call("1", "exec_command", {"cmd": "ls"}, "a"))
+    assert request in text
+    assert "branch ledger" in text
+
+
+def test_a_command_is_running_until_its_late_exit_code(restored):
+    running = "Process running with session ID 7\nOutput:\n"
+    records = [
+        typed("Fix it"),
+        *call("1", "exec_command", {"cmd": "go test", "workdir": "api"}, running),
+    ]
+    assert "not seen to end\n- `go test` in api" in restored(*records)
+
+    ending = {"call_id": "1", "exit_code": 1, "aggregated_output": "--- FAIL: TestRate\nFAIL"}
+    text = restored(*records, line("event_msg", type="exec_command_end", **ending))
+    assert "not seen to end" not in text
+    assert "FAILED with “--- FAIL: TestRate”" in text
+
+
+def test_a_subagent_is_running_until_it_reports(restored):
+    records = [typed("Review"), *call("1", "spawn_agent", {"message": "Audit"}, '{"agent_id":"a"}')]
+    assert "not seen to end\n- Subagent: Audit" in restored(*records)
+    notice = '<subagent_notification>{"agent_path":"a","status":{"completed":"Two leaks"}}'
+    text = restored(*records, in_users_slot(notice))
+    assert "not seen to end" not in text
+    assert text.count("Two leaks") == 1
+
+
+def test_an_automations_prompt_is_not_the_users_but_their_reply_is(journal, workspace):
+    records = [header(thread_source="automation"), typed("Always triage the inbox")]
+    text = preview_restore(workspace, journal(records)).text
+    assert "not the user's words" in text
+    assert "Always triage the inbox" in text
+    assert texts(journal([*records, typed("Thanks, stop")]), "prompt") == ["Thanks, stop"]

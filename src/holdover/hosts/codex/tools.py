@@ -61,6 +61,11 @@ def running_process(output: str) -> str:
     return _header_value(output, (_RUNNING_LINE,))
 
 
+def started_agent(output: str) -> str:
+    """The id of the subagent that a call started, if it did."""
+    return str(json.loads(output)["agent_id"]) if output.startswith('{"agent_id":') else ""
+
+
 def result_event(key: str, output: str) -> Event:
     """How a call ended, with its output less the header that Codex gives it."""
     if output.startswith('{"output":') and '"exit_code"' in output:

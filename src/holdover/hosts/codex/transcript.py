@@ -13,14 +13,14 @@ from holdover.hosts import calls
 from holdover.hosts.codex import tools
 from holdover.hosts.payloads import JsonObject, field, table, total
 from holdover.hosts.transcript_files import parse_record, read_lines, unless_misshapen
+from holdover.hosts.wrappers import between
 from holdover.journal import events
 from holdover.journal.events import PROMPT, REWIND, Event, parse_time
 from holdover.store.ids import stable_id
 
 _INHERITED = 1_000_000  # bytes at the end of a parent that a fork takes whole, in a hook's time
-
-
 _REMEMBERED = 30  # prompts that can be rolled back, and processes that can be waited for
+_GOAL_CONTEXTS = ('<codex_internal_context source="goal"', "<goal_context>")
 _NOTIFICATION = "<subagent_notification>"
 
 
@@ -38,7 +38,7 @@ def typed_words(prompt: str) -> str:
 
 def may_hold_prompt(line: bytes) -> bool:
     """Whether a line of a rollout may be one of the user's messages."""
-    return b'"user_message"' in line or b'"UserMessage"' in line
+    return b'"user_message"' in line or b'"UserMessage"' in line or b'"thread_goal_' in line
 
 
 def read_base(base: JsonObject, thread: str, state: JsonObject) -> Iterator[Event]:
@@ -60,6 +60,8 @@ def read_record(record: JsonObject, state: JsonObject) -> Iterator[Event]:
         body = body["item"]
     if body.get("type") == "task_started":
         state["inherited"] = _is_older(field(body, "turn_id"), state.get("agent", ""))
+        if trigger := field(table(body, "turn_attribution"), "turn_trigger"):
+            state["unattended"] = trigger.startswith("automation")
     if state.get("inherited"):
         return  # a subagent's rollout may begin with a copy of its parent's turns
     reader = _READERS.get(str(body.get("type") or record.get("type")))
@@ -68,13 +70,15 @@ def read_record(record: JsonObject, state: JsonObject) -> Iterator[Event]:
         if not event.key:
             origin = body.get("id") or body.get("call_id") or record.get("timestamp")
             event.key = f"{origin} {event.kind} {len(event.text)} {event.text[:200]}"
-        if event.kind in (events.PROMPT, events.TASK) and "via" not in event.data:
+        if event.kind in (events.PROMPT, events.TASK) and not event.data:
             _remember_prompt(event, state)
         yield event
 
 
 def _header(body: JsonObject, state: JsonObject) -> Iterator[Event]:
     state["branch"] = field(table(body, "git"), "branch")
+    if field(body, "thread_source") in ("automation", "memory_consolidation"):
+        state["unattended"] = True
     yield from ()
 
 
@@ -86,7 +90,22 @@ def _usage(body: JsonObject, state: JsonObject) -> Iterator[Event]:
 
 def _prompt(body: JsonObject, state: JsonObject) -> Iterator[Event]:
     text = typed_words(calls.text_of(body.get("message") or body.get("content")))
-    yield Event(events.TASK if state.get("agent") else events.PROMPT, text)
+    # Only the message that opens such a run is the program's. A person can reply in it.
+    is_given = state.pop("unattended", False) or state.get("agent")
+    yield Event(events.TASK if is_given else events.PROMPT, text)
+
+
+def _goal_update(body: JsonObject, state: JsonObject) -> Iterator[Event]:
+    goal = table(body, "goal")
+    yield from _goal(field(goal, "objective"), field(goal, "status") or "cleared", state)
+
+
+def _goal(objective: str, status: str, state: JsonObject) -> Iterator[Event]:
+    """A goal is recorded when it changes. The user or the agent may have worded it."""
+    current = [stable_id(objective) if objective else state.get("goal", [""])[0], status]
+    if current != state.get("goal"):
+        state["goal"] = current
+        yield Event(events.TASK, objective or f"The goal is {status}.", data={"goal": status})
 
 
 def _answer(body: JsonObject, state: JsonObject) -> Iterator[Event]:
@@ -98,7 +117,7 @@ def _reasoning(body: JsonObject, state: JsonObject) -> Iterator[Event]:
     yield Event(events.REASONING, calls.text_of(body.get("summary") or body.get("content")))
 
 
-def _notification(body: JsonObject, state: JsonObject) -> Iterator[Event]:
+def _host_message(body: JsonObject, state: JsonObject) -> Iterator[Event]:
     text = calls.text_of(body.get("content")) if body.get("role") == "user" else ""
     if text.startswith(_NOTIFICATION):
         notice = json.JSONDecoder().raw_decode(text.removeprefix(_NOTIFICATION).lstrip())[0]
@@ -106,6 +125,33 @@ def _notification(body: JsonObject, state: JsonObject) -> Iterator[Event]:
         yield Event(
             events.REPORT, field(table(notice, "status"), "completed"), data={"about": about}
         )
+        yield from _agent_end(about, notice.get("status"), state)
+    objective = between(text, "objective") if text.startswith(_GOAL_CONTEXTS) else ""
+    # It is repeated in every turn, also in the one that winds the goal up.
+    if objective and stable_id(objective) != state.get("goal", [""])[0]:
+        yield from _goal(objective, "active", state)
+
+
+def _agent_end(agent: str, status: object, state: JsonObject) -> Iterator[Event]:
+    if status not in ("running", "pending_init") and (key := state.get("running", {}).get(agent)):
+        report = field(status, "completed") if isinstance(status, dict) else ""
+        yield _ended(calls.result(key, report, failed=False), state)
+
+
+def _command_end(body: JsonObject, state: JsonObject) -> Iterator[Event]:
+    """A command that outlives its call and is never waited for has its exit code only here."""
+    if body["call_id"] in state.get("running", {}).values():
+        output = calls.first_text(body, "aggregated_output", "stderr", "stdout")
+        yield _ended(calls.result(body["call_id"], output, failed=body["exit_code"] != 0), state)
+
+
+def _ended(result: Event, state: JsonObject) -> Event:
+    """A result, marked as the last one if its call had gone on in the background."""
+    running = state.get("running", {})
+    if result.key in running.values():
+        state["running"] = {name: key for name, key in running.items() if key != result.key}
+        result.data["background"] = False
+    return result
 
 
 def _call(body: JsonObject, state: JsonObject) -> Iterator[Event]:
@@ -114,6 +160,10 @@ def _call(body: JsonObject, state: JsonObject) -> Iterator[Event]:
         running = state.get("running", {}).get(str(arguments.get("session_id")))
         _note(state, "waiting", body["call_id"], running or "")
         return
+    if body["name"] == "close_agent":
+        yield from _agent_end(calls.first_text(arguments, "target", "id"), "closed", state)
+    elif body["name"] == "update_goal" and (status := field(arguments, "status")):
+        yield from _goal("", status, state)
     if "arguments" not in body:
         arguments = {"input": body.get("input")}
     call = tools.call_event(body["name"], arguments, field(body, "namespace"))
@@ -126,8 +176,14 @@ def _output(body: JsonObject, state: JsonObject) -> Iterator[Event]:
     output = calls.text_of(body.get("output"))
     if process := tools.running_process(output):
         _note(state, "running", process, key)
+        yield Event(events.RESULT, key=key, status=events.OK, data={"background": True})
         return
-    yield tools.result_event(key, output)
+    yield _ended(tools.result_event(key, output), state)
+    if agent := tools.started_agent(output):
+        _note(state, "running", agent, key)
+    elif output.startswith('{"status":{') and '"timed_out"' in output:
+        for agent, status in json.loads(output)["status"].items():
+            yield from _agent_end(agent, status, state)
     if output.startswith('{"answers":{'):
         for question, reply in json.loads(output)["answers"].items():
             words = "; ".join(reply.get("answers", ()))
@@ -153,7 +209,7 @@ def _finished_call(item: JsonObject, state: JsonObject) -> Iterator[Event]:
     ending = calls.result(call.key, output, failed=failed)
     if item.get("status") == "declined":
         ending.status = events.REFUSED
-    yield ending
+    yield _ended(ending, state)
 
 
 def _compaction(body: JsonObject, state: JsonObject) -> Iterator[Event]:
@@ -177,7 +233,9 @@ _READERS = {
     **dict.fromkeys(("user_message", "UserMessage"), _prompt),
     **dict.fromkeys(("agent_message", "AgentMessage", "Plan"), _answer),
     "reasoning": _reasoning,
-    "message": _notification,
+    "message": _host_message,
+    **dict.fromkeys(("thread_goal_updated", "thread_goal_cleared"), _goal_update),
+    "exec_command_end": _command_end,
     **dict.fromkeys(("function_call", "custom_tool_call"), _call),
     **dict.fromkeys(("function_call_output", "custom_tool_call_output"), _output),
     **dict.fromkeys(("CommandExecution", "FileChange", "McpToolCall"), _finished_call),
