@@ -55,7 +55,7 @@ def test_a_plan_that_is_handed_back_is_the_task_and_the_agents_words(session, re
     session.user("Implement the following plan:\n\n# Ring buffer\nUse one.")
     session.edit("buffer.py")
     session.user(ASIDE)
-    assert "the plan that you wrote" in restored("Your current task")
+    assert "you wrote this and the user accepted it" in restored("Your current task")
     assert "Ring buffer" in restored("Your current task")
     assert ASIDE in restored("Your current task")
 

@@ -19,6 +19,7 @@ from holdover.store.database import Transaction
 from holdover.store.errors import HoldoverError
 from holdover.store.ids import short
 from holdover.store.workspace import Workspace
+from holdover.text.pasted import marked
 
 _ASKED = Section("What the user had asked in that session (the last is the current one)", 4.3)
 _FINISHED = Section("What the user had asked in that session (it was finished)", 4.3)
@@ -75,7 +76,8 @@ def _users_words(state: WorkingState, section: Section) -> list[Item]:
     opening = next((message.id for message in _messages(state)), "")
     for message in _messages(state):
         words = standing_words(state, message)
-        texts = [f"- {clip(words, size)} [{short(message.id)}]" for size in (4000, 1000, 300)]
+        shown = marked(words)
+        texts = [f"- {clip(shown, size)} [{short(message.id)}]" for size in (4000, 1000, 300)]
         if words and (words not in rules or message.id == opening):
             growth = [STATE + 19, STATE + 8]
             items.append(Item(message.id, "messages", section, REQUEST - 6, texts, growth=growth))

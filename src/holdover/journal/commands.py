@@ -83,9 +83,9 @@ def check_commands(script: str, folder: str) -> list[Command]:
 
 
 def check_name(words: list[str]) -> frozenset[str]:
-    """What a check is, whatever its options and paths: `go test`, `npm run lint`."""
-    named = [word for word in _operands(words) if "/" not in word and "." not in word]
-    return frozenset([words[0], *named] if words[0] not in _CHECKERS else words[:1])
+    """What a check does, whatever its runner, options and paths: `test`, `lint`, `mypy`."""
+    named = _targets(words) & (_CHECK_WORDS | _CHECKERS) if words[0] in _RUNNERS else ()
+    return frozenset(named or words[:1])
 
 
 def detached_in(script: str) -> list[str]:

@@ -125,6 +125,8 @@ def _shell_side_effects(script: str, output: str) -> tuple[list[Entry], list[Ent
             proven += [[name, addresses.pop(0), _message(words)] for _ in range(count)]
         elif len(named) == 1 and command.separator in ("|", "||") and re.search(_COMPLAINT, output):
             continue  # its exit status is hidden
+        elif name == "git worktree add":
+            assumed.append([name, " ".join(words[words.index("add") + 1 :])[:200], ""])
         elif name.endswith(" api"):
             assumed.append(_api_side_effect(name, words))
         else:

@@ -24,6 +24,7 @@ _BOILERPLATE = (
     r"(?i)^[-=_*!:✖ ]*(?:fail(?:ed|ures?)?|errors?|exception)?[-=_*!: ]*$|^FAIL\t|^\d+ \|"
     r"|exited with (?:code|status)|failed with exit code|task failed|command (?:finished|failed)"
     r"|^make.*\*\*\*|^npm err|ELIFECYCLE|^error: (?:test failed|could not compile)|^test result:"
+    r"|\b0 (?:fail|error)|some errors were|run failed: command"
 )
 
 _LINES_JUDGED = 400

@@ -2,13 +2,15 @@
 
 import os
 from collections.abc import Callable
+from itertools import pairwise
 
 from holdover.journal.commands import check_commands, check_name
 from holdover.journal.events import Event
-from holdover.journal.test_results import FAILED, PASSED, is_test_run, verdict
+from holdover.journal.test_results import FAILED, PASSED, diagnostic_line, is_test_run, verdict
 from holdover.text.shell import Command, resolve
 
 _MOST_FAILURES = 3
+_NOT_CODE = ("-o", "--config", "--junitxml", "--outDir", "-coverprofile")
 _SELECTING = ("-C", "--prefix", "--cwd", "--dir", "--filter", "--workspace", "-w", "-p", "-pl")
 
 
@@ -19,9 +21,12 @@ def standing_checks(ran: list[Event], root: str, is_stale: Callable[[Event], boo
         call
         for number, call in enumerate(ran)
         if verdict(call) == FAILED and call not in latest
-        if not any(_replaces(later, call, root, is_stale) for later in ran[number + 1 :])
+        if not _is_replaced(call, ran[number + 1 :], root, is_stale(call))
     ]
-    return [call for call in ran if call in latest or call in failures[-_MOST_FAILURES:]]
+    # One failure is quoted once, from its last run.
+    quoted = {diagnostic_line(c): c for c in failures + latest if verdict(c) == FAILED}
+    kept = [call for call in failures if call in quoted.values()][-_MOST_FAILURES:]
+    return [call for call in ran if call in latest or call in kept]
 
 
 def checks_of(call: Event, root: str) -> list[Command]:
@@ -40,28 +45,31 @@ def rerun_command(call: Event, root: str) -> str:
     return " && ".join(dict.fromkeys(parts))
 
 
-def _replaces(later: Event, failed: Event, root: str, is_stale: Callable[[Event], bool]) -> bool:
-    """The same check ran again, or the code was changed and a check that covers it has passed."""
-    old, new = checks_of(failed, root), checks_of(later, root)
-    reached = [path for check in new for path in _scope(check)]
-    if not all(path.startswith(tuple(reached)) for check in old for path in _scope(check)):
-        return False
-    if set(map(_identity, old)) <= set(map(_identity, new)):
-        return verdict(later) in (PASSED, FAILED)
-    is_as_thorough = is_test_run(later) or not is_test_run(failed)
-    return verdict(later) in (PASSED, FAILED) and is_as_thorough and is_stale(failed)
+def _is_replaced(failed: Event, later: list[Event], root: str, is_stale: bool) -> bool:
+    """Each of its checks ran again, or the code changed and as thorough a check has passed."""
+    reruns = [(call, check) for call in later for check in checks_of(call, root)]
+    return all(
+        any(
+            check_name(old.words) <= check_name(new.words)
+            or (is_stale and _outweighs(call, failed))
+            for call, new in reruns
+            if all(path.startswith(tuple(_scope(new))) for path in _scope(old))
+        )
+        for old in checks_of(failed, root)
+    )
 
 
-def _identity(check: Command) -> tuple[str, frozenset[str]]:
-    return os.path.normpath(check.folder), check_name(check.words)
+def _outweighs(later: Event, failed: Event) -> bool:
+    return verdict(later) == PASSED and (is_test_run(later) or not is_test_run(failed))
 
 
 def _scope(check: Command) -> list[str]:
     """The paths or packages that a check names, or else its folder; each ends in a separator."""
+    words = [part for word in check.words for part in word.split("=", word[:2] == "--")]
     named = [
         word.partition("::")[0].removesuffix("...")
-        for before, word in zip(check.words, check.arguments, strict=False)
-        if word[:1] != "-" and ("/" in word or before in _SELECTING) and before != "-o"
+        for before, word in pairwise(words)
+        if word[:1] != "-" and (before in _SELECTING or ("/" in word and before not in _NOT_CODE))
     ]
     paths = [resolve(check.folder, path) for path in named or ["."]]
     return [os.path.join(os.path.normpath(path), "") for path in paths]

@@ -1,5 +1,7 @@
 """Rendering the user's request, goal, standing instructions and earlier messages."""
 
+from functools import lru_cache
+
 from holdover.journal import events as kinds
 from holdover.journal.events import Event
 from holdover.packing.items import INSTRUCTION, REQUEST, STATE, Item, Section, clip
@@ -7,6 +9,7 @@ from holdover.session.request import interrupts, order
 from holdover.session.state import WorkingState
 from holdover.store.ids import short
 from holdover.text.dates import recent_time
+from holdover.text.pasted import marked
 from holdover.text.sentences import LONGEST_TYPED
 
 _CURRENT = Section("The user's current request", 1)
@@ -29,6 +32,7 @@ _MOST_QUESTIONS = 8
 _LAST_FEW = 4
 _BARE = 30
 _LENGTHS = (9000, 4000, 1500, 600, 300, 80)
+_HANDED_BACK = "you wrote this and the user accepted it"
 _ORIGINS = {"queued": "while you worked", "refusal": "refusing a tool call"}
 
 
@@ -100,7 +104,8 @@ def _whole(message: Event, section: Section, note: str) -> Item:
 def _role(state: WorkingState, message: Event) -> str:
     """How a part of the request stands to the rest."""
     if message.kind == kinds.CALL:
-        return "the plan that you wrote and the user accepted"
+        is_due = message.data.get("tool") == "plan" and not state.has_reply
+        return _HANDED_BACK if is_due else "the plan that you wrote and the user accepted"
     is_added = message is not state.request[0] and not message.data.get("via")
     if is_added and interrupts(state.thread, message):
         return "interrupting you (it may add to the above or replace it)"
@@ -143,7 +148,9 @@ def _history(state: WorkingState, messages: list[Event], said: set[str]) -> list
 
 
 def _history_lines(message: Event, note: str) -> list[str]:
-    lead = "- " + "".join(f"({part}) " for part in (note, _origin(message)) if part)
+    start = message.text[:_SCANNED]
+    pasted = "with pasted text" * (len(start) > _WHOLE and _marked(start) != start)
+    lead = "- " + "".join(f"({part}) " for part in (note, _origin(message), pasted) if part)
     text = _without_padding(message.text[:_SCANNED])
     is_read = len(message.text) <= _SCANNED
     if len(text) <= _WHOLE and is_read:
@@ -185,13 +192,20 @@ def _origin(message: Event) -> str:
 
 def _quote(message: Event, length: int, note: str = "") -> str:
     """A message as it was written, or its start and its end: a paste often ends in the ask."""
-    text = message.text
+    text = _marked(message.text) if message.kind == kinds.PROMPT else message.text
     if len(text) > length:
         gap = f"[… {len(text) - length:,} characters …]"
         text = f"{text[: length * 2 // 3]} {gap} {text[-length // 3 :]}"
     when = recent_time(message.at)
     label = ", ".join(filter(None, (when, _origin(message), note)))
-    return f"[{short(message.id)}] {label}:\n{_quoted(text)}"
+    # The host's order that came with the plan is not stored, and a plan alone asks for nothing.
+    ask = ". Implement the following plan" if note == _HANDED_BACK else ""
+    return f"[{short(message.id)}] {label}{ask}:\n{_quoted(text)}"
+
+
+@lru_cache(maxsize=8)  # a message is quoted at several lengths
+def _marked(text: str) -> str:
+    return marked(text)
 
 
 def _quoted(text: str) -> str:

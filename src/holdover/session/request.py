@@ -7,6 +7,7 @@ from holdover.journal.threads import Thread
 from holdover.session.resume_intent import asks_to_go_on
 
 _MOST_JOINED = 4  # messages that began a turn
+_A_BREAK = 4 * 3600  # seconds; after it, only a few words like "go on" mean the same work
 _BARE = 30  # characters
 
 
@@ -72,13 +73,12 @@ def _joins(thread: Thread, said: list[Event], number: int) -> bool:
     message, earlier = said[number], said[number - 1]
     if message.kind != kinds.PROMPT or (earlier.copy and not message.copy):
         return False
-    if interrupts(thread, message) or (earlier.kind == kinds.CALL and _follows(thread, message)):
+    last = last_before(thread, message) or earlier
+    is_bare = len(message.text) <= _BARE
+    if message.at - last.at > _A_BREAK and not is_bare:
+        return False
+    came_with_plan = earlier.kind == kinds.CALL and last.id == earlier.id
+    if came_with_plan or interrupts(thread, message):
         return True
-    is_bare = len(message.text) <= _BARE and earlier.kind == kinds.PROMPT
-    return is_bare and interrupts(thread, earlier) and asks_to_go_on(message.text)
-
-
-def _follows(thread: Thread, message: Event) -> bool:
-    """Whether a message came with a plan, before any work on it."""
-    last = last_before(thread, message)
-    return last is not None and last.action == kinds.PLAN
+    was_aside = is_bare and earlier.kind == kinds.PROMPT and interrupts(thread, earlier)
+    return was_aside and asks_to_go_on(message.text)

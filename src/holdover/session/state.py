@@ -22,6 +22,7 @@ _MOST_TOUCHES = 1_000
 _MOST_CHECKS = 20
 _CALLS_SCANNED = 2_000
 _IN_PASSING = 100  # characters; a closing answer to long work says more
+_HOUR = 3600
 _OPENING = 5
 _GREETING = 12  # characters
 _BRIEF = 160  # characters; a longer message explains itself
@@ -153,6 +154,7 @@ class WorkingState:
             for call in self._marked_calls
             if call.thread == self.thread.id and call.status in ("", kinds.OK)
             if call.data.get("background") or (call.data.get("detached") and not self._killed(call))
+            if not self._is_long_gone(call)
         ]
 
     @cached_property
@@ -233,6 +235,12 @@ class WorkingState:
             return False
         begun = any(order(c) > order(self.request[0]) for c in self.thread.actions(kinds.TODO, 1))
         return begun and any(todo.status == "in_progress" for todo in self.todos)
+
+    def _is_long_gone(self, call: Event) -> bool:
+        """Unlike a server, a worker does not outlast several requests and an hour."""
+        later = [prompt for prompt in self.prompts if prompt.position > call.position]
+        is_old = len(later) >= _FORGOTTEN and later[-1].at - call.at > _HOUR
+        return is_old and call.action == kinds.DELEGATE
 
     def _killed(self, call: Event) -> bool:
         """Whether a later command stopped processes. Which ones cannot be told."""
