@@ -32,6 +32,9 @@ def test_an_interruption_joins_the_task_also_once_it_is_answered(session, restor
     session.user("ok, carry on")
     assert TASK in restored("current request")
     session.assistant("All ported.")
+    session.user("continue")
+    assert TASK in restored("current request")
+    session.assistant("Nothing is left.")
     session.user("Now write the release notes.")
     assert TASK not in restored("current request")
 
@@ -73,7 +76,7 @@ def test_a_pass_in_one_folder_says_nothing_of_a_failure_in_another(session, rest
 
 def test_a_failure_that_was_overcome_in_another_way_is_dropped(session, restored):
     session.user(TASK)
-    session.shell("node seed.js", "Error: Cannot find module", failed=True)
+    session.shell("node prepare.js && node seed.js", "Error: Cannot find module", failed=True)
     session.shell("node other.js")
     assert "Cannot find module" in restored("failures")
     session.shell("cd tools && node seed.js")

@@ -47,7 +47,7 @@ def open_failures(thread: Thread) -> list[Failure]:
 
 
 def _was_retried(thread: Thread, failed: Event) -> bool:
-    """Whether the same programs worked soon after, in another folder or with other options."""
+    """Whether its last step worked soon after, in another folder or with other options."""
     if failed.action not in (kinds.SHELL, kinds.OUTWARD) or not (tried := _programs(failed.text)):
         return False
     rows = thread.db.execute(
@@ -56,12 +56,12 @@ def _was_retried(thread: Thread, failed: Event) -> bool:
         (thread.id, failed.position, _RETRIED_WITHIN),
     )
     return any(
-        status == kinds.OK and action == failed.action and tried <= _programs(text)
+        status == kinds.OK and action == failed.action and tried[-1] in _programs(text)
         for text, status, action in rows.fetchall()
     )
 
 
-def _programs(script: str) -> set[tuple[str, ...]]:
+def _programs(script: str) -> list[tuple[str, ...]]:
     """Each with its subcommand or script."""
     commands = [words for words in simple_commands(script) if words[0] not in _INCIDENTAL]
-    return {(words[0], *[w for w in words[1:2] if w[:1] != "-"]) for words in commands}
+    return [(words[0], *[w for w in words[1:2] if w[:1] != "-"]) for words in commands]

@@ -4,7 +4,7 @@ from holdover.journal import events as kinds
 from holdover.journal.events import Event
 from holdover.journal.table import load_events
 from holdover.journal.threads import Thread
-from holdover.session.resume_intent import asks_to_go_on
+from holdover.session.resume_intent import FIRM, asks_to_go_on
 
 _MOST_JOINED = 4  # messages that began a turn
 _A_BREAK = 4 * 3600  # seconds; after it, only a few words like "go on" mean the same work
@@ -80,5 +80,7 @@ def _joins(thread: Thread, said: list[Event], number: int) -> bool:
     came_with_plan = earlier.kind == kinds.CALL and last.id == earlier.id
     if came_with_plan or interrupts(thread, message):
         return True
-    was_aside = is_bare and earlier.kind == kinds.PROMPT and interrupts(thread, earlier)
-    return was_aside and asks_to_go_on(message.text)
+    if not (is_bare and asks_to_go_on(message.text)):
+        return False
+    # "Continue" means the work before it. A "yes" does so only after an aside.
+    return any(cue in message.text.lower() for cue in FIRM) or interrupts(thread, earlier)

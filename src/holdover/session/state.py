@@ -217,7 +217,7 @@ class WorkingState:
         last = last_before(self.thread, message)
         if not last or message in self.request[1:]:
             return None
-        if last.kind == kinds.ANSWER:
+        if last.kind == kinds.ANSWER or (last.action == kinds.PLAN and last.text):
             return last
         answers = self.thread.latest(kinds.ANSWER, before=message.position)
         return next((answer for answer in answers if "?" in answer.text[-600:]), None)
