@@ -100,3 +100,9 @@ def test_what_an_unknown_program_created_is_done(session, restored):
     session.user(TASK)
     session.shell("tracker create 'Slow export'", "Created OPS-12")
     assert "tracker create: OPS-12" in restored("Already done")
+
+
+def test_a_bare_opening_request_comes_with_the_file_that_was_read_for_it(session, restored):
+    session.user("implement")
+    session.call("Read", {"file_path": str(session.folder / "plan.md")})
+    assert "You began by reading plan.md" in restored("current request")

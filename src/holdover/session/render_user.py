@@ -88,7 +88,18 @@ def _request(state: WorkingState, request: list[Event]) -> list[Item]:
             priority, growth = REQUEST - 9 if leans else STATE + 9, [STATE + 21, STATE + 5]
             item = Item(referent.id, "answers", section, priority, texts, growth=growth)
             items.append(item.of(referent.text, lengths[0]))
+    if request and (path := _attachment(state, request[0])):
+        line = f"You began by reading {path}"
+        items.append(Item("first read", "file lists", section, REQUEST - 9, [line]))
     return items
+
+
+def _attachment(state: WorkingState, message: Event) -> str:
+    """A session that opens with a bare "implement" has its task in a file, which is read first."""
+    if message.kind != kinds.PROMPT or len(message.text) > _BARE or message is not state.prompts[0]:
+        return ""
+    reads = (call for call in state.thread.first(kinds.CALL) if call.action == kinds.READ)
+    return next((state.relative(call.text) for call in reads), "")
 
 
 def _whole(message: Event, section: Section, note: str) -> Item:
@@ -149,7 +160,7 @@ def _history(state: WorkingState, messages: list[Event], said: set[str]) -> list
 
 def _history_lines(message: Event, note: str) -> list[str]:
     start = message.text[:_SCANNED]
-    pasted = "with pasted text" * (len(start) > _WHOLE and _marked(start) != start)
+    pasted = "with pasted text" * (_marked(start) != start)
     lead = "- " + "".join(f"({part}) " for part in (note, _origin(message), pasted) if part)
     text = _without_padding(message.text[:_SCANNED])
     is_read = len(message.text) <= _SCANNED

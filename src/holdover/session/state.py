@@ -62,7 +62,10 @@ class WorkingState:
     def is_answered(self) -> bool:
         """Whether the agent had finished its turn."""
         answers, others = self.thread.latest(kinds.ANSWER), self.thread.latest(kinds.CALL)
-        others += self.prompts[-1:] + self.thread.latest(kinds.TASK)
+        others += self.prompts[-1:]
+        others += [
+            e for e in self.thread.latest(kinds.TASK) if e.data.get("goal") in (None, "active")
+        ]
         if not answers or any(order(event) > order(answers[0]) for event in others):
             return False
         return not (leads_on(answers[0]) or self._is_in_passing(answers[0]))
