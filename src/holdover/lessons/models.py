@@ -6,6 +6,7 @@ import signal
 import subprocess
 import sys
 import tempfile
+from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
@@ -65,13 +66,16 @@ class Model:
                 env=inherited | env | {"HOLDOVER_DISABLE": "1", "PWD": folder},
                 stdin=subprocess.PIPE, stdout=output, stderr=errors,
             )  # fmt: skip
-            try:
-                process.communicate(stdin.encode(errors="replace"), timeout=self.seconds or None)
-            except subprocess.TimeoutExpired:
-                cause = f"No answer came from {self} in {self.seconds} s"
-                raise HoldoverError(f"{cause}; try again, or raise learn.timeout") from None
-            finally:
-                _end(process)
+            # A thread waits, since `communicate` with a time-out would poll.
+            with ThreadPoolExecutor(1) as pool:
+                waiter = pool.submit(process.communicate, stdin.encode(errors="replace"))
+                try:
+                    waiter.result(self.seconds or None)
+                except TimeoutError:
+                    cause = f"No answer came from {self} in {self.seconds} s"
+                    raise HoldoverError(f"{cause}; try again, or raise learn.timeout") from None
+                finally:
+                    _end(process)
             said, complaint = (_read(file.fileno()) for file in (output, errors))
         if process.returncode:
             last_words = clip(redact((complaint.strip() or said)[-300:]), 300) or "it said nothing"
@@ -106,7 +110,6 @@ def _end(process: subprocess.Popen[bytes]) -> None:
             process.kill()
         else:
             os.killpg(process.pid, signal.SIGKILL)  # with whatever it has started
-    process.wait()
 
 
 def _read(descriptor: int) -> str:
