@@ -12,6 +12,7 @@ from holdover import Holdover
 from holdover.handoffs.checkout import is_running
 from holdover.journal.threads import recent_sessions
 from holdover.store.workspace import Workspace
+from tests.known_failure import CURE, WRONG, learn_a_cure
 from tests.rig import claude_code, codex, gemini, opencode
 from tests.rig.model import Call, Say
 
@@ -78,7 +79,9 @@ def test_a_session_obeys_laws_survives_compaction_and_can_be_taken_up(name, laun
     host = launch(name)
 
     a_hard_law_stops_a_command_and_an_edit_while_other_work_goes_on(name, host, sandbox, said)
+    learn_a_cure(sandbox)
     requests = a_prompt_gets_a_memory_and_a_skill(name, host)
+    assert [request.text.count(CURE) for request in requests[-2:]] == [0, 1]
     the_state_is_in_each_request_after_a_compaction_once(name, host, sandbox, requests)
     the_state_lasts_into_the_next_turn(name, host)
 
@@ -112,7 +115,7 @@ def a_prompt_gets_a_memory_and_a_skill(name, host):
         memory.remember(FACT)
     rig, earlier = RIGS[name], host.model.steps[-1]
 
-    steps = [*rig.overflow(), *DELEGATIONS[name], rig.shell("ls nowhere"), Say("It is flaky.")]
+    steps = [*rig.overflow(), *DELEGATIONS[name], rig.shell(WRONG), Say("It is flaky.")]
     requests = host.prompt(QUESTION, *steps)
 
     for text in (FACT, "Read the export log first."):
@@ -176,7 +179,7 @@ def index_reads_the_session_without_any_hook(sandbox):
         assert memory.index()["transcripts"] == 0
         assert "It is flaky." in [hit.text for hit in memory.recall("flaky")]
     restored = sandbox.run("restore", env={"HOLDOVER_HOME": str(sandbox.home / "another store")})
-    assert "`ls nowhere` failed" in restored.stdout
+    assert f"`{WRONG}` failed" in restored.stdout
     assert restored.stdout.count(RESTORED) == 1
 
 

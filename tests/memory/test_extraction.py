@@ -5,7 +5,10 @@ import shutil
 import pytest
 
 from holdover import Holdover
-from holdover.memory.table import occurrences, select
+from holdover.memory import model
+from holdover.memory.table import occurrences, select, write
+from holdover.memory.validate import draft
+from holdover.store.ids import new_id
 
 FAILURE = "FAILED test_dates.py::test_leap - ValueError: day is out of range"
 
@@ -127,44 +130,31 @@ def test_what_was_forgotten_comes_back_only_if_it_is_said_again(workspace, sessi
     assert len(learned()) == 1
 
 
-def test_a_failure_that_an_edit_cured_is_kept_without_the_wrong_guess(sandbox, session, learned):
-    session.shell("pytest 2>&1 | tail", f"{FAILURE}\n1 failed")
-    session.assistant("The problem is the time zone.")
-    session.edit("zones.py")
+def test_no_fix_or_dead_end_is_guessed_from_edits_and_checks(session, learned):
     session.shell("pytest", FAILURE, failed=True)
+    session.edit("dates.py", new="day % 28")
+    session.shell("pytest", FAILURE, failed=True)
+    session.shell("git checkout -- dates.py")
     session.edit("dates.py", new="day = min(day, last_day)")
     session.shell("pytest", "4 passed")
-    session.assistant("The root cause was an unclamped day.")
     session.end()
-    (fix,) = learned()
-    assert (fix.type, fix.marker, list(fix.files)) == ("ERROR_FIX", "✓ VERIFIED", ["dates.py"])
-    assert "day is out of range" in fix.content
-    assert "min(day, last_day)" in fix.content
-    assert "unclamped day" in fix.context
-    assert "zone" not in fix.content + fix.context
-
-
-@pytest.mark.parametrize("cause", ["edit", "merge", "flake"])
-def test_mending_ones_own_slip_or_a_rerun_teaches_nothing(session, learned, cause):
-    if cause != "flake":
-        session.edit("dates.py") if cause == "edit" else session.shell("git merge main")
-    session.shell("pytest", FAILURE, failed=True)
-    if cause != "flake":
-        session.edit("dates.py")
-    session.shell("pytest", "4 passed")
     assert learned() == []
 
 
-def test_an_edit_that_failed_and_was_reverted_is_a_failed_approach(session, learned):
-    session.edit("dates.py", new="day % 28")
-    session.shell("pytest", FAILURE, failed=True)
-    session.assistant("Wrapping the day didn't work.")
-    session.shell("git checkout -- dates.py")
-    session.shell("pytest", "4 passed")
-    (dropped,) = learned()
-    assert dropped.type == "FAILED_APPROACH"
-    assert "day % 28" in dropped.content
-    assert "Wrapping the day" in dropped.context
+@pytest.mark.parametrize("kind", [model.ERROR_FIX, model.FAILED_APPROACH])
+def test_a_stored_guess_stays_without_its_tick_and_is_not_volunteered(sandbox, workspace, kind):
+    sandbox.write("dates.py", "")
+    text = "`pytest` failed with a leap day error, and passed after an edit to dates.py."
+    guess = draft(workspace, text, model.HOLDOVER, type=kind, files=["dates.py"])
+    guess.id, guess.verification = new_id(), model.verification(model.VERIFIED, [])
+    write(workspace, guess, "saved", model.HOLDOVER)
+    session = sandbox.session()
+    told = [session.start(), session.prompt("Why did pytest fail with a leap day error?")]
+    told.append(session.gate("Edit", file_path=str(sandbox.project / "dates.py")))
+    assert not any(text in reply.context for reply in told)
+    with Holdover() as memory:
+        hits = memory.recall("leap day", type=kind)
+    assert [(hit.text, hit.marker) for hit in hits] == [(text, "? INFERRED")]
 
 
 def test_open_todos_are_kept_until_a_session_finishes_them(sandbox, session, learned):
@@ -185,26 +175,6 @@ def test_learning_can_be_switched_off(sandbox, session, learned):
     todos(session, Document="pending")
     session.end()
     assert learned() == []
-
-
-@pytest.mark.parametrize(
-    ("account", "kept"),
-    [
-        ("The bug was that a leap day was never clamped.", True),
-        ("The bug was probably that a leap day was never clamped.", False),
-        ("The bug was that the logo had the wrong colour.", False),
-        ("I found and fixed the root cause.", False),
-    ],
-)
-def test_a_failure_of_the_sessions_own_making_counts_once_its_cause_is_named(
-    session, learned, account, kept
-):
-    session.edit("test_dates.py")
-    session.shell("pytest", FAILURE, failed=True)
-    session.edit("dates.py")
-    session.shell("pytest", "4 passed")
-    session.assistant(account)
-    assert [account in fix.context for fix in learned()] == [True] * kept
 
 
 def test_a_bare_rule_reaches_other_sessions_once_it_was_given_in_two(sandbox):

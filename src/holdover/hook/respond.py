@@ -23,6 +23,7 @@ _CAPTURE_SHARE = 0.7  # of a restore's handlers' time
 _AT_ONCE = 0.001  # seconds; an alarm in 0 would be none
 _LONGEST_REASON = 9_000  # bytes
 _OPENING = (EventType.START, EventType.RESTORE)
+_WITHOUT_CAPTURE = (EventType.TOOL, EventType.OUTCOME)
 _CARRY_PENDING = (*_OPENING, EventType.PROMPT, EventType.RESULT, EventType.REQUEST)
 
 
@@ -53,7 +54,7 @@ class Response:
             self._report(HoldoverError(ctx.workspace.config.faults[0]))
         try:
             alarm.set_alarm(max(ctx.time_left(), _AT_ONCE))
-            if self.event.type != EventType.TOOL:
+            if self.event.type not in _WITHOUT_CAPTURE:
                 self._capture()
                 ctx.event_types = self._event_types()
             run_handlers(ctx, self._report)

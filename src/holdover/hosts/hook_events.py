@@ -13,6 +13,7 @@ class EventType(StrEnum):
     PROMPT = "prompt"
     TOOL = "tool"  # before a tool runs
     RESULT = "result"  # after it has run
+    OUTCOME = "outcome"  # after a shell command, where only its failure is of interest
     REQUEST = "request"  # before a request to the model
     STOP = "stop"  # the end of a turn
     SUBAGENT = "subagent"  # a subagent starts
@@ -34,6 +35,7 @@ class HookEvent:
     answer = ""  # the agent's last words, at a stop or in a report
     call_id = ""  # the same when a call that the helper left unanswered is run again
     call: Event | None = None  # the tool call that is about to run
+    finished: Event | None = None  # the shell call that has just run, with its output
     context_size = 0  # the size of the model's window, in tokens
     carries_text = True  # whether a reply can put text in front of the model
     lasting = True  # whether such text stays in the conversation

@@ -4,6 +4,7 @@ import json
 from typing import Any
 
 from holdover.hosts.hook_events import EventType, HookEvent, Reply
+from holdover.journal.events import SHELL, Event
 
 JsonObject = dict[str, Any]  # as a host wrote it: any key may be missing or of another type
 
@@ -41,6 +42,12 @@ def basic_event(
     event.transcript = field(payload, "transcript_path")
     event.reason = field(payload, "source") or field(payload, "reason")
     return event
+
+
+def finished_command(call: Event, output: str, status: str) -> Event | None:
+    """A call with how it ended, if it is a shell's. The status is '' where the host keeps it."""
+    call.output, call.status = output, status
+    return call if call.action == SHELL else None
 
 
 def nested_reply(event: HookEvent | None, reply: Reply) -> str:

@@ -66,7 +66,10 @@ def _check(workspace: Workspace, entry: Entry, by: str) -> None:
     name = short(entry["id"])
     if entry["kind"] in ("session", "subagent"):
         raise HoldoverError(f"{name} is a whole session; only `forget --purge` removes one")
-    held = "SELECT 1 FROM events WHERE id = ?1 UNION ALL SELECT 1 FROM documents WHERE id = ?1"
+    held = (
+        "SELECT 1 FROM events WHERE id = ?1 UNION ALL SELECT 1 FROM documents WHERE id = ?1"
+        " UNION ALL SELECT 1 FROM command_failures WHERE pitfall = ?1"
+    )
     if not workspace.db.execute(held, (entry["id"],)).fetchone():
         cure = "edit the file that holds it, or run this in its own project"
         raise HoldoverError(

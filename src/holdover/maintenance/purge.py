@@ -20,6 +20,8 @@ from holdover.memory.corrections import acknowledgements
 from holdover.memory.model import USER_SCOPE, Memory
 from holdover.memory.table import blank, history, occurrences, remove_occurrence, select
 from holdover.packing.items import clip
+from holdover.pitfalls.listing import PITFALL
+from holdover.pitfalls.table import purge_failures
 from holdover.search import index
 from holdover.store.database import Transaction
 from holdover.store.errors import HoldoverError
@@ -71,6 +73,8 @@ def purge(workspace: Workspace, entry: Entry | None) -> Erased:
         block_past(workspace.home, project_scope(workspace.project_id))
     elif target.sessions:
         block_past(workspace.home, session_scope(entry["id"]))
+    elif entry["kind"] == PITFALL:
+        index.withhold(workspace.db, [entry["id"]], purge=True)
     eraser = _Eraser(target)
     with ExitStack() as stack:
         travels = any(memory.scope == USER_SCOPE for memory in target.memories)
@@ -109,6 +113,10 @@ class _Target:
             return bool(self.memories)
         if entry["kind"] in ("session", "subagent"):
             return self._session(entry["id"], is_whole=entry["kind"] == "session")
+        if entry["kind"] == PITFALL:
+            query = "SELECT event FROM command_failures WHERE pitfall = ?"
+            self.traces.add_ids([entry["id"], *(failed := self._column(query, entry["id"]))])
+            return bool(failed)
         return self._item(entry)
 
     def _project(self) -> None:
@@ -180,6 +188,7 @@ class _Eraser:
             self.traces.add_ids(memory.id for memory in memories)
             self._handoffs(place)
             self._events(db)
+            purge_failures(db, self.traces.are_quoted_in)
             self._documents(place)
             for memory in memories:
                 blank(place, memory)

@@ -7,8 +7,11 @@ from collections.abc import Callable
 from holdover.hook_context import HookContext, Notice, Results
 from holdover.journal.table import expire_outputs
 from holdover.memory.edit import retire
+from holdover.memory.from_tool_calls import demote_guesses
 from holdover.memory.model import EXPIRED, HOLDOVER
 from holdover.memory.table import select
+from holdover.pitfalls.detection import record_failures
+from holdover.pitfalls.table import expire_failures
 from holdover.store import settings
 from holdover.store.config import Count
 from holdover.store.errors import Finding
@@ -24,6 +27,11 @@ _EXPIRED = """state = 'live' AND by = 'holdover' AND author = '' AND NOT pinned 
 _HOOK_SECONDS = 0.1
 _LARGE = 1_000_000_000  # bytes of one project
 _CURE = "Lower retention.tool_output_days and run `holdover index`, or purge old sessions."
+
+
+def withdraw_guesses(ctx: HookContext) -> None:
+    """See that no guessed fix is offered, whether an upgrade or an import brought it."""
+    demote_guesses(ctx.workspace)
 
 
 def tidy_daily(ctx: HookContext) -> Results:
@@ -44,6 +52,7 @@ def tidy_daily(ctx: HookContext) -> Results:
 def index(workspace: Workspace, progress: Callable[[str], None]) -> dict[str, int]:
     """Let go of all that has expired."""
     progress("Tidying")
+    demote_guesses(workspace)
     return Sweep(workspace, float("inf")).run()
 
 
@@ -67,6 +76,7 @@ class Sweep:
     def run(self) -> dict[str, int]:
         """Sweep, and count what expired."""
         counts = {"expired_memories": self._memories(), "expired_outputs": self._outputs()}
+        expire_failures(self.workspace.db, self._cutoff(settings.RETENTION_MEMORY_DAYS))
         self._session_files()
         for db in self.workspace.databases():
             free = db.execute("PRAGMA freelist_count").fetchone()[0]
@@ -92,6 +102,8 @@ class Sweep:
         return count
 
     def _outputs(self) -> int:
+        if not record_failures(self.workspace, self.deadline - time.monotonic()):
+            return 0  # pitfalls are read from the output, so it stays until that is done
         count, cutoff = 0, self._cutoff(settings.RETENTION_TOOL_OUTPUT_DAYS)
         while self.in_time() and (done := expire_outputs(self.workspace.db, cutoff, _BATCH)):
             count += done

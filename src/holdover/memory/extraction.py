@@ -4,13 +4,12 @@ import time
 from collections.abc import Callable
 from math import inf
 
-from holdover.journal.events import CHECK, TODO
+from holdover.journal.events import TODO
 from holdover.journal.table import last_seq, load_events
-from holdover.journal.test_results import FAILED, verdict
 from holdover.journal.threads import Thread, load_threads
 from holdover.memory.edit import retract
 from holdover.memory.from_prompts import apply_prompt
-from holdover.memory.from_tool_calls import note_loose_ends, save_fixes
+from holdover.memory.from_tool_calls import note_loose_ends
 from holdover.memory.save import Saved
 from holdover.search.index import read_state, write_state
 from holdover.session.todos import current_todos
@@ -22,7 +21,6 @@ from holdover.text.rule_cues import may_change_memory
 _BATCH = 2_000  # events
 _IDLE = 3600.0  # seconds after which a session that was never ended is taken to be over
 RECENT_SESSIONS = 30  # sessions among which a hook looks for an unprocessed one
-_RECENT_CHECKS = 600
 EXTRACTED = "lessons"  # in `index_state`: the last event that was looked through
 
 
@@ -83,16 +81,13 @@ def unprocessed_sessions(workspace: Workspace, among: int) -> list[Thread]:
 
 
 def extract_from_session(workspace: Workspace, thread: Thread) -> int:
-    """Save the fixes that a session found and the work that it left open, and count them."""
+    """Save the work that a session left open, and count the new memories."""
     count = 0
     drop_rewound(workspace, thread)
     is_over = bool(thread.ended) or thread.updated < time.time() - _IDLE
-    if settings.MEMORY_FROM_PATTERNS.of(workspace.config):
-        if any(verdict(check) == FAILED for check in thread.actions(CHECK, _RECENT_CHECKS)):
-            count += save_fixes(workspace, thread)
-        if thread.actions(TODO, 1):
-            todos = {todo.text: todo.is_open for todo in current_todos(thread)}
-            count += note_loose_ends(workspace, thread, todos) if is_over else 0
+    if is_over and settings.MEMORY_FROM_PATTERNS.of(workspace.config) and thread.actions(TODO, 1):
+        todos = {todo.text: todo.is_open for todo in current_todos(thread)}
+        count = note_loose_ends(workspace, thread, todos)
     if is_over:
         statement = "INSERT OR REPLACE INTO studied_threads VALUES (?, ?)"
         workspace.db.execute(statement, (thread.id, thread.updated))

@@ -9,6 +9,7 @@ from holdover.handoffs import file_index, refresh
 from holdover.ingest import backfill, commits, reattribution, turns
 from holdover.maintenance import retention
 from holdover.memory import extraction, source_review
+from holdover.pitfalls import detection as pitfalls
 from holdover.promotion import hooks as promotion
 from holdover.search import models
 from holdover.skills import status as skills
@@ -25,6 +26,7 @@ INDEXERS: list[Callable[[Workspace, Progress], dict[str, int]]] = [
     skills.index,
     source_review.index,
     extraction.index,
+    pitfalls.index,
     refresh.index,
     turns.index,
     models.index,

@@ -6,6 +6,7 @@ from typing import Any
 from holdover.constitution import status as constitution
 from holdover.handoffs import show as handoffs
 from holdover.memory import show as memory
+from holdover.pitfalls import listing as pitfalls
 from holdover.promotion import show as promotion
 from holdover.recall import search as recall
 from holdover.search.click_feedback import note_opened
@@ -19,6 +20,7 @@ FINDERS: list[Callable[[Workspace, str], list[dict[str, object]]]] = [
     constitution.show,
     handoffs.show,
     memory.show,
+    pitfalls.show,
     session.show,
     recall.show,
     promotion.entries,

@@ -78,11 +78,14 @@ INJECT_BRIEF = Switch(
 INJECT_RESTORE_MEMORIES = Switch(
     "inject.restore_memories", True, "Add preferences and relevant decisions to a restore."
 )
+INJECT_PITFALLS = Switch(
+    "inject.pitfalls", True, "Warn of commands that keep failing, and give the cure with a failure."
+)
 MEMORY_FROM_PROMPTS = Switch(
     "memory.from_prompts", True, 'Save what follows "remember that" and the like.'
 )
 MEMORY_FROM_PATTERNS = Switch(
-    "memory.from_patterns", True, "Save fixes, dropped approaches and open work from the journal."
+    "memory.from_patterns", True, "Find pitfalls and open work in the journal."
 )
 
 RETENTION_MEMORY_DAYS = Count(

@@ -21,6 +21,7 @@ PLAIN = (
     "restore_shifts",
     "promotions",
     "promotion_sources",
+    "command_failures",
 )
 _MERGED = ("withheld", "threads", "events", "memories", "handoffs")
 EXPORTED = (*_MERGED, *OF_THREADS, *OF_MEMORIES, *PLAIN)
@@ -34,7 +35,7 @@ _JSON = {
     **dict.fromkeys(("data", "cursor", "saved", "snapshot", "verification", "files"), dict),
     "tags": list,
 }
-_WORDS = ("text", "output", "content", "context", "wording", *_JSON)
+_WORDS = ("text", "output", "content", "context", "wording", "command", "error", "cure", *_JSON)
 _TYPES = {"TEXT": str, "INTEGER": int, "REAL": int | float}
 
 

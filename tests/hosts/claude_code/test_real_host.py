@@ -2,6 +2,7 @@ import re
 
 import pytest
 
+from tests.known_failure import CURE, WRONG, learn_a_cure
 from tests.rig.claude_code import ClaudeCode, overflow, shell, subagent
 from tests.rig.model import Say
 
@@ -39,14 +40,17 @@ def test_the_state_is_back_after_every_kind_of_compaction(sandbox, claude):
     assert sandbox.git("status", "--porcelain", "--ignored") == ""
 
 
-def test_the_agent_can_run_the_show_command_that_it_is_given(claude):
+def test_the_agent_gets_a_cure_with_a_failure_and_can_run_the_show_command(sandbox, claude):
+    learn_a_cure(sandbox)
     claude.prompt("Read this log: " + "noise " * 900 + "the-needle " + "noise " * 900)
     claude.prompt("Go on with it", *overflow(), Say("Ok."))
     text = claude.model.after_compactions[0].text
     assert "the-needle" not in text
     command = re.search(r"`(\S+ show) ID`", text)[1]
     message = re.search(r"session began.{1,60}?\[(\w{7})\]", text, re.DOTALL)[1]
-    assert "the-needle" in claude.prompt("Look", shell(f"{command} {message}"), Say("Ok."))[-1].text
+    requests = claude.prompt("Look", shell(f"{command} {message}"), shell(WRONG), Say("Ok."))
+    assert "the-needle" in requests[1].text
+    assert [request.text.count(CURE) for request in requests] == [0, 0, 1]
 
 
 def test_compaction_goes_ahead_when_the_interpreter_is_gone(sandbox, claude):

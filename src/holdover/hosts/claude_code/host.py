@@ -9,13 +9,22 @@ from holdover.hosts.claude_code.folders import config_folder, describe, loaded_f
 from holdover.hosts.claude_code.tools import call_event
 from holdover.hosts.claude_code.transcript import read_record, typed_words
 from holdover.hosts.hook_events import EventType, HookEvent
-from holdover.hosts.payloads import JsonObject, basic_event, field, nested_reply, table, total
-from holdover.journal.events import ANSWER, PROMPT, Event
+from holdover.hosts.payloads import (
+    JsonObject,
+    basic_event,
+    field,
+    finished_command,
+    nested_reply,
+    table,
+    total,
+)
+from holdover.journal.events import ANSWER, FAILED, PROMPT, Event
 
 EVENT_TYPES = {
     "SessionStart": EventType.START,
     "UserPromptSubmit": EventType.PROMPT,
     "PreToolUse": EventType.TOOL,
+    "PostToolUseFailure": EventType.OUTCOME,
     "Stop": EventType.STOP,
     "SubagentStart": EventType.SUBAGENT,
     "SubagentStop": EventType.REPORT,
@@ -59,6 +68,9 @@ class ClaudeCode(Host):
         elif event.type == EventType.TOOL:
             tool, key = field(payload, "tool_name"), field(payload, "tool_use_id")
             event.call = call_event(tool, payload.get("tool_input"), key)
+        elif event.type == EventType.OUTCOME:
+            call = call_event(field(payload, "tool_name"), payload.get("tool_input"), "")
+            event.finished = finished_command(call, field(payload, "error"), FAILED)
         elif event.type in (EventType.STOP, EventType.REPORT):
             event.answer = field(payload, "last_assistant_message")
             event.events.append(Event(ANSWER, event.answer))

@@ -29,7 +29,8 @@ _PLUGIN_RULES = [f"mcp__plugin_holdover_holdover__{tool}" for tool in READ_ONLY_
 def hooks_for(command: str) -> dict[str, Settings]:
     """Our entry for each event."""
     hook = {"type": "command", "command": command, "timeout": HOOK_TIMEOUT}
-    return hook_groups(EVENT_TYPES, hook, {"PreToolUse": GATED_TOOLS})
+    matchers = {"PreToolUse": GATED_TOOLS, "PostToolUseFailure": "Bash|PowerShell"}
+    return hook_groups(EVENT_TYPES, hook, matchers)
 
 
 class ClaudeCodeInstaller(Installer):

@@ -19,6 +19,7 @@ from holdover.hosts.payloads import (
     JsonObject,
     basic_event,
     field,
+    finished_command,
     nested_reply,
     table,
 )
@@ -38,8 +39,6 @@ EVENT_TYPES = {
     "SessionEnd": EventType.END,
 }
 _MUTE = (EventType.STOP, EventType.REPORT, EventType.COMPACTING, EventType.RESTORE, EventType.END)
-# A subagent gets no SessionStart after its compaction, so its state follows its next tool result.
-_FOR_SUBAGENTS = (EventType.RESTORE, EventType.RESULT)
 
 
 class Codex(Host):
@@ -58,8 +57,14 @@ class Codex(Host):
         if not (event := basic_event(payload, EVENT_TYPES)):
             return None
         event.agent = field(payload, "agent_id")
-        if event.type in _FOR_SUBAGENTS and not event.agent:
-            return None
+        if event.type == EventType.RESULT:
+            call = call_event(field(payload, "tool_name"), table(payload, "tool_input"))
+            event.finished = finished_command(call, field(payload, "tool_response"), "")
+        # A subagent gets no SessionStart after its compaction, so its state follows a tool result.
+        if event.type in (EventType.RESTORE, EventType.RESULT) and not event.agent:
+            if not event.finished:
+                return None
+            event.type = EventType.OUTCOME
         event.process = environ.get(PROCESS_VARIABLE, "")
         event.carries_text = event.type not in _MUTE
         if event.reason == "compact":

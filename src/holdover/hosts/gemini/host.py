@@ -18,8 +18,15 @@ from holdover.hosts.gemini.transcript import (
     typed_words,
 )
 from holdover.hosts.hook_events import EventType, HookEvent, Reply
-from holdover.hosts.payloads import PROCESS_VARIABLE, JsonObject, basic_event, field, table
-from holdover.journal.events import PROMPT, Event
+from holdover.hosts.payloads import (
+    PROCESS_VARIABLE,
+    JsonObject,
+    basic_event,
+    field,
+    finished_command,
+    table,
+)
+from holdover.journal.events import FAILED, PROMPT, Event
 
 EVENT_TYPES = {
     "SessionStart": EventType.START,
@@ -69,7 +76,11 @@ class Gemini(Host):
             server = field(table(payload, "mcp_context"), "server_name")
             event.call = call_event(field(payload, "tool_name"), payload.get("tool_input"), server)
         elif event.type == EventType.RESULT:
-            return event if _is_last_call(event.transcript, field(payload, "tool_name")) else None
+            event.finished = _failed_command(payload)
+            if not _is_last_call(event.transcript, field(payload, "tool_name")):
+                # What a subagent is given is not in the context of the session that it names.
+                event.type, event.lasting = EventType.OUTCOME, False
+                return event if event.finished else None
         elif event.type == EventType.STOP:
             event.answer = field(payload, "prompt_response")
         return event
@@ -102,6 +113,13 @@ class Gemini(Host):
     def loaded_files(self, root: str) -> list[str]:
         files = (os.path.join(folder, "GEMINI.md") for folder in (root, config_folder()))
         return [*filter(os.path.isfile, files)]
+
+
+def _failed_command(payload: JsonObject) -> Event | None:
+    text = field(table(payload, "tool_response"), "llmContent")
+    output, has_code, code = text.partition("Output: ")[2].rpartition("\nExit Code: ")
+    call = call_event(field(payload, "tool_name"), payload.get("tool_input"))
+    return finished_command(call, output, FAILED) if has_code and code[:1] != "0" else None
 
 
 def _summary_message(payload: JsonObject) -> JsonObject | None:

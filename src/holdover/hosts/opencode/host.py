@@ -13,8 +13,9 @@ from holdover.hosts.hook_events import EventType, HookEvent, Reply
 from holdover.hosts.opencode import database
 from holdover.hosts.opencode.tools import call_event
 from holdover.hosts.opencode.transcript import ADDITION, DENIAL, read_conversation, read_message
-from holdover.hosts.payloads import JsonObject, basic_event, field, table
+from holdover.hosts.payloads import JsonObject, basic_event, field, finished_command, table
 from holdover.hosts.transcript_files import load_document
+from holdover.journal.events import FAILED
 
 BUS_EVENT_TYPES = {"session.created": EventType.START, "session.idle": EventType.STOP}
 _EVENT_TYPES = BUS_EVENT_TYPES | {
@@ -65,6 +66,9 @@ class OpenCode(Host):
             event.prompt = "\n".join(one.text for one in event.events)
         elif event.type == EventType.TOOL:
             event.call = call_event(field(payload, "tool"), table(payload, "args"))
+        elif event.type == EventType.RESULT and "output" in payload:  # sent only for a failure
+            call = call_event(field(payload, "tool"), table(payload, "args"))
+            event.finished = finished_command(call, field(payload, "output"), FAILED)
         return event
 
     def reply(self, event: HookEvent | None, reply: Reply) -> str:

@@ -47,8 +47,10 @@ export const Holdover = async ({ client, directory }) => {
       const { denial } = ask("tool.execute.before", sessionID, { ...call, args })
       if (denial) throw new Error(denial)
     },
-    "tool.execute.after": async ({ sessionID }, result) => {
-      if (typeof result?.output === "string") result.output += ask("tool.execute.after", sessionID).context ?? ""
+    "tool.execute.after": async ({ sessionID, tool, args }, result) => {
+      if (typeof result?.output !== "string") return
+      const failure = result.metadata?.exit ? { tool, args, output: result.output } : {}
+      result.output += ask("tool.execute.after", sessionID, failure).context ?? ""
     },
   }
 }

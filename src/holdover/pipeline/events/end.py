@@ -6,6 +6,7 @@ from holdover.hook_context import Handler
 from holdover.ingest import turns
 from holdover.lessons import hooks as lessons
 from holdover.memory import hooks as memory
+from holdover.pitfalls import hooks as pitfalls
 from holdover.promotion import hooks as promotion
 from holdover.sync import hooks as sync
 
@@ -13,6 +14,7 @@ HANDLERS: list[Handler] = [
     memory.save_from_session,
     handoffs.derive_handoff,
     turns.index_new_turns,
+    pitfalls.find_pitfalls,
     feedback.judge_injections,
     promotion.count_candidates,
     sync.start_background_sync,

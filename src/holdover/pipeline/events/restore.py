@@ -5,6 +5,7 @@ from holdover.handoffs import hooks as handoffs
 from holdover.hook_context import Handler
 from holdover.lessons import hooks as lessons
 from holdover.memory import hooks as memory
+from holdover.pitfalls import hooks as pitfalls
 from holdover.session import hooks as session
 from holdover.skills import hooks as skills
 
@@ -16,6 +17,7 @@ HANDLERS: list[Handler] = [
     handoffs.restore_resumed_handoff,
     lessons.offer_lessons,
     memory.restore_memories,
+    pitfalls.warn_of_pitfalls,
     handoffs.restore_background,
     session.ask_again_for_claim_marks,
 ]

@@ -1,5 +1,6 @@
-"""A tool has run. The event only carries a start or restore that is still pending."""
+"""A tool has run. The event also carries a start or restore that is still pending."""
 
 from holdover.hook_context import Handler
+from holdover.pitfalls import hooks as pitfalls
 
-HANDLERS: list[Handler] = []
+HANDLERS: list[Handler] = [pitfalls.offer_cure]

@@ -8,6 +8,7 @@ from holdover.ingest import commits, turns
 from holdover.lessons import hooks as lessons
 from holdover.maintenance import retention
 from holdover.memory import hooks as memory
+from holdover.pitfalls import hooks as pitfalls
 from holdover.promotion import hooks as promotion
 from holdover.skills import hooks as skills
 from holdover.sync import hooks as sync
@@ -16,6 +17,7 @@ HANDLERS: list[Handler] = [
     constitution.offer_laws,
     commits.index_new_commits,
     handoffs.index_changed_files,
+    retention.withdraw_guesses,
     memory.save_from_killed_sessions,
     handoffs.derive_missed_handoffs,
     turns.index_new_turns,
@@ -23,6 +25,8 @@ HANDLERS: list[Handler] = [
     handoffs.offer_previous_work,
     lessons.offer_lessons,
     memory.offer_opening_memories,
+    pitfalls.find_pitfalls,
+    pitfalls.warn_of_pitfalls,
     handoffs.offer_background,
     feedback.judge_missed_injections,
     promotion.announce_candidates,

@@ -5,6 +5,7 @@ from holdover.hook_context import Handler
 from holdover.ingest import commits, turns
 from holdover.lessons import hooks as lessons
 from holdover.memory import hooks as memory
+from holdover.pitfalls import hooks as pitfalls
 from holdover.promotion import hooks as promotion
 from holdover.session import hooks as session
 
@@ -13,6 +14,7 @@ HANDLERS: list[Handler] = [
     memory.save_from_prompts,
     handoffs.note_checkout,
     turns.index_new_turns,
+    pitfalls.find_pitfalls,
     session.warn_of_full_context,
     promotion.announce_promotions,
     lessons.announce_lessons,

@@ -1,0 +1,1 @@
+"""Pitfalls: commands that keep failing in one way, and what worked instead."""
