@@ -87,7 +87,7 @@ def fill(workspace, memory):
         "INSERT OR IGNORE INTO restore_shifts VALUES ('files', -1.5);"
         "INSERT INTO promotions VALUES ('p1', 'rejected', 'law', 'user', 9.0, 1, 0, '', '{}');"
         "INSERT INTO promotion_sources VALUES ('p1', 'e1', 'h1', 0);"
-        "INSERT INTO command_failures SELECT id, 'p2', 'one', 8.0, 'pytest', 'gone', '', '', ''"
+        "INSERT INTO command_failures SELECT id, 'p2', 'one', at, 'pytest', 'gone', '', '', ''"
         " FROM events WHERE kind = 'call' AND NOT copy;"
         "UPDATE threads SET ended = updated"
     )
