@@ -15,8 +15,14 @@ laws:
     strength: hard
     rationale: Deployments are pinned to published commits.
     check:
-      forbid_command:
-        - regex: 'git\s+push\b[^;&|]*\s(--force|-f)(\s|$)'
+      builtin: force-push
+
+  - id: releases
+    rule: Ask before publishing.
+    strength: hard
+    check:
+      forbid_run: [npm publish]
+      ask: true
 
   - id: no-trailers
     rule: Commit messages have no Co-Authored-By trailer.

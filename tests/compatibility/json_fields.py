@@ -99,6 +99,7 @@ def _sessions(tour):
 
 def _cartridges(tour):
     tour.run("constitution show")
+    tour.run("constitution test", "git push -f")
     tour.run("skills list")
     tour.run("skills show", "pdf-forms")
     tour.run("skills match", "fill in the pdf")

@@ -6,6 +6,7 @@ from pathlib import Path
 import pytest
 
 from holdover.constitution.load import in_force, private_path
+from holdover.feedback.law_usage import law_usage
 from tests.rig.claude_code import ClaudeCode, overflow, shell, subagent
 from tests.rig.model import Say
 
@@ -179,6 +180,84 @@ def test_with_injection_off_the_checks_still_apply(sandbox, session):
     sandbox.configure("[inject]\nlaws = false\n")
     assert "force-push" not in session.start().context
     assert session.gate("Bash", command=TRAILER).denial
+
+
+ASKING = checked({"forbid_run": "git commit", "ask": True})
+
+
+def test_a_law_may_ask_and_denies_where_the_host_cannot(sandbox):
+    sandbox.write(SHARED, ASKING)
+    reply = sandbox.session().gate("Bash", command="git commit").raw["hookSpecificOutput"]
+    assert reply["permissionDecision"] == "ask"
+    assert "[l0]" in reply["permissionDecisionReason"]
+    call = {"tool_name": "run_shell_command", "tool_input": {"command": "git commit"}}
+    payload = {"session_id": "g", "cwd": str(sandbox.project), "hook_event_name": "BeforeTool"}
+    printed = sandbox.run("hook", "--host", "gemini", stdin=json.dumps(payload | call)).stdout
+    assert json.loads(printed)["decision"] == "deny"
+
+
+@pytest.mark.parametrize("padding", ["x" * 1_000_000, "$(" * 500 + ")" * 500], ids=["long", "deep"])
+def test_a_command_that_cannot_be_read_is_reported_each_time(session, padding):
+    for _ in range(2):
+        assert "could not check" in session.gate("Bash", command=f"git push -f {padding}").notice
+
+
+def test_the_user_is_told_of_a_call_that_changes_the_constitution(sandbox):
+    sandbox.write(SHARED, checked(None))
+    session = sandbox.session()
+    assert "changing or deleting" in session.gate("Write", file_path=SHARED, content="").notice
+    for command in ("rm -rf .holdover", "cd .holdover && sed -i 1d *.yaml"):
+        assert "changing or deleting" in session.gate("Bash", command=command).notice
+    assert session.gate("Bash", command=f"cat {SHARED} > copy").raw == {}
+
+
+def test_the_user_is_told_once_of_checks_that_were_lifted_unseen(sandbox, session):
+    path = sandbox.write(SHARED, EXAMPLE.replace("builtin: force-push", "builtin: amend"))
+    assert "these laws: no-force-push." in session.gate("Bash", command="ls").notice
+    assert not session.gate("Bash", command="ls").notice
+    path.unlink()
+    assert "is gone" in session.gate("Bash", command="ls").notice
+    assert not session.gate("Bash", command="ls").notice
+
+
+def test_a_denial_counts_as_a_use(session, workspace):
+    session.gate("Bash", command=TRAILER)
+    usage = law_usage(workspace, in_force(workspace)[0].entries)
+    assert {law.id: use["used"] for law, use in usage.items() if use["used"]} == {"no-trailers": 1}
+
+
+def test_a_pattern_that_yaml_has_mangled_works_and_is_reported(sandbox):
+    sandbox.write(SHARED, checked({"forbid_command": {"regex": "\bnpm\b"}}))
+    assert sandbox.session().gate("Bash", command="npm i").denial
+    assert "single quotes" in sandbox.run("check").stdout
+
+
+def test_the_last_good_laws_of_the_earlier_cache_survive_an_upgrade(sandbox, session):
+    (copy,) = sandbox.data.glob("compiled/constitution3-*")
+    copy.rename(copy.with_name(copy.name.replace("constitution3", "constitution2")))
+    sandbox.write(SHARED, "laws: [oops\n")
+    assert session.gate("Bash", command=TRAILER).denial
+
+
+@pytest.mark.host
+def test_claude_code_asks_although_the_tool_is_allowed(sandbox):
+    sandbox.write(SHARED, ASKING)
+    sandbox.run("install", "--host", "claude-code")
+    flags = ["--permission-prompt-tool", "stdio"]
+    with ClaudeCode(sandbox.home, sandbox.project, sandbox.env, flags) as claude:
+        claude.leave_out_tools()
+        claude.prompt("Hello", Say("Hello"))
+        process = claude._process
+        with claude.playing([shell("git commit --allow-empty -m Asked"), Say("Done")]):
+            process.send({"type": "user", "message": {"role": "user", "content": "Commit"}})
+            asked = process.until(lambda message: message["type"] == "control_request")
+            assert "[l0]" in json.dumps(asked)
+            assert "Asked" not in sandbox.git("log")
+            answer = {"behavior": "allow", "updatedInput": asked["request"]["input"]}
+            response = {"subtype": "success", "request_id": asked["request_id"], "response": answer}
+            process.send({"type": "control_response", "response": response})
+            process.until(lambda message: message["type"] == "result")
+    assert "Asked" in sandbox.git("log")
 
 
 @pytest.mark.host

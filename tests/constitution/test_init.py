@@ -1,5 +1,7 @@
 import re
 
+import pytest
+
 from holdover.constitution.compile import read_constitution
 from holdover.constitution.init import draft, read_instructions, starter
 
@@ -52,7 +54,7 @@ def test_a_draft_has_the_rules_and_not_the_descriptions_or_comments():
         ("tests-first.1", "hard", "Red first: a test fails before the code exists"),
         ("simplicity.1", "soft", "Modules should stay small, like `src/**/*.py`."),
         ("avoid.1", "soft", "Avoid: Global state"),
-        ("layout.1", "soft", "Always format with: `make fmt`"),
+        ("layout.1", "hard", "Always format with: `make fmt`"),
     ]
 
 
@@ -60,6 +62,26 @@ def test_a_drafted_law_names_its_line_and_reason_and_denies_nothing():
     law = laws_from(SPEC_KIT)[0]
     assert (law.provenance, law.rationale) == (["CLAUDE.md:12"], "It proves the test.")
     assert law.check is None
+
+
+@pytest.mark.parametrize(
+    ("rule", "strength"),
+    [
+        ("Never commit keys.", "hard"),
+        ("don't log tokens", "hard"),
+        ("Tests must pass.", "hard"),
+        ("You SHOULD keep functions short.", "soft"),
+        ("PREFER `must` helpers.", "soft"),
+        ("Use tabs, though you do not always have to.", "soft"),
+    ],
+)
+def test_strength_follows_the_wording_and_not_the_capitals(rule, strength):
+    assert laws_from(f"# What you MUST know\n\n- {rule}\n")[0].strength == strength
+
+
+def test_a_heading_is_not_a_rule():
+    text = "- [Use cases](#use)\n\n**Test Structure**\n\n**Must have**\n\n**Never commit keys**\n"
+    assert [law.rule for law in laws_from(text)] == ["Never commit keys"]
 
 
 def test_a_list_stays_with_its_lead_in():
@@ -88,4 +110,4 @@ def test_the_starter_has_no_laws_until_its_examples_are_uncommented():
     constitution, faults = read_constitution(text, "starter")
     assert (constitution.name, constitution.laws, faults) == ('My: "app"', [], [])
     constitution, faults = read_constitution(re.sub(r"(?m)^#(?=  |$)", "", text), "starter")
-    assert (len(constitution.laws), faults) == (3, [])
+    assert (len(constitution.laws), faults) == (4, [])

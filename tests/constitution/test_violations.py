@@ -4,7 +4,8 @@ import pytest
 
 from holdover.constitution.compile import compile_constitution
 from holdover.constitution.model import Entry
-from holdover.constitution.violations import PendingCall, violation
+from holdover.constitution.pending_call import PendingCall
+from holdover.constitution.violations import violation
 from holdover.formats.globs import targets
 from holdover.formats.regex import PatternRunner
 from holdover.hosts.claude_code.tools import call_event

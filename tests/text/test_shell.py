@@ -48,6 +48,11 @@ def found(script):
         ("a <<E 2>&1 | b\nx\nE\nc", ["a", "b", "c"]),
         ("a <<E\nEX\n  E\nrm b\nE\nEc", ["a", "Ec"]),
         ("a <<E\nrm b", ["a"]),
+        ("a <<E <<'F'\nx\nE\nrm b\nF\nc", ["a", "c"]),
+        ("a <<E > f && b <<F > g\nx\nE\nrm b $(d)\nF\nc", ["a", "d", "b", "c"]),
+        ("a <<E; b <<F; c <<G\nE\nF\nit's\nG\nd", ["a", "b", "c", "d"]),
+        ("a '<<E <<F'\nb", ["a <<E <<F", "b"]),
+        ("bash <<E\na\nE\necho b | sh; sh -n <<< c", ["a", "bash", "echo b", "b", "sh", "sh -n"]),
         ("a {\U00030000 é", ["a {\U00030000 é"]),
     ],
 )
@@ -76,6 +81,18 @@ def test_a_command_has_its_redirections_source_and_wrappers():
 )
 def test_a_command_knows_its_folder(script, folder):
     assert read_commands(script, "/p")[-1].folder == folder
+
+
+def test_each_here_document_of_a_line_goes_to_its_own_command():
+    first, second = read_commands("a <<E && b <<'F'\none\nE\ntwo\nF")
+    assert (first.redirects, second.redirects) == ((("<<", "one\n"),), (("<<", "two\n"),))
+
+
+def test_assignments_are_filled_in_only_on_request():
+    script = "A='b c'; x $A \"$A\"; A=$(y); x $A"
+    filled = read_commands(script, assignments=True)
+    assert [command.arguments for command in filled] == [("b", "c", "b c"), (), ("$A",)]
+    assert read_commands(script)[0].arguments == ("$A", "$A")
 
 
 def test_a_script_past_a_limit_is_told_from_an_empty_one():
@@ -113,7 +130,8 @@ WRAPPINGS = [
 
 
 def meaning(script):
-    return checks_in(script), side_effects_in(script), shell_writes(script, "/p")
+    written = {write.path for write in shell_writes(read_commands(script, "/p"))}
+    return checks_in(script), side_effects_in(script), written
 
 
 @pytest.mark.parametrize("plain", ["pytest -q tests", "git push origin main", "rm -f a/b c"])

@@ -2,6 +2,7 @@ import os
 
 import pytest
 
+from holdover.text.shell import read_commands
 from holdover.text.shell_writes import shell_writes
 
 
@@ -31,7 +32,7 @@ from holdover.text.shell_writes import shell_writes
 def test_only_plain_writes_are_found(tmp_path, command, paths):
     (tmp_path / "sub").mkdir()
     (tmp_path / "old.txt").touch()
-    found = [path for path, _ in shell_writes(command, str(tmp_path))]
+    found = [write.path for write in shell_writes(read_commands(command, str(tmp_path)))]
     assert found == [os.path.join(tmp_path, *path.split("/")) for path in paths]
 
 
@@ -44,4 +45,4 @@ def test_only_plain_writes_are_found(tmp_path, command, paths):
     ],
 )
 def test_the_written_text_is_known_where_the_command_shows_it(command, text):
-    assert [written for _, written in shell_writes(command, "/p")] == [text]
+    assert [write.new for write in shell_writes(read_commands(command, "/p"))] == [text]

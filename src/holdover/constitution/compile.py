@@ -5,7 +5,8 @@ A mistake that could lift a law is always an error.
 
 import difflib
 import re
-from collections.abc import Iterator
+import shlex
+from collections.abc import Iterator, Mapping
 from typing import Any
 
 from holdover.constitution.model import HARD_LAWS, SOFT_LAWS, Entry, ForbiddenText, LawCheck
@@ -19,7 +20,7 @@ from holdover.constitution.schema import (
     tidy_keys,
 )
 from holdover.formats.document import Document, Place
-from holdover.formats.errors import ERROR, Fault
+from holdover.formats.errors import ERROR, Fault, FormatError
 from holdover.formats.regex_analysis import needles_of
 from holdover.formats.time_limit import UNLIMITED, TimeLimit
 from holdover.formats.validation import validate
@@ -27,7 +28,9 @@ from holdover.formats.yaml import parse_yaml
 from holdover.formats.yaml_repairs import RUNS_ON, TEXT_AFTER_END
 from holdover.formats.yaml_tree import REPEATED
 
-_CHECK_KEYS = ["check", *Check.model_fields]
+_CHECK_KEYS = ["check", *(key for key in Check.model_fields if key not in ("ask", "branches"))]
+# What YAML makes of these in double quotes is not what they mean in a regular expression.
+_MANGLED = str.maketrans({"\b": r"\b", "\x85": r"\N", "\u2029": r"\P"})
 _CUT_BY_COMMENT = re.compile(r"""[ -]*(?:rule|rationale|statement): +[^\s"'|>].* #\w""")
 
 _NORTH_STAR = "North star"
@@ -79,6 +82,16 @@ def compile_constitution(
     return data, faults
 
 
+def compile_check(fields: Mapping[str, Any]) -> LawCheck | None:
+    """A law's `check` as hooks run it; None if it forbids nothing. FormatError if it is invalid."""
+    document = Document("check")
+    check = validate(Check, dict(fields), document)
+    if check is None:
+        fault = document.faults[0]
+        raise FormatError(fault.file, fault.line, fault.cause, fault.cure)
+    return _check(check)
+
+
 def _refuse_risky_guesses(document: Document) -> None:
     in_checks = {line for place, line in document.lines.items() if "check" in place}
     for fault in document.faults:
@@ -120,12 +133,30 @@ def _review_law(law: Law, document: Document, place: Place) -> None:
         cause = "`enforce` is ignored, and Holdover never runs a command from a constitution"
         document.warn((*place, "enforce"), cause, "say what is forbidden under `check`")
     _review_keys(law, document, place, "is ignored")
-    if law.check and not law.check.model_dump(exclude_defaults=True):
-        document.warn((*place, "check"), "the check forbids nothing", "fill it in or remove it")
+    if law.check:
+        _review_check(law.check, document, (*place, "check"))
     for entry in law.applies_to:
         if not is_glob(entry) and re.search(r"\w{3}/\w|\w\.\w", entry):
             cure = f"write `./{entry}` if it is a path"
             document.warn((*place, "applies_to"), f"`{entry}` is taken as a topic", cure)
+
+
+def _review_check(check: Check, document: Document, place: Place) -> None:
+    if _forbids_nothing(check):
+        document.warn(place, "the check forbids nothing", "fill it in or remove it")
+    if check.branches and "protected-branch" not in check.builtin:
+        cure = "add `builtin: protected-branch`"
+        document.fail((*place, "branches"), "`branches` would enforce nothing here", cure)
+    for key in ("forbid_command", "forbid_text"):
+        for index, entry in enumerate(getattr(check, key)):
+            if entry.regex and (meant := entry.regex.translate(_MANGLED)) != entry.regex:
+                cause = f"in double quotes YAML mangles the pattern, which is taken as `{meant}`"
+                document.warn((*place, key, index), cause, "put it in single quotes")
+                entry.regex = meant
+
+
+def _forbids_nothing(check: Check) -> bool:
+    return not check.model_dump(exclude_defaults=True, exclude={"ask", "branches"})
 
 
 def _review_keys(part: Constitution | Law, document: Document, place: Place, fate: str) -> None:
@@ -204,13 +235,22 @@ def _law(law: Law, soft_rank: float) -> Entry:
     )
 
 
-def _check(check: Check) -> LawCheck:
-    return {
+def _check(check: Check) -> LawCheck | None:
+    if _forbids_nothing(check):
+        return None
+    compiled: LawCheck = {
         "forbid_command": [_forbidden(entry) for entry in check.forbid_command],
         "forbid_text": [_forbidden(entry) for entry in check.forbid_text],
         "forbid_paths": check.forbid_paths,
         "only_paths": check.only_paths,
     }
+    if check.forbid_run:
+        compiled["forbid_run"] = [shlex.split(command) for command in check.forbid_run]
+    if check.builtin:
+        compiled["builtin"], compiled["branches"] = list(check.builtin), check.branches
+    if check.ask:
+        compiled["ask"] = True
+    return compiled
 
 
 def _forbidden(entry: Forbidden) -> ForbiddenText:

@@ -3,12 +3,15 @@
 import sqlite3
 from collections.abc import Generator
 
+from holdover.constitution.changes import report_edit
+from holdover.constitution.denials import record_denial
 from holdover.constitution.load import is_news
 from holdover.constitution.model import ConstitutionFile, Entry
+from holdover.constitution.pending_call import PendingCall
 from holdover.constitution.render import constitution_items, soft_violation_item
-from holdover.constitution.violations import PendingCall, violation
+from holdover.constitution.violations import violation
 from holdover.formats.regex import PatternRunner
-from holdover.hook_context import Denial, HookContext, Notice, Result, Results
+from holdover.hook_context import Denial, HookContext, Notice, Question, Result, Results
 from holdover.journal.log import log
 from holdover.packing.items import clip
 from holdover.packing.packer import defuse
@@ -28,6 +31,10 @@ def check_call(ctx: HookContext, sources: list[ConstitutionFile]) -> Results:
         notes += yield from _check_file(ctx, source, call)
     if ctx.texts(Denial):
         return
+    yield from report_edit(call, sources)
+    if call.gap:
+        log(ctx.workspace.home, "note", f"A tool call was not fully checked: {call.gap}")
+        yield Notice(f"Holdover could not check this call against all the laws: {call.gap}.")
     touched = [
         entry
         for source in sources
@@ -41,18 +48,25 @@ def check_call(ctx: HookContext, sources: list[ConstitutionFile]) -> Results:
 def _check_file(
     ctx: HookContext, source: ConstitutionFile, call: PendingCall
 ) -> Generator[Result, None, list[tuple[Entry, str]]]:
-    """Yield a denial for each hard law that is broken, and return the soft ones with notes."""
+    """Yield a denial or a question for each law that stops the call, and return the notes."""
     # Each file has its own allowance, so a repository's slow patterns cannot starve the user's.
     runner = PatternRunner()
     notes = []
     checked = [entry for entry in source.entries if entry.check]
     for law in sorted(checked, key=lambda law: law.rank):
         if len(ctx.texts(Denial)) < _MOST_DENIALS and (cause := violation(law, call, runner)):
-            if law.is_hard:
+            if law.effect == "ask" and ctx.host.can_ask:
+                yield Question(f"Holdover: {_explain(source, law, cause)}")
+            elif law.effect == "ask":
+                advice = "It needs the user's approval, which cannot be asked for here. Tell them."
+                yield Denial(f"Holdover denied this call. {_explain(source, law, cause)}\n{advice}")
+            elif law.is_hard:
                 advice = "Do the work within this law. If that cannot be done, tell the user."
                 yield Denial(f"Holdover denied this call. {_explain(source, law, cause)}\n{advice}")
             else:
                 notes.append((law, f"This call was allowed. {_explain(source, law, cause)}"))
+            if law.is_enforced and not ctx.is_preview:
+                record_denial(ctx.workspace, law)
     if runner.timed_out:
         yield from _report_slow_pattern(ctx, source, runner.timed_out[0])
     return notes

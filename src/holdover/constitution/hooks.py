@@ -1,10 +1,13 @@
 """Constitutions in hooks: telling the agent the laws, and holding its tool calls to them."""
 
+from collections.abc import Generator
+
+from holdover.constitution.changes import report_changed_checks, report_deletion
 from holdover.constitution.enforce import check_call
 from holdover.constitution.load import fault_notice, in_force, last_in_force
 from holdover.constitution.model import ConstitutionFile, edition, editions_in
 from holdover.constitution.render import briefing
-from holdover.hook_context import HookContext, HookTimeout, Notice, Results
+from holdover.hook_context import HookContext, HookTimeout, Notice, Result, Results
 from holdover.hosts.registry import holdover_command
 from holdover.store.settings import INJECT_LAWS
 
@@ -15,7 +18,7 @@ _SECONDS_FOR_LATER_HANDLERS = 1
 
 def offer_laws(ctx: HookContext) -> Results:
     """Offer the constitution, unless the agent has it as it is now."""
-    sources = _sources(ctx)
+    sources = yield from _sources(ctx)
     if not sources:
         return
     yield from _report_faults(ctx, sources)
@@ -30,7 +33,7 @@ def offer_laws(ctx: HookContext) -> Results:
 def enforce_laws(ctx: HookContext) -> Results:
     """Deny a call that breaks a hard law, and deliver the laws of the files that it touches."""
     try:
-        sources = _sources(ctx)
+        sources = yield from _sources(ctx)
     except (Exception, HookTimeout):  # too slow, or a library is broken: the old laws hold
         yield from _check(ctx, last_in_force(ctx.workspace))
         yield Notice("Holdover could not read an edited constitution. Run `holdover index`.")
@@ -39,12 +42,23 @@ def enforce_laws(ctx: HookContext) -> Results:
     yield from _report_faults(ctx, sources)
 
 
-def _sources(ctx: HookContext) -> list[ConstitutionFile]:
-    return in_force(ctx.workspace, lambda: ctx.extend(_SECONDS_AFTER_AN_EDIT))
+def _sources(ctx: HookContext) -> Generator[Result, None, list[ConstitutionFile]]:
+    """Return the constitutions in force, after notices of the checks that have been lifted."""
+    before: list[ConstitutionFile] = []
+
+    def on_change() -> None:
+        ctx.extend(_SECONDS_AFTER_AN_EDIT)
+        before[:] = before or last_in_force(ctx.workspace)
+
+    sources = in_force(ctx.workspace, on_change)
+    if not ctx.is_preview:
+        yield from report_changed_checks(before, sources)
+        yield from report_deletion(ctx.workspace)
+    return sources
 
 
 def _check(ctx: HookContext, sources: list[ConstitutionFile]) -> Results:
-    if not any(e.paths or e.check for one in sources for e in one.entries):
+    if not sources:
         return
     try:
         yield from check_call(ctx, sources)

@@ -13,6 +13,7 @@ from typing import Any, NamedTuple
 from ruamel.yaml import YAML
 
 from holdover.constitution.load import repository_path
+from holdover.constitution.propose import propose_check
 from holdover.constitution.schema import is_glob, split_globs
 from holdover.formats.document import Document
 from holdover.formats.errors import WARNING, Fault
@@ -23,9 +24,9 @@ from holdover.store.errors import HoldoverError
 from holdover.store.workspace import Workspace
 
 _PREFACE = """\
-# A draft: read it before you commit it. Rules written with MUST, NEVER or the like are hard.
-# No law denies a tool call until you give it a `check`. Descriptions, tables and long code
-# examples were left out.
+# A draft: read it before you commit it. Rules that say must, never or the like are hard. Each
+# `check` was proposed from its rule's words, and `holdover constitution test` shows what it stops.
+# A law without one is only told. Descriptions, tables and long code examples were left out.
 """
 _EVERYTHING = {"*", "**", "**/*"}
 
@@ -49,18 +50,28 @@ _NEGATIVE_HEADING = re.compile(
     r"^\W*(don['’]?ts?|do not|never)\W*$|\b(avoid|forbidden|prohibited|anti-?patterns?|not to)\b",
     re.IGNORECASE,
 )
-_EMPHATIC = re.compile(r"\b(MUST|SHALL|NEVER|ALWAYS|DO NOT|NON-NEGOTIABLE|FORBIDDEN)\b")
+_BINDING = re.compile(
+    r"\b(must|shall|never|always(?!-)|do not|don['’]t|non-negotiable|forbidden|prohibited|mandatory"
+    r"|(is|are) (required|not allowed|banned))\b|^\W*(no (?!need)|ask\b.* before )",
+    re.IGNORECASE,
+)
+_HEDGED = re.compile(
+    r"\b(should|prefer\w*|try (not )?to|ideally|usually|generally|(if|when|where)(ever)? possible"
+    r"|(not|n['’]t) (always|need|have to))\b",
+    re.IGNORECASE,
+)
+_BINDING_HEADING = re.compile(r"\b(non-negotiable|mandatory)\b", re.IGNORECASE)
 _RATIONALE = re.compile(r"(rationale|why|reason) ?: *", re.IGNORECASE)
 _SHORT_LIST = 300
 
 
 class Statement(NamedTuple):
-    """A rule in its author's words. It is emphatic if they wrote MUST, NEVER or the like."""
+    """A rule in its author's words. It is binding if it says must, never or the like."""
 
     text: str
     line: int
     heading: str
-    is_emphatic: bool
+    is_binding: bool
     rationale: str
 
 
@@ -161,10 +172,11 @@ def _law(statement: Statement, source: Instructions, root: str) -> dict[str, Any
     shown = os.path.basename(file) if inside == file else inside.replace(os.sep, "/")
     fields = {
         "rule": statement.text,
-        "strength": "hard" if statement.is_emphatic else "soft",
+        "strength": "hard" if statement.is_binding else "soft",
         "applies_to": list(source.globs),
         "rationale": statement.rationale,
         "provenance": [f"{shown}:{statement.line}"],
+        "check": propose_check(statement.text),
     }
     return {key: value for key, value in fields.items() if value}
 
@@ -192,11 +204,26 @@ def _rules(section: Section, takes_any_item: bool) -> Iterator[Statement]:
     for text, block in passages:
         is_listed = block.kind == "item" and (takes_any_item or is_for_rules or is_negative)
         is_rule = is_listed or _MODAL.search(text) or _IMPERATIVE.search(text)
-        if is_rule and not _RATIONALE.match(text) and not _is_lead_in_only(text):
+        is_label = _is_lead_in_only(text) or _is_heading(text, block)
+        if is_rule and not _RATIONALE.match(text) and not is_label:
             # Under "Avoid", the item "Global state" means the opposite without its heading.
             rule = f"{title.rstrip(':')}: {text}" if is_negative else text
-            is_emphatic = bool(_EMPHATIC.search(f"{title} {text}"))
-            yield Statement(rule, block.line, title, is_emphatic, "".join(reasons[:1]))
+            is_binding = bool(_BINDING_HEADING.search(title)) or _is_binding(rule)
+            yield Statement(rule, block.line, title, is_binding, "".join(reasons[:1]))
+
+
+def _is_binding(rule: str) -> bool:
+    sentences = re.split(r"(?<=[.!?;]) ", re.sub("`[^`]*`", "code", rule))
+    return any(_BINDING.search(one) and not _HEDGED.search(one) for one in sentences)
+
+
+def _is_heading(text: str, block: Block) -> bool:
+    """A bold line that only names a topic, or a link in a table of contents."""
+    if re.fullmatch(r"\[[^\]]*\]\(#[^)]*\)", text):
+        return True
+    is_bold = re.fullmatch(r"\*\*[^*]+\*\*:?", block.text.strip()) and text == plain(block.text)
+    is_topic = text.endswith(":") or len(text.split()) < 3 or not _MODAL.search(text)
+    return bool(is_bold) and is_topic and not text.endswith((".", "!")) and "`" not in text
 
 
 def _is_lead_in_only(text: str) -> bool:

@@ -22,7 +22,7 @@ from holdover.store.workspace import Workspace
 
 _ENDINGS = (".yaml", ".yml")
 _HOOK_SECONDS = 0.4
-_KIND = "constitution2"
+_KIND, _EARLIER_KIND = "constitution3", "constitution2"
 _REMEMBERED = 50
 
 
@@ -50,8 +50,19 @@ def in_force(
 
 def last_in_force(workspace: Workspace) -> list[ConstitutionFile]:
     """The same as they were when last compiled, for when compiling has just failed."""
-    copies = [last_compiled(workspace.home, _KIND, path) for path in own_paths(workspace)]
+    home = workspace.home
+    copies = [
+        last_compiled(home, _KIND, path) or last_compiled(home, _EARLIER_KIND, path)
+        for path in own_paths(workspace)
+    ]
     return _merged(workspace, copies)
+
+
+def deleted(workspace: Workspace) -> list[Compiled]:
+    """The last copies of the repository's and the user's own file, where those are gone."""
+    paths = (repository_path(workspace), private_path(workspace))
+    gone = [last_compiled(workspace.home, _KIND, p) for p in paths if not os.path.exists(p)]
+    return [copy for copy in gone if copy and copy.data]
 
 
 def by_id(workspace: Workspace, project_id: str | None) -> list[ConstitutionFile]:
@@ -134,7 +145,10 @@ def _load(workspace: Workspace, path: str, on_change: Callable[[], None]) -> Com
         return compile_constitution(text, path, allowance)
 
     root = workspace.root if path == repository_path(workspace) else None
-    return load_compiled(workspace.home, _KIND, path, compiler, within=root, is_patient=is_patient)
+    return load_compiled(
+        workspace.home, _KIND, path, compiler,
+        within=root, is_patient=is_patient, earlier_kind=_EARLIER_KIND,
+    )  # fmt: skip
 
 
 def _merged(workspace: Workspace, copies: list[Compiled | None]) -> list[ConstitutionFile]:

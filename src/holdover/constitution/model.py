@@ -1,6 +1,6 @@
 """Compiled constitutions, and how several of them merge."""
 
-from typing import Any, TypedDict
+from typing import Any, NotRequired, TypedDict
 
 from holdover.formats.cache import Compiled
 from holdover.store.ids import stable_id
@@ -27,6 +27,10 @@ class LawCheck(TypedDict):
     forbid_text: list[ForbiddenText]
     forbid_paths: list[str]
     only_paths: list[str]
+    forbid_run: NotRequired[list[list[str]]]
+    builtin: NotRequired[list[str]]
+    branches: NotRequired[list[str]]
+    ask: NotRequired[bool]
 
 
 class LawFields(TypedDict):
@@ -63,6 +67,18 @@ class Entry:
     def is_hard(self) -> bool:
         """Whether it is a hard law."""
         return bool(self.law) and self.section == HARD_LAWS
+
+    @property
+    def is_enforced(self) -> bool:
+        """Whether it can stop a call."""
+        return self.effect in ("deny", "ask")
+
+    @property
+    def effect(self) -> str:
+        """What a call that breaks it meets: `deny`, `ask`, `note`, or '' without a check."""
+        if not self.check:
+            return ""
+        return "note" if not self.is_hard else "ask" if self.check.get("ask") else "deny"
 
     @property
     def rule(self) -> str:

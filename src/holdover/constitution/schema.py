@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import re
+import shlex
 from typing import Annotated, Any, Literal
 
 from pydantic import AfterValidator, BaseModel, BeforeValidator, ConfigDict, Field, model_validator
@@ -110,11 +111,42 @@ ForbiddenList = Annotated[
 ]
 
 
+def _runs_one_program(command: str) -> str:
+    try:
+        words = shlex.split(command)
+    except ValueError:
+        raise ValueError("a quote is not closed; close it") from None
+    if not words or words[0][:1] in ("", "-") or {"|", "&&", "||", ";", ">"} & set(words):
+        raise ValueError("it is not one program with its arguments; use `forbid_command` for text")
+    return command
+
+
+def _as_names(value: Any) -> Any:
+    names = value.split(",") if isinstance(value, str) else _as_list(value)
+    return [_as_word(name).replace("_", "-") if isinstance(name, str) else name for name in names]
+
+
+Builtin = Literal[
+    "force-push", "protected-branch", "skip-hooks", "amend", "discard-work", "package-manager"
+]
+Builtins = Annotated[
+    list[Builtin], BeforeValidator(_as_names, json_schema_input_type=list[Builtin] | Builtin)
+]
+Runs = Annotated[
+    list[Annotated[Filled, AfterValidator(_runs_one_program)]],
+    BeforeValidator(_as_list, json_schema_input_type=list[str] | str),
+]
+
+
 class Check(_Part):
     """What a tool call may not do. A hard law denies the call; a soft law adds a note."""
 
     model_config = ConfigDict(extra="forbid")
 
+    builtin: Builtins = Field([], description="Ready-made checks of shell commands.")
+    branches: Globs = Field([], description="For `protected-branch`, besides main and master.")
+    ask: bool = Field(False, description="Ask the user instead, where the host can.")
+    forbid_run: Runs = Field([], description="Programs, with arguments, that may not run.")
     forbid_command: ForbiddenList = Field([], description="Not in a shell command.")
     forbid_text: ForbiddenList = Field([], description="Not in the text that an edit adds.")
     forbid_paths: Globs = Field([], description="Files that may not be written.")

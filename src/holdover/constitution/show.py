@@ -3,7 +3,7 @@
 from typing import NamedTuple
 
 from holdover.constitution.load import by_id, consequence
-from holdover.constitution.model import ConstitutionFile
+from holdover.constitution.model import ConstitutionFile, Entry
 from holdover.constitution.render import render
 from holdover.store.errors import HoldoverError
 from holdover.store.workspace import Workspace
@@ -16,6 +16,7 @@ class Loaded(NamedTuple):
     tokens: int
     files: list[str]
     warnings: list[str]
+    laws: list[Entry]
 
 
 def load_constitution(workspace: Workspace, project_id: str | None, mode: str) -> Loaded:
@@ -29,7 +30,8 @@ def load_constitution(workspace: Workspace, project_id: str | None, mode: str) -
     packed = render(sources, mode)
     text = packed.text or "The constitution has nothing to show in this mode."
     files = [source.compiled.path for source in sources]
-    return Loaded(text, packed.tokens, files, broken_files(sources))
+    laws = [entry for source in sources for entry in source.entries if entry.law]
+    return Loaded(text, packed.tokens, files, broken_files(sources), laws)
 
 
 def broken_files(sources: list[ConstitutionFile]) -> list[str]:

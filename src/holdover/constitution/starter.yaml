@@ -1,5 +1,6 @@
 # What agents must know and obey in this project. `holdover check` finds mistakes in this
 # file, and `holdover constitution show` prints it as an agent gets it.
+# `holdover constitution test` shows what its checks would have stopped in past sessions.
 name: NAME
 version: "0.1.0"
 
@@ -12,8 +13,14 @@ laws:
 #    strength: hard            # hard: the check denies the call. soft: it adds a note.
 #    rationale: Others build on published commits.
 #    check:                    # optional; a law without one is only told to the agent
-#      forbid_command:
-#        - regex: 'git\s+push\b[^;&|]*\s(--force|-f)(\s|$)'
+#      builtin: force-push     # or protected-branch, skip-hooks, amend, discard-work, package-manager
+#
+#  - id: releases
+#    rule: Ask before publishing.
+#    strength: hard
+#    check:
+#      forbid_run: [npm publish]
+#      ask: true               # ask the user instead of denying
 #
 #  - id: generated-code
 #    rule: Change the generator, not its output.

@@ -4,6 +4,7 @@ import os
 from collections.abc import Callable
 
 from holdover.constitution.load import consequence, in_force
+from holdover.constitution.model import Entry
 from holdover.store.errors import Finding
 from holdover.store.workspace import Workspace
 
@@ -14,9 +15,21 @@ def index(workspace: Workspace, progress: Callable[[str], None]) -> dict[str, in
 
 
 def status(workspace: Workspace) -> dict[str, object]:
-    """How many laws are in force."""
+    """How many laws are in force, and how many of them can stop a call."""
     laws = [entry for source in in_force(workspace) for entry in source.entries if entry.law]
-    return {"laws": len(laws), "hard_laws": sum(law.is_hard for law in laws)}
+    return {
+        "laws": len(laws),
+        "hard_laws": sum(law.is_hard for law in laws),
+        "enforced_laws": sum(law.is_enforced for law in laws),
+    }
+
+
+def enforcement(entries: list[Entry]) -> str:
+    """How many laws are enforced, and how many are only told."""
+    effects = [entry.effect for entry in entries if entry.law]
+    noted, told = effects.count("note"), effects.count("")
+    notes = f", {noted} checked with a note" if noted else ""
+    return f"{len(effects) - noted - told} enforced{notes}, {told} only told to the agent"
 
 
 def doctor(workspace: Workspace) -> list[Finding]:
@@ -29,7 +42,8 @@ def doctor(workspace: Workspace) -> list[Finding]:
             findings.append(Finding("Constitution", detail, error.cure))
         else:
             laws = sum(bool(entry.law) for entry in source.entries)
-            findings.append(Finding("Constitution", f"{compiled.path}: {laws} laws in force"))
+            detail = f"{compiled.path}: {laws} laws, {enforcement(source.entries)}"
+            findings.append(Finding("Constitution", detail))
     return findings
 
 

@@ -1,74 +1,10 @@
 """Find what in a pending tool call, its command or the files that it writes, breaks a law."""
 
-import os
-from functools import cached_property
-
+from holdover.constitution.builtin_checks import builtin_violation
+from holdover.constitution.forbidden_runs import forbidden_run
 from holdover.constitution.model import Entry, ForbiddenText, LawCheck
-from holdover.formats.errors import FormatError
-from holdover.formats.files import read_text
-from holdover.formats.globs import Target, targets
+from holdover.constitution.pending_call import PendingCall, Write
 from holdover.formats.regex import PatternRunner, fold
-from holdover.journal.events import EDIT, SHELL, Event
-from holdover.text.shell_writes import shell_writes
-
-_MOST_WORDS = 40
-
-
-class Write:
-    """A change to one file."""
-
-    def __init__(self, target: Target, new_text: str, replaced: str, is_by_shell: bool) -> None:
-        self.target = target
-        self.new_text = new_text
-        self.is_by_shell = is_by_shell
-        self._replaced = replaced
-
-    @cached_property
-    def old_text(self) -> str:
-        """What the new text takes the place of: a part of the file, or all of it."""
-        if self._replaced or self.is_by_shell:
-            return self._replaced
-        try:
-            return read_text(self.target.absolute, errors="replace")
-        except FormatError:
-            return ""
-
-
-class PendingCall:
-    """A call's shell command, the files that it writes and the files that it touches."""
-
-    def __init__(self, call: Event, cwd: str, root: str) -> None:
-        self.command = call.text if call.action == SHELL else ""
-        self._call, self._cwd, self._root = call, cwd, root
-
-    @cached_property
-    def writes(self) -> list[Write]:
-        """By an editing tool, or plainly by the command."""
-        changes = []
-        if self._call.action == EDIT:
-            changes = [(e["path"], e["new"], e["old"]) for e in self._call.data.get("edits", ())]
-            edited = {path for path, _, _ in changes}
-            changes += [(path, "", "") for path in self._call.paths if path not in edited]
-        elif self.command:
-            changes = [(path, text, "") for path, text in shell_writes(self.command, self._cwd)]
-        return [
-            Write(target, new, old, is_by_shell=bool(self.command))
-            for path, new, old in changes
-            for target in self._targets(path)
-        ]
-
-    @cached_property
-    def touched(self) -> list[Target]:
-        """Read or written. Some agents read files only through the shell."""
-        words = [
-            word.strip("'\";") for word in self.command.split(None, _MOST_WORDS)[1:_MOST_WORDS]
-        ]
-        files = [word for word in words if os.path.isfile(os.path.join(self._cwd, word))]
-        named = [target for path in self._call.paths + files for target in self._targets(path)]
-        return named + [write.target for write in self.writes]
-
-    def _targets(self, path: str) -> list[Target]:
-        return targets(path, self._cwd, self._root)
 
 
 def violation(law: Entry, call: PendingCall, runner: PatternRunner) -> str | None:
@@ -79,22 +15,32 @@ def violation(law: Entry, call: PendingCall, runner: PatternRunner) -> str | Non
     for forbidden in check["forbid_command"] if command else ():
         if (found := _find(forbidden, command, runner)) is not None:
             return f"the command contains `{found}`"
-    is_about_files = check["forbid_paths"] or check["only_paths"] or check["forbid_text"]
-    for write in call.writes if is_about_files else ():
+    for words in check.get("forbid_run", ()):
+        if forbidden_run(words, call):
+            return f"it runs `{' '.join(words)}`"
+    for name in check.get("builtin", ()):
+        if cause := builtin_violation(name, call, check):
+            return cause
+    reach = check["forbid_paths"] + (law.paths or ["**"] if check["only_paths"] else [])
+    text_reach = law.paths or ["**"] if check["forbid_text"] else []
+    for write in call.files_written(reach, text_reach) if reach or text_reach else ():
         is_covered = not law.paths or write.target.is_in(law.paths)
-        if is_covered and (cause := _violation_by_write(check, write, runner)):
+        if is_covered and (cause := _violation_by_write(check, write, bool(command), runner)):
             return cause
     return None
 
 
-def _violation_by_write(check: LawCheck, write: Write, runner: PatternRunner) -> str | None:
+def _violation_by_write(
+    check: LawCheck, write: Write, is_by_shell: bool, runner: PatternRunner
+) -> str | None:
     target, allowed = write.target, check["only_paths"]
+    is_device = write.change.path.startswith("/dev/")
     if target.is_in(check["forbid_paths"]):
         return f"it writes {target.name}"
     # Commands write to /dev/null and scratch files all the time.
-    if allowed and (target.is_inside or not write.is_by_shell) and not target.is_in(allowed):
+    if allowed and (target.is_inside or not is_by_shell) and not target.is_in(allowed):
         return f"it writes {target.name}, which is outside {', '.join(allowed)}"
-    for forbidden in check["forbid_text"] if write.new_text else ():
+    for forbidden in check["forbid_text"] if write.new_text and not is_device else ():
         if (found := _added(forbidden, write, runner)) is not None:
             return f"it adds `{found}` to {target.name}"
     return None

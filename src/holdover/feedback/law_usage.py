@@ -2,6 +2,7 @@
 
 from collections import Counter, defaultdict
 
+from holdover.constitution.denials import count_denials
 from holdover.constitution.model import Entry
 from holdover.feedback.trials import review_trials
 from holdover.store.workspace import Workspace
@@ -13,11 +14,15 @@ _TRIALS = (
 
 
 def law_usage(workspace: Workspace, entries: list[Entry]) -> dict[Entry, Counter[str]]:
-    """Each entry's counts of `injected`, `used` and `tokens`."""
+    """Each entry's counts of `injected`, `used`, `tokens` and `denied`. A denial is a use."""
     review_trials(workspace)
     usage: dict[str, Counter[str]] = defaultdict(Counter)
     for key, injected, used, tokens in workspace.db.execute(_TRIALS):
         usage[_lasting(key)].update(injected=injected, used=used, tokens=tokens)
+    laws = [entry for entry in entries if entry.law]
+    denials = {_lasting(law.key): n for law, n in count_denials(workspace, laws).items() if n}
+    for key, denied in denials.items():
+        usage[key].update(used=denied, denied=denied)
     return {entry: usage[_lasting(entry.key)] for entry in entries}
 
 

@@ -39,12 +39,14 @@ def load_compiled(
     *,
     within: str | None = None,
     is_patient: bool = False,
+    earlier_kind: str = "",
 ) -> Compiled | None:
     """A file's compiled copy, made anew if its content changed; None if there is no such file.
 
     `compiler(text, path)` returns JSON data or None, and the faults. Data that comes with an
     error is used only if there is no last good version. If the compiler raises TimeoutError, only
-    a patient caller tries that content again. Change `kind` whenever the data's shape changes.
+    a patient caller tries that content again. Change `kind` whenever the data's shape changes, and
+    give the `earlier_kind` if its data can still be read: it may hold the last good version.
     """
     stamp = signature(path)
     if stamp is None:
@@ -52,7 +54,9 @@ def load_compiled(
     name = copy_name(kind, path)
     copy = read_copy(home, name)
     if not copy or copy.get("path") != path:
-        copy = {"path": path, "data": None}
+        earlier = read_copy(home, copy_name(earlier_kind, path)) if earlier_kind else None
+        copy = earlier if earlier and earlier.get("path") == path else {"path": path, "data": None}
+        copy.update(signature=None, digest="")
     if is_patient and copy.pop("is_deferred", False):
         copy.update(signature=None, digest="")
     if copy.get("signature") != stamp:

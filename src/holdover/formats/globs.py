@@ -14,6 +14,7 @@ class Target:
 
     def __init__(self, absolute: str, root: str) -> None:
         prefix = os.path.join(root, "")
+        self.root = root
         self.absolute = absolute.replace(os.sep, "/")
         self.is_inside = os.path.normcase(absolute).startswith(os.path.normcase(prefix))
         self.name = self.absolute[len(prefix) :] if self.is_inside else self.absolute
@@ -23,6 +24,20 @@ class Target:
         for glob in reversed(globs):
             if self._matches(glob.removeprefix("!")):
                 return not glob.startswith("!")
+        return False
+
+    def may_hold(self, globs: Sequence[str]) -> bool:
+        """Whether the globs could cover something under it, if it is a folder."""
+        if self.absolute == self.root.replace(os.sep, "/"):
+            return True
+        for glob in globs:
+            is_absolute = glob.startswith("~/") or (glob.startswith("/") and not self.is_inside)
+            names = (self.absolute if is_absolute else self.name).strip("/").split("/")
+            for choice in expand_braces(os.path.expanduser(glob).replace(os.sep, "/")):
+                parts = _parts(choice)
+                fixed = parts[: parts.index("**")] if "**" in parts else parts
+                if (is_absolute or self.is_inside) and all(map(_is_name, fixed, names)):
+                    return True
         return False
 
     def _matches(self, glob: str) -> bool:
@@ -52,10 +67,10 @@ def glob_matches(pattern: str, path: str) -> bool:
     but a final one matches at any depth, and one that matches a folder matches all in it.
     """
     names = path.split("/")
-    return any(_matches(_parts(choice), names) for choice in _alternatives(pattern))
+    return any(_matches(_parts(choice), names) for choice in expand_braces(pattern))
 
 
-def _alternatives(pattern: str) -> list[str]:
+def expand_braces(pattern: str) -> list[str]:
     """The patterns that braces stand for. Past a bound, braces are left as they are."""
     done: list[str] = []
     pending = [pattern]

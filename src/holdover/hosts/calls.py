@@ -5,8 +5,9 @@ from typing import Any
 
 from holdover.journal import events
 from holdover.journal.events import Event
+from holdover.text.patches import openai_patch
 
-_FILE_HEADINGS = ("*** Add File: ", "*** Update File: ", "*** Delete File: ", "*** Move to: ")
+_FOLDER = ("cwd", "workdir", "dir_path", "directory", "working_directory", "working_dir")
 
 
 def first_text(arguments: dict[str, Any], *names: str) -> str:
@@ -24,7 +25,14 @@ def plain_call(tool: str, action: str, subject: str) -> Event:
 
 def call_by_table(tool: str, arguments: dict[str, Any], row: tuple[str, ...]) -> Event:
     """A plain call, from a row of its action and the arguments that may say what it acts on."""
-    return plain_call(tool, row[0], first_text(arguments, *row[1:]))
+    return with_folder(plain_call(tool, row[0], first_text(arguments, *row[1:])), arguments)
+
+
+def with_folder(call: Event, arguments: dict[str, Any]) -> Event:
+    """The call, with the working folder that its arguments give if it is a shell command."""
+    if call.action == events.SHELL and (folder := first_text(arguments, *_FOLDER)):
+        call.data["cwd"] = folder
+    return call
 
 
 def edit_call(tool: str, edits: list[tuple[str, str, str]]) -> Event:
@@ -37,14 +45,7 @@ def edit_call(tool: str, edits: list[tuple[str, str, str]]) -> Event:
 
 def patch_call(tool: str, patch: str) -> Event:
     """A call that applies a patch in the format of OpenAI's models."""
-    files: list[tuple[str, list[str], list[str]]] = []
-    for line in patch.replace("\r\n", "\n").split("\n"):
-        if line.lstrip().startswith(_FILE_HEADINGS):
-            files.append((line.partition(": ")[2].strip(), [], []))
-        elif files and line.startswith(("-", "+")):
-            _, old, new = files[-1]
-            (old if line[0] == "-" else new).append(line[1:])
-    return edit_call(tool, [(path, "\n".join(old), "\n".join(new)) for path, old, new in files])
+    return edit_call(tool, openai_patch(patch))
 
 
 def todo_call(tool: str, todos: object, text_field: str) -> Event:

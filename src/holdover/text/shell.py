@@ -14,21 +14,24 @@ from typing import NamedTuple
 from holdover.text.shell_tokens import Token, tokenize
 
 MAX_LENGTH, MAX_TOKENS, MAX_DEPTH, MAX_CPU_SECONDS = 200_000, 20_000, 16, 0.3
+_LONGEST_VALUE = 1_000
 SHELLS = ("sh", "bash", "zsh", "dash")
 _KEYWORDS = {"if", "then", "elif", "else", "fi", "while", "until", "do", "esac", "!", "{", "}"}
 _RUN_OPTIONS = "--with --extra --group --project --directory --package --python -p -C -w --filter"
 # Programs that run the rest of their arguments, each with its options that take a value.
 _WRAPPERS = {
-    "sudo": "-u -g -D",
-    "env": "-u -C",
-    "timeout": "-s -k",
-    "xargs": "-I -n -P -L -d -a",
+    **dict.fromkeys(("sudo", "doas"), "-u -g -D --user --group"),
+    **dict.fromkeys(("stdbuf", "ionice", "watch"), "-i -o -e -c -n"),
+    **dict.fromkeys(("setsid", "builtin", "caffeinate", "unbuffer", "corepack"), "-t"),
+    "env": "-u -C --unset --chdir",
+    "timeout": "-s -k --signal --kill-after",
+    "xargs": "-I -n -P -L -d -a -J -s",
     **dict.fromkeys(("time", "nice", "command", "exec", "nohup", "xvfb-run", "rtk"), "-f -o"),
     **dict.fromkeys(
         (
             *("npx", "bunx", "uvx", "python -m", "bundle exec", "pnpm exec", "npm exec"),
             *("mise exec", "uv run", "poetry run", "pipenv run", "pdm run", "hatch run"),
-            *("pixi run", "coverage run"),
+            *("pixi run", "coverage run", "pnpm dlx", "yarn dlx", "yarn exec"),
         ),
         _RUN_OPTIONS + " --prefix --cwd --dir --workspace",
     ),
@@ -60,11 +63,17 @@ class Command(NamedTuple):
 
 
 @lru_cache(maxsize=1024)  # several features read the same calls of a session
-def read_commands(script: str, cwd: str = "$PWD") -> tuple[Command, ...] | None:
-    """The commands in order, or None if the script is past one of the `MAX_` limits."""
+def read_commands(
+    script: str, cwd: str = "$PWD", *, assignments: bool = False
+) -> tuple[Command, ...] | None:
+    """The commands in order, or None if the script is past one of the `MAX_` limits.
+
+    `assignments` also fills in `$HOME` and the variables that the script sets. The words must not
+    be stored then: a secret that is parted from its variable's name would escape redaction.
+    """
     if len(script) > MAX_LENGTH:
         return None
-    reader = _Reader()
+    reader = _Reader(assignments)
     try:
         reader.read(script.removeprefix("\ufeff").replace("\r\n", "\n"), cwd, ())
     except ValueError:
@@ -78,16 +87,23 @@ def program_name(word: str) -> str:
     return "python" if name.rstrip("0123456789.") in ("python", "py") else name
 
 
+def is_wrapper(word: str) -> bool:
+    """Whether a word of a command's prefix names a program, and is no option or assignment."""
+    name = program_name(word)
+    return name in (*SHELLS, "eval") or any(key.split()[0] == name for key in _WRAPPERS)
+
+
 def resolve(folder: str, path: str) -> str:
     """A path as seen from a command's folder."""
     return path if path[:1] == "$" else os.path.join(folder, os.path.expanduser(path))
 
 
 class _Reader:
-    def __init__(self) -> None:
+    def __init__(self, assignments: bool) -> None:
         # By place in the script, so that a loop repeats only what differs from round to round.
         self.found: dict[tuple[tuple[int, ...], Command], None] = {}
-        self.variables: dict[str, str] = {}
+        self.assignments = assignments
+        self.variables = {"HOME": os.path.expanduser("~")} if assignments else {}
         self.deadline = 0.0
 
     def read(
@@ -109,7 +125,7 @@ class _Reader:
                 for inner in token.scripts:
                     self.read(inner, folders[-1], here)
             self.variables["PWD"] = folders[-1]
-            words = list(map(self._unquoted, statement.words))
+            words = [field for word in statement.words for field in self._fields(word)]
             while words and (words[0] in _KEYWORDS or words[:2] == ["time", "{"]):
                 loops += [(at, "", [])] if words.pop(0) in ("while", "until") else []
             if words[:1] in (["for"], ["select"]):
@@ -127,6 +143,8 @@ class _Reader:
             redirects = tuple(Redirect(op, self._unquoted(to)) for op, to in statement.redirects)
             tokens, separator = statement.tokens, statement.separator
             source = script[tokens[0].start : tokens[-1].end] if tokens else ""
+            if self.assignments:
+                self._assign(words)
             self._run(
                 words, Command("", (), folders[-1], redirects, prefix, source, separator), here
             )
@@ -148,6 +166,8 @@ class _Reader:
             script = " ".join(arguments) if program == "eval" else arguments[flags[0] + 1]
             self.read(script, folder, place, (*prefix, program))
             program, arguments = "", []
+        elif program in SHELLS and all(word[:1] == "-" and word != "-n" for word in arguments):
+            self.read(self._input(base, place), folder, place, (*prefix, program))
         if program or base.redirects:
             command = Command(program, tuple(arguments), folder, base.redirects, prefix, *base[5:])
             self.found[place, command] = None
@@ -160,6 +180,29 @@ class _Reader:
                     inner = []
                 elif inner or word in ("-exec", "-execdir", "-ok"):
                     inner.append(word)
+
+    def _input(self, command: Command, place: tuple[int, ...]) -> str:
+        """The text that a here-document, or an `echo` or `cat` before it, gives a command."""
+        before, feeder = next(reversed(self.found), ((), command))
+        if before == (*place[:-1], place[-1] - 1) and feeder.separator == "|":
+            if feeder.program in ("echo", "printf"):
+                return " ".join(feeder.arguments)
+            command = feeder if feeder.program == "cat" else command
+        return "".join(text for operator, text in command.redirects if "<<" in operator)
+
+    def _assign(self, words: list[str]) -> None:
+        words = words[words[:1] in (["export"], ["local"], ["readonly"]) :]
+        if all(re.match(r"\w+=", word) for word in words):
+            for name, _, value in (word.partition("=") for word in words):
+                self.variables.pop(name, "")
+                if len(value) < _LONGEST_VALUE and not re.search(r"[$`(]", value):
+                    self.variables[name] = value
+
+    def _fields(self, word: list[Token]) -> list[str]:
+        """A variable without quotes stands for as many words as its value has."""
+        text = self._unquoted(word)
+        is_variable = len(word) == 1 and word[0].text.strip("${}") in self.variables
+        return text.split() if is_variable and text != word[0].text else [text]
 
     def _unquoted(self, word: list[Token]) -> str:
         return "".join(map(self._value, word))
@@ -236,7 +279,8 @@ def _unwrap(words: list[str], folder: str) -> tuple[int, str]:
             last, options = at, _WRAPPERS.get(pair, _WRAPPERS.get(name, "")).split()
             at += pair in _WRAPPERS
         elif options and word in options:
-            folder = resolve(folder, following) if word in ("-C", "-D", "--directory") else folder
+            is_folder = word in ("-C", "-D", "--directory", "--chdir")
+            folder = resolve(folder, following) if is_folder else folder
             at += 1
         elif not re.match(r"\w+\+?=|-|[\d.]+[smhd]?$" if options else r"\w+\+?=", word):
             return at, folder

@@ -19,6 +19,7 @@ _REDIRECTS = {">", ">>", ">|", ">&", "&>", "&>>", "<", "<&", "<<", "<<-", "<<<"}
 _SUBSTITUTIONS = ("command_substitution", "process_substitution")
 _WHOLE = {*_SUBSTITUTIONS, "string", "array", "heredoc_body", "test"}
 _MOST_PIPES = 500
+_HEREDOC = r"""(?<!<)<<-? ?\\?(['"]?)(\w{1,40})\1"""
 
 
 class Token(NamedTuple):
@@ -34,19 +35,53 @@ class Token(NamedTuple):
 def tokenize(script: str, deadline: float) -> Iterator[Token]:
     """Raises ValueError if the parse lasts until `thread_time` passes the deadline."""
     script += "\n"
-    root = _parse(_masked(script), deadline)
+    visible, hidden = _without_later_heredocs(script, deadline)
+    root = _parse(_masked(visible), deadline)
     done = 0
     for kind, node in _leaves(root):
         start, end = node.byte_range
-        if kind != "heredoc_body" and script[done:start] not in ("", " "):
-            yield from _skipped(script, done, start)
-        if kind == "pattern":
+        if kind != "heredoc_body" and visible[done:start] not in ("", " "):
+            yield from _skipped(visible, done, start)
+        if start in hidden:
+            yield hidden[start]
+        elif kind == "pattern":
             yield Token("separator", ";", start, start)
         elif start < end or kind == "heredoc_body":
             scripts = tuple(_substituted(node, script)) if kind in _WHOLE else ()
             yield _token(kind, script[start:end], start, scripts)
         done = end
     yield from _skipped(script, done, len(script))
+
+
+def _without_later_heredocs(script: str, deadline: float) -> tuple[str, dict[int, Token]]:
+    """The grammar knows one here-document a line. Each further one becomes a word and a comment.
+
+    Returns that script, and the tokens that those stand for by their positions.
+    """
+    hidden: dict[int, Token] = {}
+    done = 0
+    for line in re.finditer(r"(?m)^.*\n", script) if script.count("<<") > 1 else ():
+        openers = list(re.finditer(_HEREDOC, line[0])) if "<<" in line[0] else []
+        if len(openers) < 2 or line.start() < done:
+            continue
+        done = line.end()
+        for opener in openers:
+            if thread_time() > deadline:
+                raise ValueError("past a limit")
+            closer = re.compile(rf"(?m)^\t*{opener[2]}$").search(script, done)
+            if not closer:
+                break
+            start, end, done = done, closer.end(), closer.end() + 1
+            if opener is not openers[0]:
+                at, to = (line.start() + offset for offset in opener.span())
+                alone = tokenize(f": {opener[0]}\n{script[start:end]}", deadline)
+                body = next((token for token in alone if token.kind == "heredoc_body"), None)
+                text, scripts = (body.text, body.scripts) if body else ("", ())
+                hidden[at + 1] = Token("heredoc_start", opener[0], at, to)
+                hidden[start] = Token("heredoc_body", text, start, end, scripts)
+                word, comment = " ".ljust(to - at, "_"), "#".ljust(end - start, "_")
+                script = script[:at] + word + script[to:start] + comment + script[end:]
+    return script, hidden
 
 
 def _parse(source: bytes, deadline: float) -> Node:

@@ -1,7 +1,8 @@
-"""`holdover constitution init` and `holdover constitution show`."""
+"""`holdover constitution init`, `show` and `test`."""
 
 import sys
 from contextlib import redirect_stdout
+from dataclasses import asdict
 from pathlib import Path
 from typing import Annotated
 
@@ -9,11 +10,14 @@ import typer
 
 from holdover.cli.output import CARTRIDGES, AsJson, print_json, say
 from holdover.constitution.init import create
-from holdover.constitution.show import load_constitution
+from holdover.constitution.load import in_force
+from holdover.constitution.replay import replay_laws
+from holdover.constitution.show import broken_files, load_constitution
+from holdover.constitution.status import enforcement
 from holdover.store.workspace import Workspace
 
 app = typer.Typer()
-group = typer.Typer(no_args_is_help=True, help="Write and read the project's laws.")
+group = typer.Typer(no_args_is_help=True, help="Write, read and try the project's laws.")
 app.add_typer(group, name="constitution", rich_help_panel=CARTRIDGES)
 
 Originals = Annotated[
@@ -31,8 +35,14 @@ def init(originals: Originals = None) -> None:
     """Write .holdover/constitution.yaml: a commented starter, or a draft from your rules."""
     with Workspace() as workspace:
         path, faults = create(workspace, originals or [])
+        replays = replay_laws(workspace)
+        laws = [entry for source in in_force(workspace) for entry in source.entries]
     _warn([str(fault) for fault in faults])
     say(f"Wrote {path}. {'Review' if originals else 'Edit'} it, then run `holdover check`.")
+    if originals:
+        say(f"Laws: {enforcement(laws)}.")
+    for replay in replays:
+        say(replay.summary())
 
 
 @group.command()
@@ -47,12 +57,42 @@ def show(
     with Workspace() as workspace:
         loaded = load_constitution(workspace, project_id, mode)
     _warn(loaded.warnings)
+    enforced = [law.id for law in loaded.laws if law.is_enforced]
+    told = [law.id for law in loaded.laws if not law.check]
     if as_json:
-        print_json(
-            {name: getattr(loaded, name) for name in ("text", "tokens", "files", "warnings")}
-        )
+        fields = {name: getattr(loaded, name) for name in ("text", "tokens", "files", "warnings")}
+        print_json(fields | {"enforced": enforced, "only_told": told})
+        return
+    say(loaded.text)
+    if loaded.laws:
+        names = f" Enforced: {', '.join(enforced)}." if enforced else ""
+        say(f"\nLaws: {enforcement(loaded.laws)}.{names}")
+
+
+@group.command()
+def test(
+    command: Annotated[
+        str | None, typer.Argument(help="A shell command, in quotes. It is not run.")
+    ] = None,
+    limit: Annotated[int, typer.Option(min=0, help="How many calls to list for each law.")] = 10,
+    as_json: AsJson = False,
+) -> None:
+    """Show what the laws would have stopped among the recorded tool calls, or try one command."""
+    with Workspace(read_only=True) as workspace:
+        replays = replay_laws(workspace, command)
+        _warn(broken_files(in_force(workspace)))
+    if as_json:
+        print_json({"laws": [asdict(replay) for replay in replays]})
+    elif not replays:
+        say("No law has a check, so none would stop a call.")
+    elif command is not None:
+        lines = [f"{r.effect} [{r.law}]: {call.cause}" for r in replays for call in r.stopped]
+        is_whole = not any(replay.unchecked for replay in replays)
+        say("\n".join(lines) or ("No law stops it." if is_whole else "It could not be checked."))
+    elif not replays[0].calls:
+        say("No tool calls are recorded yet. `holdover index` reads past sessions.")
     else:
-        say(loaded.text)
+        say("\n".join(replay.summary(limit) for replay in replays))
 
 
 def _warn(lines: list[str]) -> None:

@@ -56,7 +56,7 @@ def _on_files(tool: str, words: set[str], given: dict[str, Any]) -> Event | None
 
 def _plain(tool: str, words: set[str], given: dict[str, Any]) -> Event | None:
     if words & _SHELLS and (command := _command(given)):
-        return calls.plain_call(tool, events.SHELL, command)
+        return calls.with_folder(calls.plain_call(tool, events.SHELL, command), given)
     todos = calls.objects(given.get("todos") or given.get("plan"))
     if todos and (field := next((f for f in ("content", "step", "text") if f in todos[0]), "")):
         return calls.todo_call(tool, todos, field)
