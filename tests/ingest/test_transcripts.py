@@ -90,7 +90,7 @@ def test_without_a_transcript_the_payloads_are_enough(session):
     session.hook("Stop", last_assistant_message="Green or red?")
     session.hook("UserPromptSubmit", prompt="red")
     restored = session.start("compact").context
-    assert "> red\nIt replies to your words" in restored
+    assert "> red\nYour words just before it" in restored
     assert "Paint the shed." in restored
 
 

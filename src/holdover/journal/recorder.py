@@ -9,7 +9,6 @@ from holdover.journal import table
 from holdover.journal.events import Event, storable_count
 from holdover.journal.pauses import Pauses
 from holdover.journal.redaction import redact_all, redact_bounded
-from holdover.journal.test_results import UNKNOWN
 from holdover.journal.threads import Thread
 from holdover.journal.tool_calls import complete_call, prepare_call
 from holdover.store.ids import stable_id
@@ -153,8 +152,6 @@ class Recorder:
             if "background" in call.data and result.status in (kinds.FAILED, kinds.REFUSED):
                 result.data.setdefault("background", False)  # it never started
             complete_call(call, result)
-            if call.data.get("stopped") and "verdict" in call.data:
-                call.data["verdict"] = UNKNOWN
             data = json.dumps(call.data)
             table.update(self.db, call.seq, status=call.status, output=call.output, data=data)
 
