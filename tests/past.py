@@ -8,6 +8,10 @@ from holdover.journal.events import Event
 from holdover.journal.pauses import Pauses
 from holdover.journal.recorder import Recorder
 from holdover.journal.threads import open_thread
+from holdover.lessons.answer import Proposal
+from holdover.lessons.messages import latest
+from holdover.lessons.quotes import QuoteFinder
+from holdover.lessons.save import save_lesson
 from holdover.memory.extraction import extract_from_prompts
 from holdover.store.database import Transaction
 
@@ -23,6 +27,15 @@ class Past:
         for text in texts:
             self._add(Event(kinds.PROMPT, text))
         extract_from_prompts(self.workspace)
+        return self
+
+    def teaches(self, statement, said=None, **fields):
+        """The user says something, and a model draws this lesson from it."""
+        self._add(Event(kinds.PROMPT, said or statement))
+        proposal = Proposal(statement, [said or statement], **fields)
+        quotes = QuoteFinder(latest(self.workspace.db, 1)).find(proposal.quotes)
+        with Transaction(self.workspace.db):
+            self.lesson = save_lesson(self.workspace, proposal, quotes).lesson
         return self
 
     def agent(self, text):

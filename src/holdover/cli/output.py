@@ -2,6 +2,7 @@
 
 import json
 import re
+import sys
 from typing import Annotated
 
 import typer
@@ -13,9 +14,11 @@ PANELS = ("Set-up", "Continuity", "Memory", "Rules and skills", "Data")
 SET_UP, CONTINUITY, MEMORY, CARTRIDGES, DATA = PANELS
 
 
-def say(text: str = "") -> None:
-    """Print text that may have come from anywhere."""
-    print(re.sub(r"[\x00-\x08\x0b-\x1f\x7f-\x9f]", "", text))
+def say(text: str = "", *, aside: bool = False) -> None:
+    """Print text that may have come from anywhere. An aside goes to stderr."""
+    print(
+        re.sub(r"[\x00-\x08\x0b-\x1f\x7f-\x9f]", "", text), file=sys.stderr if aside else sys.stdout
+    )
 
 
 def print_json(value: object) -> None:

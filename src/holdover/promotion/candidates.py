@@ -4,8 +4,8 @@ import re
 from functools import cached_property
 
 from holdover.memory import model
-from holdover.promotion.occurrences import PROCEDURE, REMEDY, Occurrence
-from holdover.promotion.rule_detection import WEAK_RULE, as_rule
+from holdover.promotion.occurrences import PROCEDURE, Occurrence
+from holdover.promotion.wording import as_rule
 from holdover.store.ids import short, stable_id
 
 LAW, PATTERN, SKILL = "law", "pattern", "skill"
@@ -45,14 +45,12 @@ class Candidate:
 
     @cached_property
     def best(self) -> Occurrence:
-        """The user's wording where there is one: that which shares most with the others."""
+        """A lesson or the user's wording, where there is one: that which shares the most."""
 
-        def merit(one: Occurrence) -> tuple[bool, bool, bool, int, float]:
+        def merit(one: Occurrence) -> tuple[bool, bool, int, float]:
             terms = one.stance.terms
             shared = sum(len(terms & other.stance.terms) for other in self.evidence[-20:])
-            stands_alone = not as_rule(one.text).startswith(("Stop ", "Quit "))
-            is_users, is_rule = one.by == model.USER, one.sort != WEAK_RULE
-            return (is_users, is_rule, stands_alone, shared, -one.at)
+            return (one.by == model.USER, one.claim != one.text, shared, -one.at)
 
         return max(self.evidence, key=merit)
 
@@ -61,16 +59,18 @@ class Candidate:
         """What would be written. Assign to it to reword the candidate."""
         memory = self.best.memory
         is_warning = memory and memory.type == model.FAILED_APPROACH and not self.endorsed
-        return ("Did not work: " if is_warning else "") + as_rule(self.best.text)
+        return ("Did not work: " if is_warning else "") + as_rule(self.best.claim)
 
     @cached_property
     def kind(self) -> str:
         """LAW, PATTERN or SKILL. What an agent found can reach the threshold only as the latter."""
         best = self.best
-        if best.sort in (REMEDY, PROCEDURE):
-            return SKILL if len(best.steps) > 1 else PATTERN
-        if len(split_steps(best.text)[1]) >= _FEWEST_STEPS:
+        if best.steps:
+            return SKILL if best.kind == PROCEDURE else PATTERN
+        if len(split_steps(best.claim)[1]) >= _FEWEST_STEPS:
             return SKILL
+        if best.memory and model.is_lesson(best.memory):
+            return SKILL if best.memory.type == model.WORKING_SOLUTION else LAW
         is_tactic = best.memory and best.memory.type in _TACTICS
         return PATTERN if is_tactic or (self.fixed_failure and not self.endorsed) else LAW
 

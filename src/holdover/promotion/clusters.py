@@ -5,11 +5,9 @@ from itertools import chain
 
 from holdover.memory import model
 from holdover.promotion.occurrences import Occurrence
-from holdover.promotion.rule_detection import RETRACTION, WEAK_RULE
 from holdover.text.stance import Relation, compare, is_near
 
 _FEW_TERMS = 3  # with more on both sides, one shared term is never near
-_WITHDRAWN_SHARE = 0.5  # of an idea's terms, which a retraction must name
 
 
 class Clusters:
@@ -18,19 +16,15 @@ class Clusters:
     def __init__(self, occurrences: list[Occurrence]) -> None:
         self.groups: list[list[Occurrence]] = []
         self._by_term: dict[str, list[Occurrence]] = {}
+        self._by_memory: dict[str, list[Occurrence]] = {}
         self._short: set[Occurrence] = set()
         self._group_of: dict[Occurrence, list[Occurrence]] = {}
         routines: dict[str, list[Occurrence]] = {}
         for occurrence in occurrences:
             if occurrence.steps:
-                routines.setdefault(occurrence.text, []).append(occurrence)
-            elif occurrence.sort in (RETRACTION, WEAK_RULE):
-                self._index(occurrence)
+                routines.setdefault(occurrence.routine, []).append(occurrence)
             else:
                 self._place(occurrence)
-        for occurrence in occurrences:
-            if occurrence.sort == WEAK_RULE:
-                self._join(occurrence)
         self.groups += routines.values()
         for group in self.groups:
             group.sort(key=lambda one: one.at)
@@ -48,15 +42,17 @@ class Clusters:
     def objection(
         self, group: list[Occurrence], after: float, *, by_user: bool
     ) -> Occurrence | None:
-        """The latest thing that was said against an idea after a time."""
-        found = [
+        """The latest thing that was said against an idea, or in its place, after a time."""
+        own = {one.memory.id for one in group if one.memory}
+        heirs = {one.memory.superseded_by for one in group if one.memory} - own
+        found = [later for name in heirs for later in self._by_memory.get(name, ())]
+        found += [
             later
             for occurrence in _wordings(group)
             for later in self._near(occurrence)
-            if later.at > after
-            and (later.by == model.USER or not by_user)
-            and _speaks_against(later, occurrence)
+            if compare(later.stance, occurrence.stance) == Relation.OPPOSED
         ]
+        found = [one for one in found if one.at > after and (one.by == model.USER or not by_user)]
         return max(found, key=lambda later: later.at, default=None)
 
     def _place(self, occurrence: Occurrence) -> None:
@@ -77,8 +73,6 @@ class Clusters:
             ):
                 continue
             if len(joined) > 1:
-                if occurrence.sort == WEAK_RULE:
-                    break
                 self.groups.remove(joined)
             group += joined
             joined = group
@@ -86,6 +80,8 @@ class Clusters:
         return len(joined) > 1
 
     def _index(self, occurrence: Occurrence) -> None:
+        if occurrence.memory:
+            self._by_memory.setdefault(occurrence.memory.id, []).append(occurrence)
         if len(occurrence.stance.terms) <= _FEW_TERMS:
             self._short.add(occurrence)
         for term in occurrence.stance.terms:
@@ -105,7 +101,7 @@ class Clusters:
 
 
 def _wordings(group: list[Occurrence]) -> list[Occurrence]:
-    return list({one.text: one for one in group}.values())
+    return list({one.claim: one for one in group}.values())
 
 
 def _is_same(one: Occurrence, other: Occurrence) -> bool:
@@ -122,12 +118,3 @@ def _relation(one: Occurrence, other: Occurrence) -> Relation:
     warns = [bool(s.memory and s.memory.type == model.FAILED_APPROACH) for s in (one, other)]
     differs = found == Relation.SAME and warns[0] != warns[1] and one.by != model.USER
     return Relation.DISTINCT if differs else found
-
-
-def _speaks_against(later: Occurrence, occurrence: Occurrence) -> bool:
-    if later.sort != RETRACTION:
-        return compare(later.stance, occurrence.stance) == Relation.OPPOSED
-    terms = occurrence.stance.terms
-    named = len(terms & later.stance.terms) >= _WITHDRAWN_SHARE * len(terms)
-    # "Don't use npm any more" withdraws "use npm", and agrees with "use pnpm, not npm".
-    return named and not set(occurrence.stance.refused.terms) & set(later.stance.refused.terms)

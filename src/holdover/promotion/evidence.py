@@ -20,7 +20,7 @@ _FEWEST_TERMS = 2
 
 def is_independent(db: sqlite3.Connection, occurrence: Occurrence, group: list[Occurrence]) -> bool:
     """False for what an agent said after Holdover had told it the same."""
-    if occurrence.by == model.USER or occurrence.sort == REMEDY:  # a cure is shown by its check
+    if occurrence.by == model.USER or occurrence.kind == REMEDY:  # a cure is shown by its check
         return True
     others = [other for other in group if other.session != occurrence.session]
     names = {o.source for o in others} | {o.memory.id for o in others if o.memory}
@@ -35,10 +35,8 @@ def is_independent(db: sqlite3.Connection, occurrence: Occurrence, group: list[O
 
 def fixed_failure(db: sqlite3.Connection, occurrence: Occurrence) -> bool:
     """Whether a check failed in its session, what it describes was done, and the check passed."""
-    if occurrence.sort in (REMEDY, PROCEDURE):
-        return occurrence.sort == REMEDY
-    if occurrence.memory and occurrence.memory.by == model.HOLDOVER:
-        return occurrence.memory.type == model.ERROR_FIX
+    if occurrence.kind in (REMEDY, PROCEDURE):
+        return occurrence.kind == REMEDY
     thread = find_thread(db, occurrence.session)
     if not thread or len(thread.actions(kinds.CHECK, 2)) < 2:
         return False
@@ -88,7 +86,7 @@ def _runs(call: Event, program: str) -> bool:
 
 def _describes(occurrence: Occurrence, failure: Event, cure: list[Event]) -> bool:
     done = " ".join(f"{call.text} {call.data.get('change', '')}" for call in cure)
-    said = set(terms(occurrence.text))
+    said = set(terms(occurrence.claim))
     shared = said & set(terms(done))
     is_new = bool(shared - set(terms(failure.text)))
     return len(cure) <= _RUNS_UP_TO and is_new and len(shared) >= min(_FEWEST_TERMS, len(said) / 2)

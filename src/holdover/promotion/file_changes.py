@@ -15,10 +15,13 @@ from ruamel.yaml import YAML
 
 from holdover.constitution.compile import read_constitution
 from holdover.constitution.load import private_path, repository_path
+from holdover.constitution.propose import propose_check
 from holdover.formats.errors import FormatError
 from holdover.formats.files import is_inside, read_text
 from holdover.packing.items import clip
+from holdover.promotion import markdown_block
 from holdover.promotion.candidates import LAW, SKILL, Candidate, entry_id, split_steps
+from holdover.promotion.table import Decision
 from holdover.promotion.yaml_edit import LAWS, PATTERNS, Amendment
 from holdover.skills.compile import with_renderings
 from holdover.skills.parse import read_source
@@ -51,8 +54,7 @@ class Change:
         source, target = (
             "/dev/null" if t is None else self.path for t in (self.before, self.after)
         )
-        text = "\n".join(difflib.unified_diff(old, new, source, target, lineterm="", n=2))
-        return text.encode(errors="replace").decode()
+        return "\n".join(difflib.unified_diff(old, new, source, target, lineterm="", n=2))
 
     def write(self, *, shared: bool) -> None:
         """Make the change in one step."""
@@ -63,22 +65,50 @@ class Change:
             return
         if shared:
             Path(self.path).parent.mkdir(parents=True, exist_ok=True)
-        content = self.after.encode("utf-8", "surrogateescape")
+        content = self.after.encode()
         write_atomically(self.path, content, 0o644 if shared else 0o600)
 
 
-def is_written(decision: dict[str, Any]) -> bool:
+@dataclass(frozen=True)
+class Target:
+    """Where and how a promotion is written. `file` is one of the instruction files, or ''."""
+
+    share: bool = False
+    hard: bool = False
+    file: str = ""
+
+    def __post_init__(self) -> None:
+        if self.file and self.file not in markdown_block.FILES:
+            cure = f"choose {' or '.join(markdown_block.FILES)}"
+            raise HoldoverError(f"Promotions cannot be written to {self.file!r}; {cure}")
+        if self.file and self.hard:
+            raise HoldoverError(f"Nothing enforces a line of {self.file}; omit --hard or --to")
+
+    @property
+    def is_shared(self) -> bool:
+        """Whether it goes into the repository."""
+        return self.share or bool(self.file)
+
+
+def is_written(decision: Decision) -> bool:
     """Whether a promotion is in its file. A person may have deleted it, or moved to a new home."""
-    path = Path(decision["path"])
-    is_skill, name = decision["kind"] == SKILL, entry_id(decision["id"]).encode()
-    return path.is_file() and (is_skill or name in path.read_bytes())
+    path = Path(decision.path)
+    is_whole_file = decision.kind == SKILL and path.name not in markdown_block.FILES
+    return path.is_file() and (is_whole_file or entry_id(decision.id).encode() in path.read_bytes())
 
 
 def addition(
-    workspace: Workspace, candidate: Candidate, *, share: bool, hard: bool = False
+    workspace: Workspace, candidate: Candidate, target: Target, *, verify: bool = True
 ) -> Change:
-    """What promoting a candidate would do."""
-    path, provenance = _target(workspace, candidate, share), _provenance(candidate, share)
+    """What promoting a candidate would do. Only a verified change may be written."""
+    if target.file:
+        path = str(Path(workspace.root, target.file))
+        check_place(workspace, path)
+        before = _read(path)
+        after = markdown_block.with_rule(before or "", entry_id(candidate.id), candidate.text)
+        return Change(path, before, after)
+    share = target.share
+    path, provenance = _path(workspace, candidate, share), _provenance(candidate, share)
     before = _read(path)
     if candidate.kind == SKILL:
         if before is not None:
@@ -88,11 +118,14 @@ def addition(
     fingerprint = amendment.fingerprint() | {"created": _is_blank(before)}
     entry: dict[str, Any] = {"id": entry_id(candidate.id)}
     if candidate.kind == LAW:
-        entry |= {"rule": candidate.text, "strength": "hard" if hard else "soft"}
+        entry |= {"rule": candidate.text, "strength": "hard" if target.hard else "soft"}
+        if check := propose_check(candidate.text):
+            entry["check"] = check
     else:
         entry |= {"pattern": candidate.text}
     entry["rationale" if candidate.kind == LAW else "value"] = _grounds(candidate)
-    amendment.add(LAWS if candidate.kind == LAW else PATTERNS, entry | {"provenance": provenance})
+    entry["provenance"] = provenance
+    amendment.add(LAWS if candidate.kind == LAW else PATTERNS, entry, verify=verify)
     if not _is_blank(before):
         amendment.bump()
     return Change(path, before, amendment.text, fingerprint)
@@ -101,6 +134,9 @@ def addition(
 def removal(path: str, kind: str, candidate_id: str, earlier: list[dict[str, Any]]) -> Change:
     """What undoing a promotion would do. `earlier` are the fingerprints of the file's past."""
     before = _read(path)
+    if before is not None and Path(path).name in markdown_block.FILES:
+        after = markdown_block.without_rule(before, entry_id(candidate_id))
+        return Change(path, before, after if after or not before else None)
     if before is None or kind == SKILL:
         return Change(path, before, None)
     amendment = Amendment(before, path)
@@ -151,7 +187,7 @@ def skill_text(candidate: Candidate, provenance: list[str], path: str) -> str:
     return with_renderings(stream.getvalue(), read_source(stream.getvalue(), path))
 
 
-def _target(workspace: Workspace, candidate: Candidate, share: bool) -> str:
+def _path(workspace: Workspace, candidate: Candidate, share: bool) -> str:
     if candidate.kind == SKILL:
         folder = Path(workspace.root, ".holdover") if share else workspace.project_folder
         path = str(Path(folder, "skills", f"{skill_name(candidate)}.yaml"))
@@ -182,7 +218,7 @@ def _read(path: str) -> str | None:
     if not Path(path).exists():
         return None
     read_text(path)  # refuses what is not a text file of a bounded size
-    return Path(path).read_bytes().decode("utf-8", "surrogateescape")
+    return Path(path).read_bytes().decode()
 
 
 def _is_blank(text: str | None) -> bool:

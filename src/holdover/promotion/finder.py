@@ -2,7 +2,7 @@
 
 import time
 
-from holdover.memory.model import HOLDOVER, USER
+from holdover.memory.model import USER
 from holdover.promotion.candidates import THRESHOLD, Candidate, entry_id
 from holdover.promotion.clusters import Clusters
 from holdover.promotion.evidence import fixed_failure, is_independent, prevented_failure
@@ -12,7 +12,6 @@ from holdover.promotion.occurrences import (
     PROCEDURE,
     Occurrence,
     find_occurrences,
-    hashed,
 )
 from holdover.search.index import write_state
 from holdover.store.database import Transaction
@@ -21,7 +20,9 @@ from holdover.text.dates import DAY
 
 SINCE_DAYS = 7
 _WEIGHED = 10  # occurrences of one idea whose sessions are searched for a fix
-_VERSION = "SELECT coalesce(max(seq), 0) FROM memory_versions"
+# It changes with every memory, and failure.
+VERSION = """SELECT (SELECT coalesce(max(seq), 0) FROM memory_versions)
+    + (SELECT count(*) FROM command_failures)"""
 _PROMOTED = """SELECT id, at, group_concat(sighting) FROM promotions
 JOIN promotion_sources ON promotion = id WHERE state = 'promoted' GROUP BY id"""
 
@@ -31,7 +32,7 @@ class CandidateFinder:
 
     def __init__(self, workspace: Workspace, most: int = EVERYTHING) -> None:
         self._workspace, self._existing = workspace, ExistingRules(workspace)
-        (self._version,) = workspace.db.execute(_VERSION).fetchone()
+        (self._version,) = workspace.db.execute(VERSION).fetchone()
         self._clusters = Clusters(find_occurrences(workspace, most))
 
     def candidates(self, since_days: float) -> list[Candidate]:
@@ -40,7 +41,7 @@ class CandidateFinder:
         rows = self._workspace.db.execute("SELECT sighting FROM promotion_sources")
         decided = {row[0] for row in rows}
         for group in self._clusters.groups:
-            if group[-1].at < since or not _is_more_than_a_remark(group) or _has(group, decided):
+            if group[-1].at < since or not _is_more_than_a_one_off(group) or _has(group, decided):
                 continue
             candidate = self._weigh(group)
             if not self._existing.cover(candidate):
@@ -64,17 +65,14 @@ class CandidateFinder:
                 found.append((name, objection))
         return dict(sorted(found, key=lambda dispute: dispute[1].at))
 
-    def note(self) -> None:
-        """Store what a session's start has to tell, and what new remarks could change that."""
+    def save_summary(self) -> None:
+        """Store what a session's start has to tell."""
         waiting = [c for c in self.candidates(SINCE_DAYS) if c.score >= THRESHOLD]
         ends = [str(int(c.evidence[-1].at + SINCE_DAYS * DAY)) for c in waiting]
         disputes = [f"{name} {said.source}" for name, said in self.disputes().items()]
-        stated = (s for group in self._clusters.groups for s in group if not s.steps)
-        subjects = {",".join(hashed(s.stance.terms)) for s in stated}
         with Transaction(self._workspace.db) as db:
             write_state(db, "waiting", " ".join(ends))
             write_state(db, "disputed", "".join(disputes[-1:]))
-            write_state(db, "subjects", " ".join(subjects))
             write_state(db, "surveyed", self._version)
 
     def _weigh(self, group: list[Occurrence]) -> Candidate:
@@ -97,8 +95,8 @@ def _has(group: list[Occurrence], marks: set[str]) -> bool:
     return bool(marks) and any(not marks.isdisjoint(s.marks) for s in group)
 
 
-def _is_more_than_a_remark(group: list[Occurrence]) -> bool:
-    """What was said or done once, and nobody chose to save, belongs to its task."""
-    if any(s.memory and s.memory.by != HOLDOVER for s in group):
+def _is_more_than_a_one_off(group: list[Occurrence]) -> bool:
+    """What was done once, and nobody chose to save, belongs to its task."""
+    if any(s.memory for s in group):
         return True
-    return len({s.session for s in group}) >= 2 + (group[0].sort == PROCEDURE)
+    return len({s.session for s in group}) >= 2 + (group[0].kind == PROCEDURE)

@@ -5,7 +5,7 @@ import time
 from collections.abc import Callable
 
 from holdover.hook_context import HookContext, Notice, Results
-from holdover.promotion.finder import CandidateFinder
+from holdover.promotion.finder import VERSION, CandidateFinder
 from holdover.promotion.occurrences import scan_sessions
 from holdover.promotion.table import mark_told
 from holdover.search.index import read_state, write_state
@@ -13,23 +13,14 @@ from holdover.store.ids import short
 from holdover.store.settings import PROMOTION_NOTICE
 from holdover.store.workspace import Workspace
 
-_MOST = 300  # sessions, memories, or events of one kind, that a hook looks at
-_MOST_SECONDS = 0.05
-_CHANGED = """SELECT 1 FROM (
-    SELECT id, updated FROM threads WHERE agent = '' AND id != ? ORDER BY updated DESC LIMIT 3
-) AS recent LEFT JOIN gleanings ON thread = id
-WHERE recent.updated > coalesce(gleanings.updated, 0)"""
-_IS_STALE = """SELECT 1 WHERE (SELECT coalesce(max(seq), 0) FROM memory_versions)
-!= coalesce((SELECT value FROM index_state WHERE name = 'surveyed'), 0)"""
+_MOST = 300  # sessions and memories that a hook looks at
 
 
 def announce_candidates(ctx: HookContext) -> Results:
     """Say in one line that a promotion is in doubt, or how many candidates are waiting."""
     db = ctx.workspace.db
     yield from announce_promotions(ctx)
-    # A session's end normally sees to this, but sessions get killed.
-    if db.execute(_CHANGED, (ctx.thread.id,)).fetchone() or db.execute(_IS_STALE).fetchone():
-        count_candidates(ctx)
+    count_candidates(ctx)  # a session's end normally sees to this, but sessions get killed
     if (line := _dispute(db) or _waiting(db)) and PROMOTION_NOTICE.of(ctx.workspace.config):
         yield Notice(line)
 
@@ -46,16 +37,15 @@ def announce_promotions(ctx: HookContext) -> Results:
 def count_candidates(ctx: HookContext) -> None:
     """Count the candidates again if there is new evidence."""
     db = ctx.workspace.db
-    scan_sessions(db, _MOST, min(_MOST_SECONDS, ctx.time_left() / 4))
-    if db.execute(_IS_STALE).fetchone():
-        CandidateFinder(ctx.workspace, _MOST).note()
+    if db.execute(VERSION).fetchone()[0] != read_state(db, "surveyed", 0):
+        CandidateFinder(ctx.workspace, _MOST).save_summary()
 
 
 def index(workspace: Workspace, progress: Callable[[str], None]) -> dict[str, int]:
     """Search every session for evidence."""
     progress("Looking for candidates to promote")
     scan_sessions(workspace.db)
-    CandidateFinder(workspace).note()
+    CandidateFinder(workspace).save_summary()
     return {}
 
 

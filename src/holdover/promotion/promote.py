@@ -6,7 +6,7 @@
 import os
 from collections.abc import Iterator
 from contextlib import contextmanager
-from typing import Any, NotRequired, TypedDict
+from typing import Any, NamedTuple, NotRequired, TypedDict
 
 from filelock import FileLock, Timeout
 
@@ -14,7 +14,14 @@ from holdover.journal.redaction import redact
 from holdover.memory.model import USER
 from holdover.promotion import table
 from holdover.promotion.candidates import LAW, LEARNED, Candidate
-from holdover.promotion.file_changes import Change, addition, check_place, is_written, removal
+from holdover.promotion.file_changes import (
+    Change,
+    Target,
+    addition,
+    check_place,
+    is_written,
+    removal,
+)
 from holdover.promotion.finder import SINCE_DAYS, CandidateFinder, find_candidates
 from holdover.promotion.occurrences import scan_sessions
 from holdover.promotion.table import PROMOTED, REJECTED
@@ -25,6 +32,7 @@ from holdover.store.ids import prefix_range, short
 from holdover.store.workspace import Workspace
 
 MOST_A_RUN = 3
+_PRIVATE = Target()
 _TIMEOUT = 30  # seconds
 _LONGEST_WORDING = 2_000
 _SHORTEST_PREFIX = 3
@@ -49,24 +57,24 @@ class CandidateReport(TypedDict):
 
 
 def review(
-    workspace: Workspace, since_days: int = SINCE_DAYS, *, share: bool = False
+    workspace: Workspace, since_days: int = SINCE_DAYS, *, target: Target = _PRIVATE
 ) -> list[CandidateReport]:
     """Each candidate with its score, its evidence and the diff that it would make, best first."""
     with _deciding(workspace):
-        return [_preview(workspace, *entry, share) for entry in _ranked(workspace, since_days)]
+        return [_preview(workspace, *entry, target) for entry in _ranked(workspace, since_days)]
 
 
 def promote(
-    workspace: Workspace, by: str, since_days: int = SINCE_DAYS, *, share: bool = False
+    workspace: Workspace, by: str, since_days: int = SINCE_DAYS, *, target: Target = _PRIVATE
 ) -> list[CandidateReport]:
     """Promote the best few that pass the threshold, and return every candidate."""
-    if share:
+    if target.is_shared:
         _require_person(by, "share a promotion")
     with _deciding(workspace):
         return [
-            _promote(workspace, candidate, by, share=share)
+            _promote(workspace, candidate, by, target)
             if status == "ready"
-            else _preview(workspace, candidate, status, share)
+            else _preview(workspace, candidate, status, target)
             for candidate, status in _ranked(workspace, since_days)
         ]
 
@@ -77,8 +85,7 @@ def accept(
     by: str,
     *,
     wording: str | None = None,
-    share: bool = False,
-    hard: bool = False,
+    target: Target = _PRIVATE,
 ) -> CandidateReport:
     """Promote one candidate whatever its score, perhaps in other words."""
     _require_person(by, "accept a candidate")
@@ -86,11 +93,11 @@ def accept(
         raise HoldoverError(f"A wording takes 1 to {_LONGEST_WORDING:,} characters; change it")
     with _deciding(workspace):
         candidate = find_candidate(workspace, prefix)
-        if hard and candidate.kind != LAW:
+        if target.hard and candidate.kind != LAW:
             raise HoldoverError(f"Only a law can be hard, and this is a {candidate.kind}; omit it")
         if wording:
             candidate.text = " ".join(redact(wording).split())
-        return _promote(workspace, candidate, by, share=share, hard=hard)
+        return _promote(workspace, candidate, by, target)
 
 
 def reject(workspace: Workspace, prefix: str, by: str) -> CandidateReport:
@@ -105,35 +112,43 @@ def reject(workspace: Workspace, prefix: str, by: str) -> CandidateReport:
 def undo(workspace: Workspace, prefix: str, by: str) -> dict[str, Any]:
     """Remove one promotion from its file. It is not proposed again."""
     with _deciding(workspace):
-        promoted = [d for d in table.decisions(workspace) if d["state"] == PROMOTED]
-        decision = promoted[_pick([d["id"] for d in promoted], prefix, "promotion")]
-        if decision["by"] == USER:
+        promoted = [d for d in table.load_decisions(workspace) if d.state == PROMOTED]
+        decision = promoted[_pick([d.id for d in promoted], prefix, "promotion")]
+        if decision.by == USER:
             _require_person(by, "undo a promotion of theirs")
         change = _undo(workspace, decision)
-    about = {name: decision[name] for name in ("id", "kind", "path")}
+    about = {"id": decision.id, "kind": decision.kind, "path": decision.path}
     return about | {"status": table.UNDONE, "diff": change.diff()}
 
 
-def in_force(workspace: Workspace) -> list[dict[str, Any]]:
-    """The promotions that stand, each with the id of what the user has since said against it."""
-    fields = ("id", "kind", "by", "at", "shared", "path")
-    standing = [d for d in table.decisions(workspace) if d["state"] == PROMOTED]
+class Standing(NamedTuple):
+    """A promotion in force, and the id of what the user has since said against it, or ''."""
+
+    decision: table.Decision
+    contradicted_by: str
+
+    def as_json(self) -> dict[str, object]:
+        """As `promote --json` prints it."""
+        fields = ("id", "kind", "by", "at", "shared", "path")
+        about = {name: getattr(self.decision, name) for name in fields}
+        return about | {"contradicted_by": self.contradicted_by or None}
+
+
+def in_force(workspace: Workspace) -> list[Standing]:
+    """The promotions that stand."""
+    standing = [d for d in table.load_decisions(workspace) if d.state == PROMOTED]
     against = CandidateFinder(workspace).disputes() if standing else {}
-    return [
-        {name: d[name] for name in fields}
-        | {"contradicted_by": against[d["id"]].source if d["id"] in against else None}
-        for d in standing
-    ]
+    return [Standing(d, against[d.id].source if d.id in against else "") for d in standing]
 
 
 def find_candidate(workspace: Workspace, prefix: str) -> Candidate:
     """The candidate with this id, of any age. One that was rejected or undone is found too."""
-    for decision in table.decisions(workspace, _bare(prefix))[:1]:
-        if decision["state"] == PROMOTED and is_written(decision):
-            name = short(decision["id"])
+    for decision in table.load_decisions(workspace, _bare(prefix))[:1]:
+        if decision.state == PROMOTED and is_written(decision):
+            name = short(decision.id)
             raise HoldoverError(f"[{name}] is promoted already; `promote undo {name}` removes it")
-        if candidate := CandidateFinder(workspace).decided(set(decision["sightings"])):
-            candidate.id = decision["id"]
+        if candidate := CandidateFinder(workspace).decided(set(decision.sightings)):
+            candidate.id = decision.id
             return candidate
     candidates = find_candidates(workspace, float("inf"))
     return candidates[_pick([candidate.id for candidate in candidates], prefix, "candidate")]
@@ -167,7 +182,7 @@ def _deciding(workspace: Workspace) -> Iterator[None]:
         with FileLock(os.path.join(workspace.project_folder, "promotion.lock"), _TIMEOUT, 0o600):
             scan_sessions(workspace.db)
             yield
-            CandidateFinder(workspace).note()
+            CandidateFinder(workspace).save_summary()
     except Timeout as error:
         raise HoldoverError("Another promotion is under way; try again when it ends") from error
 
@@ -184,37 +199,37 @@ def _ranked(workspace: Workspace, since_days: int) -> Iterator[tuple[Candidate, 
 
 
 def _preview(
-    workspace: Workspace, candidate: Candidate, status: str, share: bool
+    workspace: Workspace, candidate: Candidate, status: str, target: Target
 ) -> CandidateReport:
-    change = addition(workspace, candidate, share=share)
+    change = addition(workspace, candidate, target, verify=False)
     return describe(candidate, status) | {"path": change.path, "diff": change.diff()}
 
 
 def _promote(
-    workspace: Workspace, candidate: Candidate, by: str, *, share: bool, hard: bool = False
+    workspace: Workspace, candidate: Candidate, by: str, target: Target
 ) -> CandidateReport:
-    change = addition(workspace, candidate, share=share, hard=hard)
+    change = addition(workspace, candidate, target)
     with Transaction(workspace.db):  # a file that cannot be written leaves no record
         table.record(
             workspace, candidate, PROMOTED, by,
-            path=change.path, shared=share, fingerprint=change.fingerprint,
+            path=change.path, shared=target.is_shared, fingerprint=change.fingerprint,
         )  # fmt: skip
-        change.write(shared=share)
+        change.write(shared=target.is_shared)
     return describe(candidate, PROMOTED) | {"path": change.path, "diff": change.diff()}
 
 
-def _undo(workspace: Workspace, decision: dict[str, Any]) -> Change:
-    if decision["shared"]:
-        check_place(workspace, decision["path"])
-    elif not os.path.abspath(decision["path"]).startswith(os.path.join(workspace.home, "")):
+def _undo(workspace: Workspace, decision: table.Decision) -> Change:
+    if decision.shared:
+        check_place(workspace, decision.path)
+    elif not os.path.abspath(decision.path).startswith(os.path.join(workspace.home, "")):
         # A record may have come from an import.
-        raise HoldoverError(f"{decision['path']} is not Holdover's to change; edit it yourself")
-    earlier = table.fingerprints(workspace, decision["id"])
-    change = removal(decision["path"], decision["kind"], decision["id"], earlier)
+        raise HoldoverError(f"{decision.path} is not Holdover's to change; edit it yourself")
+    earlier = table.fingerprints(workspace, decision.id)
+    change = removal(decision.path, decision.kind, decision.id, earlier)
     with Transaction(workspace.db):
-        table.record_undo(workspace, decision["id"])
+        table.record_undo(workspace, decision.id)
         if change.after != change.before:
-            change.write(shared=decision["shared"])
+            change.write(shared=decision.shared)
     return change
 
 

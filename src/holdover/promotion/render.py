@@ -5,7 +5,7 @@ from typing import Any
 from holdover.packing.items import clip
 from holdover.promotion.candidates import THRESHOLD
 from holdover.promotion.file_changes import is_written
-from holdover.promotion.promote import MOST_A_RUN, CandidateReport
+from holdover.promotion.promote import MOST_A_RUN, CandidateReport, Standing
 from holdover.store.ids import short
 from holdover.text.dates import local_day
 
@@ -49,13 +49,13 @@ def render_candidate(candidate: CandidateReport) -> str:
     return "\n".join(lines)
 
 
-def render_decision(decision: dict[str, Any]) -> str:
+def render_decision(standing: Standing) -> str:
     """One line on a promotion."""
-    about = f"{decision['kind']} promoted by the {decision['by']} on {local_day(decision['at'])}"
-    line = f"[{short(decision['id'])}] {about}, in {decision['path']}"
+    decision, against = standing
+    about = f"{decision.kind} promoted by the {decision.by} on {local_day(decision.at)}"
+    line = f"[{short(decision.id)}] {about}, in {decision.path}"
     if not is_written(decision):
         return f"{line} (missing; `promote accept` writes it again)"
-    against = decision.get("contradicted_by")
     return f"{line} (since contradicted by [{short(against)}])" if against else line
 
 

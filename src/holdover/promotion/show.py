@@ -3,7 +3,7 @@
 from holdover.promotion.candidates import entry_id
 from holdover.promotion.existing_rules import ExistingRules
 from holdover.promotion.finder import CandidateFinder, find_candidates
-from holdover.promotion.table import decisions
+from holdover.promotion.table import load_decisions
 from holdover.store.ids import prefix_range, short
 from holdover.store.workspace import Workspace
 
@@ -11,11 +11,11 @@ from holdover.store.workspace import Workspace
 def entries(workspace: Workspace, prefix: str) -> list[dict[str, object]]:
     """What has an id that starts with the prefix, each with its evidence."""
     start, _ = bounds = prefix_range(prefix)
-    for decision in decisions(workspace, start)[:1]:
-        candidate = CandidateFinder(workspace).decided(set(decision["sightings"]))
-        about = {name: decision[name] for name in ("id", "by", "at", "state", "path")}
-        sources = [f"[{short(source)}]" for source in decision["sources"]]
-        written = ExistingRules(workspace).wording(entry_id(decision["id"]))
+    for decision in load_decisions(workspace, start)[:1]:
+        candidate = CandidateFinder(workspace).decided(set(decision.sightings))
+        about = {name: getattr(decision, name) for name in ("id", "by", "at", "state", "path")}
+        sources = [f"[{short(source)}]" for source in decision.sources]
+        written = ExistingRules(workspace).wording(entry_id(decision.id))
         text = written or (candidate.text if candidate else "")
         return [about | {"kind": "promotion", "text": text, "sources": " ".join(sources)}]
     # Finding candidates is slow beside a look-up, and most ids are of something stored.

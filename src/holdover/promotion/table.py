@@ -45,11 +45,6 @@ def load_decisions(workspace: Workspace, prefix: str = "") -> list[Decision]:
     return found
 
 
-def decisions(workspace: Workspace, prefix: str = "") -> list[dict[str, Any]]:
-    """The same as plain data."""
-    return [decision._asdict() for decision in load_decisions(workspace, prefix)]
-
-
 def record(
     workspace: Workspace,
     candidate: Candidate,

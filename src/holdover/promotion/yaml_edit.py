@@ -46,8 +46,11 @@ class Amendment:
         lines = {key: None if (at := self._find(key)) is None else self._lines[at] for key in keys}
         return {"hash": _hash(self.text), "lines": lines}
 
-    def add(self, key: str, entry: dict[str, Any]) -> None:
-        """Add an entry to the end of a list, creating the list if it is absent."""
+    def add(self, key: str, entry: dict[str, Any], *, verify: bool = True) -> None:
+        """Add an entry to the end of a list, creating the list if it is absent.
+
+        Verifying parses the whole file again, which a preview of many candidates cannot afford.
+        """
         expected = [*self._entries(key), entry]
         if self._find(key) is None:
             laws = self._find(LAWS)
@@ -61,7 +64,8 @@ class Amendment:
             end = self._end(start, 0)
             dashes = (re.match(r"( *)-", line) for line in self._lines[start + 1 : end])
             self._insert(end, _block(entry, next((found[1] for found in dashes if found), "  ")))
-        self._verify(key, expected)
+        if verify:
+            self._verify(key, expected)
 
     def remove(self, key: str, entry_id: str) -> bool:
         """Take out the entry with an id, however it was edited since. False if it is gone."""
@@ -148,8 +152,7 @@ def _data(text: str, path: str) -> dict[str, Any]:
 
 
 def _readable(text: str) -> str:
-    plain = text.encode("utf-8", "surrogateescape").decode("utf-8-sig", "replace")
-    return plain.replace("\r\n", "\n")
+    return text.removeprefix("\ufeff").replace("\r\n", "\n")
 
 
 def _spelling(data: dict[str, Any], key: str) -> str:
@@ -183,4 +186,4 @@ def _indent(line: str) -> int:
 
 
 def _hash(text: str) -> str:
-    return sha256(text.encode("utf-8", "surrogateescape")).hexdigest()
+    return sha256(text.encode()).hexdigest()

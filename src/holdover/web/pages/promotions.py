@@ -8,7 +8,7 @@ from starlette.responses import Response
 from holdover.memory.model import USER
 from holdover.promotion import promote, table
 from holdover.promotion.candidates import THRESHOLD
-from holdover.promotion.file_changes import addition
+from holdover.promotion.file_changes import Target, addition
 from holdover.promotion.lookup import evidence_text
 from holdover.store.errors import HoldoverError
 from holdover.web.request import NotFoundError, PageRequest
@@ -23,8 +23,8 @@ def listing(request: PageRequest) -> Response:
     view, pager = request.choice("view", _VIEWS), request.pager(20)
     show = partial(request.show, view=view, views=_VIEWS, pager=pager, threshold=THRESHOLD)
     if view == "decided":
-        decided = pager.cut(table.decisions(request.workspace)[::-1])
-        rows = [(one, evidence_text(request.workspace, one["sources"])) for one in decided]
+        decided = pager.cut(table.load_decisions(request.workspace)[::-1])
+        rows = [(one, evidence_text(request.workspace, one.sources)) for one in decided]
         return show("decisions", rows=rows)
     found = request.site.candidates.get(request.workspace)
     return show("candidates", rows=None if found is None else pager.cut(found))
@@ -39,7 +39,7 @@ def detail(request: PageRequest) -> Response:
     if not candidate:
         raise NotFoundError("There is no such candidate; it may have been decided already")
     try:
-        change = addition(request.workspace, candidate, share=bool(request["share"]))
+        change = addition(request.workspace, candidate, Target(bool(request["share"])))
         path, diff, problem = _shown_path(request, change.path), change.diff().splitlines()[2:], ""
     except HoldoverError as error:  # it can still be rejected
         path, diff, problem = "", [], str(error)
@@ -55,7 +55,7 @@ def change(request: PageRequest) -> Response:
     if action == "accept":
         promote.accept(
             workspace, request.name, USER, wording=request["wording"] or None,
-            share=bool(request["share"]), hard=bool(request["hard"]),
+            target=Target(bool(request["share"]), bool(request["hard"])),
         )  # fmt: skip
     elif action == "reject":
         promote.reject(workspace, request.name, USER)
