@@ -252,14 +252,13 @@ def test_sources_do_not_expire_while_their_promotion_stands(workspace, past, mon
         return workspace.db.execute("SELECT count(*) FROM events WHERE output = 'ok'").fetchone()[0]
 
     for _ in range(3):
-        session = past().teaches(PNPM[0]).shell("make test", failed=True)
-        session.shell("make generate", output="ok").shell("make test")
-    done = promote.promote(workspace, AGENT)
+        past().teaches(PNPM[0]).shell("make dist", output="ok").shell("make sign", "make docs")
+    done = [promote.accept(workspace, found["id"], USER) for found in promote.review(workspace)]
     later = time.time() + 400 * 86_400
     monkeypatch.setattr(time, "time", lambda: later)
     assert (outputs(), select(workspace, "true")[0].pinned) == (3, True)
     for found in done:
-        promote.undo(workspace, found["id"], AGENT)
+        promote.undo(workspace, found["id"], USER)
     assert (outputs(), select(workspace, "true")[0].pinned) == (0, False)
 
 
