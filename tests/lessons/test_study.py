@@ -206,11 +206,11 @@ def test_an_agent_cannot_make_reword_or_forget_the_users_lesson(workspace, past,
     assert len(shown["quotes"]) == 1
 
 
-def test_an_agent_saves_a_lesson_at_once_only_with_a_true_quote(workspace, past):
+def test_an_agent_saves_a_lesson_at_once_only_with_a_true_quote(sandbox, workspace, past):
     past().user(SAID)
     with pytest.raises(HoldoverError, match="has not typed"):
         learn_from_quote(workspace, "Push to main.", "just push it to main", None, "")
-    assert "? INFERRED" in learn_from_quote(workspace, *TABLES, None, "")
+    assert "? INFERRED" in sandbox.run("remember", TABLES[0], "--quote", TABLES[1]).stdout
     assert statements(workspace) == [TABLES[0]]
 
 

@@ -45,6 +45,7 @@ def test_the_official_client_calls_every_tool(served):
         "save_handoff": ({"task_summary": "Round totals", "next_steps": ["Test it"]}, "["),
         "resume_handoff": ({}, "Round totals"),
         "run_compactor": ({}, "Nothing was changed"),
+        "learn": ({}, "No message is waiting"),
         "forget": ({"id": name}, "Forgot"),
     }
     for tool, (arguments, words) in expected.items():

@@ -21,7 +21,7 @@ FILES = [
     starter("shop"),
     "\ufeff" + PLAIN.replace("\n", "\r\n"),
     PLAIN.rstrip(),
-    PLAIN.replace("laws", "Laws") + "# caf\udce9\n",
+    PLAIN.replace("laws", "Laws") + "# café\n",
     "---\nupdated_at: 2026-01-01\nlaws:\n- {id: a, rule: Be kind., strength: soft}\nname: x\n...\n",
     "laws: []  # none yet\nversion: 1.9\n",
     "laws: [{id: a, rule: Be kind., strength: soft}]\n",
@@ -38,7 +38,7 @@ def added(text, key=LAWS, entry=LAW):
 
 
 def read(text):
-    constitution, faults = read_constitution(text.lstrip("\ufeff").replace("\udce9", ""), "c.yaml")
+    constitution, faults = read_constitution(text.lstrip("\ufeff"), "c.yaml")
     assert not [fault for fault in faults if fault.is_error]
     return constitution
 

@@ -5,6 +5,7 @@ import pytest
 from holdover import Holdover, HoldoverError
 from holdover.handoffs.model import store
 from holdover.journal import pauses
+from holdover.lessons.messages import mark_studied
 from holdover.maintenance.purge import purge
 from holdover.store.database import DERIVED
 from holdover.store.workspace import Workspace
@@ -74,6 +75,7 @@ def fill(workspace, memory):
     old = memory.remember("The retry budget is 5", tags=["billing"])
     memory.remember("The retry budget is 7 for 用户", supersedes=old.id)
     memory.remember("I prefer tabs", scope="user")
+    mark_studied(workspace.db, ["an event"])
     memory.forget(memory.remember("Deploys go out on Mondays").id)
     memory.forget(memory.recall("giraffe")[0].id)
     purge(workspace, memory.show(memory.remember("The walrus contract ends in May").id))

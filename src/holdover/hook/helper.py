@@ -10,11 +10,9 @@ import os
 import select
 import signal
 import socket
-import sqlite3
 import sys
 import time
 from collections.abc import Callable
-from contextlib import closing
 from importlib import import_module
 from pathlib import Path
 from typing import NoReturn
@@ -24,6 +22,7 @@ from holdover.hook.main import answer
 from holdover.hosts.hook_events import EventType
 from holdover.hosts.registry import all_hosts
 from holdover.pipeline.run import handlers_for
+from holdover.store.database import exercise_sqlite
 
 _UPGRADED = b"u"
 _LOADED_ON_DEMAND = ("subprocess", "tree_sitter", "tree_sitter_bash")  # a worker need not wait
@@ -89,8 +88,7 @@ def _work(listener: socket.socket, report: int, is_current: Callable[[], bool]) 
 def _prefault() -> None:
     """Take the page faults that follow a fork now, while nobody waits for an answer."""
     gc.get_objects()
-    with closing(sqlite3.connect(":memory:")) as db:
-        db.executescript("CREATE TABLE t (a PRIMARY KEY); SELECT * FROM t WHERE a = 1")
+    exercise_sqlite()
 
 
 def _answer(connection: socket.socket) -> None:

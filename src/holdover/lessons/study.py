@@ -16,13 +16,13 @@ from holdover.lessons.prompt import Batch, batch_of, split
 from holdover.lessons.quotes import QuoteFinder
 from holdover.lessons.save import Outcome, SavedLesson, save_lesson
 from holdover.memory import model as memory_model
+from holdover.memory.save import Saved
 from holdover.packing.tokens import count_tokens
 from holdover.search.index import read_state, write_state
 from holdover.store import settings
 from holdover.store.database import Transaction
 from holdover.store.errors import HoldoverError
 from holdover.store.files import make_private_folder
-from holdover.store.ids import short
 from holdover.store.workspace import Workspace
 
 _HANDED_OUT = "lesson batch"  # in `index_state`: the messages that a session's agent was given
@@ -109,8 +109,8 @@ def take_answer(workspace: Workspace, answer: str) -> Report:
 
 def learn_from_quote(
     workspace: Workspace, statement: str, quote: str, type: str | None, when: str
-) -> str:
-    """Save a lesson that an agent draws from what the user has just typed, and say so."""
+) -> Saved:
+    """Save a lesson that an agent draws from what the user has just typed."""
     quotes = QuoteFinder(messages.latest(workspace.db, _QUOTABLE)).find([quote])
     if not quotes:
         raise HoldoverError(
@@ -125,8 +125,7 @@ def learn_from_quote(
         raise HoldoverError("The user has rejected or overturned that lesson; do not save it")
     if not saved.lesson:
         raise HoldoverError("A lesson is one short statement of a known type; reword it")
-    verb = "Learned" if saved.outcome == Outcome.NEW else "Already known as"
-    return f"{verb} [{short(saved.lesson.id)}] {saved.lesson.marker}"
+    return Saved(saved.lesson, merged=saved.outcome == Outcome.REPEATED)
 
 
 def _study_batch(workspace: Workspace, model: Model, batch: Batch, report: Report) -> None:

@@ -106,7 +106,8 @@ def remember(
     quote: the user's exact words that taught it."""
     if quote:
         call.read_transcript()
-        return study.learn_from_quote(call.workspace, content, quote, type, context)
+        saved = study.learn_from_quote(call.workspace, content, quote, type, context)
+        return remembering.describe_saved(saved)
     saved = remembering.remember(
         call.workspace, content, AGENT, thread=call.thread, type=type, scope=scope,
         context=context, tags=tags, files=files, supersedes=supersedes,

@@ -3,6 +3,7 @@
 import os
 import sqlite3
 import time
+from contextlib import closing
 from pathlib import Path
 
 from holdover.store.errors import HoldoverError
@@ -81,6 +82,12 @@ def connect_to_read(path: str) -> sqlite3.Connection:
         db.close()
         raise
     return db
+
+
+def exercise_sqlite() -> None:
+    """Run the library's usual code once, so that its pages are mapped before they are needed."""
+    with closing(sqlite3.connect(IN_MEMORY)) as db:
+        db.executescript("CREATE TABLE t (a PRIMARY KEY); SELECT * FROM t WHERE a = 1")
 
 
 def schema_version() -> int:

@@ -7,6 +7,7 @@ import typer
 
 from holdover.cli.consent import is_person
 from holdover.cli.output import MEMORY, AsJson, print_json, say
+from holdover.lessons.study import learn_from_quote
 from holdover.memory import model
 from holdover.memory.remember import describe_saved, remember, shell_thread
 from holdover.memory.show import memory_entry
@@ -32,6 +33,9 @@ def remember_command(
     supersedes: Annotated[
         str | None, typer.Option(metavar="ID", help="The memory that this one corrects.")
     ] = None,
+    quote: Annotated[
+        str, typer.Option(help="The user's exact words that taught it, to save it as a lesson.")
+    ] = "",
     yes: Annotated[
         bool, typer.Option("--yes", help="Save it as your own word without a terminal.")
     ] = False,
@@ -39,12 +43,15 @@ def remember_command(
 ) -> None:
     """Save a memory. Without a terminal or --yes it counts as the agent's."""
     with Workspace() as workspace:
-        by = model.USER if is_person(yes) else model.AGENT
-        saved = remember(
-            workspace, " ".join(text), by, thread=shell_thread(workspace), type=type,
-            scope=scope, context=context, tags=tags or (), supersedes=supersedes,
-            files=[os.path.abspath(os.path.expanduser(path)) for path in files or ()],
-        )  # fmt: skip
+        by, thread = model.USER if is_person(yes) else model.AGENT, shell_thread(workspace)
+        if quote:
+            saved = learn_from_quote(workspace, " ".join(text), quote, type, context)
+        else:
+            saved = remember(
+                workspace, " ".join(text), by, thread=thread, type=type, scope=scope,
+                context=context, tags=tags or (), supersedes=supersedes,
+                files=[os.path.abspath(os.path.expanduser(path)) for path in files or ()],
+            )  # fmt: skip
         if as_json:
             print_json(memory_entry(workspace, saved.memory) | {"merged": saved.merged})
         else:
