@@ -130,6 +130,8 @@ class Response:
 
     def _note_timeout(self, error: HookTimeout) -> None:
         log(self.ctx.workspace.home, "note", f"The {self.event.type} hook stopped early: {error}")
+        if self.event.type == EventType.TOOL and not self.ctx.texts(Denial):
+            self.ctx.results.append(Notice("Holdover ran out of time, and may have missed a rule."))
         if self.event.events and not self.is_recorded:
             self.is_recorded = self._attempt(keep_for_later)
 
