@@ -22,6 +22,7 @@ class Host:
     name = ""
     title = ""
     can_ask = False  # a reply can make it ask the user whether a tool may run
+    restores_git_status = False  # it names the branch again after a compaction
     keeps_prompts = False  # the user's prompts survive its compaction word for word
     announces_compaction = True  # otherwise a compaction is noticed in the transcript
     shell_variables: tuple[str, ...] = ()  # set in the shell in which its agent runs commands

@@ -71,6 +71,7 @@ def _bearing_on(workspace: Workspace, request: str) -> list[Memory]:
         memory
         for memory in neighbours(workspace, request)
         if len(shared := wanted & subject(memory.content)) >= 2
+        and not (memory.tentative and memory.by == model.HOLDOVER)  # a guess from tool calls
         and len(shared) >= min(4, len(subject(memory.content)) / 3)
     ]
     return [

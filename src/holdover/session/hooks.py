@@ -19,7 +19,6 @@ _REQUEST = (
     "? INFERRED (from a search) or ✗ UNCERTAIN."
 )
 _MOST_CORRECTIONS = 5
-_RESTORE_GIT_STATUS = ("claude-code",)  # hosts that give it again after a compaction
 
 
 def restore_working_state(ctx: HookContext) -> Results:
@@ -27,7 +26,7 @@ def restore_working_state(ctx: HookContext) -> Results:
     if settings.INJECT_RESTORE.of(ctx.workspace.config):
         state = WorkingState(ctx.thread)
         yield from state_items(state, host_keeps_prompts=ctx.host.keeps_prompts)
-        if ctx.host.name not in _RESTORE_GIT_STATUS and ctx.thread.latest(CALL):
+        if not ctx.host.restores_git_status and ctx.thread.latest(CALL):
             yield from _checkout(ctx)
         reference = ctx.thread.agent or ctx.thread.session
         more = f", with {state.unlisted_prompts} older messages" if state.unlisted_prompts else ""

@@ -13,7 +13,8 @@ from holdover.store.workspace import Workspace
 
 _AUTHORS = {
     kinds.PROMPT: "user",
-    kinds.TASK: "parent agent",
+    kinds.TASK: "another agent or a schedule",
+    kinds.NOTICE: "host",
     kinds.REPORT: "subagent",
     kinds.SUMMARY: "host",
     kinds.COMPACTION: "host",

@@ -41,7 +41,7 @@ class ClaudeCode(Host):
 
     name = "claude-code"
     title = "Claude Code"
-    can_ask = True
+    can_ask = restores_git_status = True
     shell_variables = ("CLAUDECODE",)
     session_variable = "CLAUDE_CODE_SESSION_ID"
 

@@ -87,6 +87,8 @@ def _assistant(record: JsonObject, state: JsonObject) -> Iterator[Event]:
         elif block.get("type") == "tool_use":
             call = call_event(str(block["name"]), block.get("input"), str(block["id"]))
             call.tokens = tokens
+            if call.action == events.SHELL and field(record, "cwd"):
+                call.data["cwd"] = record["cwd"]  # an earlier call's `cd` lasts
             if call.action == events.EDIT and "/.claude/plans/" in call.text.replace("\\", "/"):
                 call.action = events.DRAFT
             if block["name"] in _SCHEDULERS:

@@ -8,6 +8,7 @@ from holdover.memory import show
 from holdover.web.request import PageRequest
 
 _EVENT_TYPES = {
+    "outcome": "After a command",
     "start": "Session start",
     "prompt": "Prompt",
     "tool": "Before a tool",
