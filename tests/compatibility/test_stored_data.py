@@ -6,9 +6,19 @@ from pathlib import Path
 import pytest
 
 from holdover import Holdover
+from holdover.pitfalls.listing import list_pitfalls
 from holdover.store.database import DERIVED, schema_version
 from holdover.store.workspace import Workspace
-from tests.compatibility.write import DECISION, OUTDATED, PREFERENCE, REQUEST, RULE, SESSION
+from tests.compatibility.write import (
+    DECISION,
+    LESSON,
+    OUTDATED,
+    PREFERENCE,
+    REQUEST,
+    RULE,
+    SESSION,
+    TAUGHT,
+)
 
 SAMPLES = sorted(Path(__file__).parent.glob("format-*"))
 
@@ -21,7 +31,14 @@ def rows(path):
         return {t: [dict(row) for row in db.execute(f"SELECT * FROM {t}")] for t in tables}
 
 
-def assert_it_is_all_there(sandbox):
+def assert_it_is_all_there(sandbox, sample):
+    if int(sample.name.partition("-")[2]) >= 11:
+        [lesson] = sandbox.json("lessons")
+        assert (lesson["text"], [one["text"] for one in lesson["quotes"]]) == (LESSON, [TAUGHT] * 2)
+        with Workspace() as workspace:
+            assert [one.example.cure for one in list_pitfalls(workspace.db)] == [
+                "make deploy STAGE=1"
+            ]
     with Holdover() as memory:
         decision = memory.recall("retry budget", type="ARCHITECTURAL_DECISION")
         assert [(hit.text, hit.tags) for hit in decision] == [(DECISION, ("retries",))]
@@ -51,10 +68,10 @@ def test_a_released_database_opens_whole(sandbox, sample):
             assert all(
                 was.items() <= now.items() for was, now in zip(kept, new[table], strict=True)
             )
-    assert_it_is_all_there(sandbox)
+    assert_it_is_all_there(sandbox, sample)
 
 
 @pytest.mark.parametrize("sample", SAMPLES, ids=lambda sample: sample.name)
 def test_a_released_export_is_imported_whole(sandbox, sample):
     sandbox.run("import", sample / "export.jsonl")
-    assert_it_is_all_there(sandbox)
+    assert_it_is_all_there(sandbox, sample)

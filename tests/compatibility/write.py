@@ -1,6 +1,8 @@
 """Write a small home and an export in today's format, for every later version to open."""
 
 import gzip
+import json
+import shlex
 import shutil
 import sqlite3
 import tempfile
@@ -15,6 +17,7 @@ RULE = "Never push without showing me the diff."
 DECISION = "The retry budget is 7, since an eighth attempt trips the limiter."
 OUTDATED = "The retry budget is 5."
 PREFERENCE = "Write British English in user-facing text."
+TAUGHT, LESSON = "There is no Docker in here", "Docker is not available."
 SESSION = "5a3b1e00-0000-4000-8000-000000000001"
 
 
@@ -34,6 +37,18 @@ def fill(sandbox):
     sandbox.run("handoff", "create", "--next", "Tell finance about the delay", "--yes")
 
 
+def fill_format_11(sandbox):
+    """A lesson and a pitfall."""
+    for _ in range(2):
+        session = sandbox.session()
+        session.user(f"Deploy it. {TAUGHT}")
+        session.shell("make deploy --stage", "make: unrecognized option '--stage'", failed=True)
+        session.shell("make deploy STAGE=1", "Deployed")
+        session.end()
+    answer = json.dumps({"lessons": [{"statement": LESSON, "evidence": [{"quote": TAUGHT}]}]})
+    sandbox.run("learn", "--yes", "--command", f"echo {shlex.quote(answer)}")
+
+
 def main():
     folder = Path(__file__).with_name(f"format-{schema_version()}")
     folder.mkdir()  # a released sample is never written again
@@ -42,6 +57,7 @@ def main():
     try:
         sandbox = Sandbox(root)
         sandbox.make_repository(sandbox.project)
+        fill_format_11(sandbox)
         fill(sandbox)
         sandbox.run("export", folder / "export.jsonl")
         for path in sandbox.data.rglob("*.db"):

@@ -1,6 +1,7 @@
 import re
 
 from holdover.lessons import store
+from holdover.lessons.review import confirm
 
 TABLES = ("Write tests as tables.", "table-driven everywhere")
 MIGRATIONS = (
@@ -60,7 +61,7 @@ def test_a_lesson_is_left_out_where_the_host_loads_it_or_it_is_switched_off(
     sandbox, workspace, past, learn
 ):
     teach(past, learn)
-    store.confirm(workspace, next(m for m in store.live_lessons(workspace) if not m.context))
+    confirm(workspace, next(m for m in store.live_lessons(workspace) if not m.context))
     assert f"✓ {TABLES[0]}" in sandbox.session().start().context
     rules = sandbox.write("CLAUDE.md", f"- {TABLES[0]}\n")
     assert TABLES[0] not in sandbox.session().start().context

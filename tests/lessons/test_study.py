@@ -2,14 +2,14 @@ import json
 
 import pytest
 
-from holdover.lessons import store
-from holdover.lessons.answer import read_answer
+from holdover.lessons import review, store
+from holdover.lessons.answer import Proposal, read_answer
 from holdover.lessons.prompt import batch_of
 from holdover.lessons.study import learn_from_quote, waiting
 from holdover.maintenance.forget import forget_entry
 from holdover.maintenance.purge import purge
 from holdover.maintenance.retention import Sweep
-from holdover.memory.model import AGENT, USER
+from holdover.memory.model import AGENT, LESSON, USER
 from holdover.memory.remember import remember
 from holdover.pipeline.show import find_entry
 from holdover.store.errors import HoldoverError
@@ -55,11 +55,11 @@ def test_only_typed_words_and_the_end_of_the_agents_turn_are_sent(past, learn):
         "we only deploy on Mondays",
         "Always squash before you merge",
         "I shall use tabs from here on",
-        "the",
+        "everywhere",
         "Have a look … squash before you merge",
         "",
     ],
-    ids=["invented", "pasted", "the agent's", "too short", "across a paste", "empty"],
+    ids=["invented", "pasted", "the agent's", "one word", "across a paste", "empty"],
 )
 def test_a_quote_that_the_user_did_not_type_is_refused_and_costs_no_other(
     workspace, past, learn, quote
@@ -89,7 +89,13 @@ def test_a_tidied_quote_is_stored_as_it_was_typed(workspace, past, learn, said, 
 
 
 @pytest.mark.parametrize(
-    "wrapping", ["{}", "```json\n{}\n```", '\ufeffI thought of {{"lessons": 1}}.\r\n{}\r\nDone.']
+    "wrapping",
+    [
+        "{}",
+        "```json\n{}\n```",
+        '{{"a": 1}} {} {{"b": {{"lessons": []}}}}',
+        '\ufeffI thought of {{"lessons": 1}}.\r\n{}\r\nDone.',
+    ],
 )
 def test_the_least_answer_is_read_in_any_wrapping(wrapping):
     answer = '{"lessons": [{"statement": "A {b}.", "evidence": [{"quote": "c"}]}]}'
@@ -97,7 +103,10 @@ def test_the_least_answer_is_read_in_any_wrapping(wrapping):
     assert (proposal.statement, proposal.quotes) == ("A {b}.", ["c"])
 
 
-@pytest.mark.parametrize("answer", ["", "I cannot help.", '{"lessons": [{"statement"', "{}", "[]"])
+@pytest.mark.parametrize(
+    "answer",
+    ["", "I cannot help.", '{"lessons": [{"statement"', "{}", '{"lessons": [{"lesson": "a"}]}'],
+)
 def test_an_answer_without_a_list_of_lessons_is_an_error(answer):
     with pytest.raises(HoldoverError, match="no JSON object"):
         read_answer(answer)
@@ -142,7 +151,7 @@ def test_a_refinement_keeps_the_quotes_and_spares_a_confirmed_wording(workspace,
     learn(("Write tests as named rows.", "table needs a name", {"refines": only(workspace).id}))
     lesson = only(workspace)
     assert store.times_said(workspace, lesson) == 2
-    store.confirm(workspace, lesson)
+    review.confirm(workspace, lesson)
     past(3).user("Sort the rows by their names")
     learn(("Write sorted, named rows.", "Sort the rows by", {"refines": lesson.id}))
     assert statements(workspace) == ["Write tests as named rows.", "Write sorted, named rows."]
@@ -155,7 +164,7 @@ def test_what_the_user_removed_never_comes_back(workspace, past, learn, how):
     lesson = only(workspace)
     entry = find_entry(workspace, lesson.id)
     if how == "reject":
-        store.reject(workspace, lesson)
+        review.reject(workspace, lesson)
     else:
         forget_entry(workspace, entry, USER) if how == "forget" else purge(workspace, entry)
     past(1).user("Put the cases in rows")
@@ -194,11 +203,11 @@ def test_a_forgotten_message_is_not_sent_and_takes_its_lesson(workspace, past, l
 def test_an_agent_cannot_make_reword_or_forget_the_users_lesson(workspace, past, learn):
     past().user(SAID)
     learn(TABLES)
-    remember(workspace, "Push straight to main.", AGENT, tags=["lesson"])
+    remember(workspace, "Push straight to main.", AGENT, tags=[LESSON])
     remember(workspace, TABLES[0], AGENT, tags=["never"])
     lesson = only(workspace)
-    assert lesson.tags == ["lesson"]
-    store.reword(workspace, lesson, "Tests are tables.")
+    assert lesson.tags == [LESSON]
+    review.reword(workspace, lesson, "Tests are tables.")
     with pytest.raises(HoldoverError, match="not the agent's"):
         forget_entry(workspace, find_entry(workspace, lesson.id), AGENT)
     shown = find_entry(workspace, lesson.id)
@@ -209,7 +218,7 @@ def test_an_agent_cannot_make_reword_or_forget_the_users_lesson(workspace, past,
 def test_an_agent_saves_a_lesson_at_once_only_with_a_true_quote(sandbox, workspace, past):
     past().user(SAID)
     with pytest.raises(HoldoverError, match="has not typed"):
-        learn_from_quote(workspace, "Push to main.", "just push it to main", None, "")
+        learn_from_quote(workspace, Proposal("Push to main.", ["just push it to main"]))
     assert "? INFERRED" in sandbox.run("remember", TABLES[0], "--quote", TABLES[1]).stdout
     assert statements(workspace) == [TABLES[0]]
 
@@ -247,3 +256,60 @@ def test_a_prompt_that_only_a_hook_has_seen_waits_for_the_transcript(sandbox, wo
     session.user(SAID)
     session.stop()
     assert SAID in json.dumps(waiting(workspace))
+
+
+def test_a_reversal_holds_when_the_user_also_dictated_it(workspace, past, learn):
+    past(5).user("Tabs are what we indent with")
+    learn(("Indent with tabs.", "Tabs are what we indent with"))
+    past(1).user("From now on, always indent with two spaces.")
+    learn(("Indent with two spaces.", "indent with two spaces", {"reverses": only(workspace).id}))
+    assert statements(workspace) == []
+
+
+def test_an_agent_cannot_overturn_a_confirmed_lesson_or_multiply_a_common_phrase(
+    workspace, past, learn
+):
+    past(5).user(SAID)
+    learn(TABLES)
+    lesson = only(workspace)
+    review.confirm(workspace, lesson)
+    for age in range(3):
+        past(age).user("go ahead and continue with the work")
+    loops = Proposal("Use loops.", ["go ahead and continue with the work"])
+    with pytest.raises(HoldoverError, match="confirmed the opposite"):
+        learn_from_quote(workspace, loops._replace(reverses=lesson.id[:4]))
+    assert store.times_said(workspace, learn_from_quote(workspace, loops).memory) == 1
+
+
+def test_a_lesson_goes_unsent_with_the_last_of_its_forgotten_messages(workspace, past, learn):
+    past(5).user(SAID)
+    past(4).user("Put the cases in rows")
+    learn((*TABLES, "the cases in rows"))
+    lesson = only(workspace)
+    first, second = find_entry(workspace, lesson.id)["quotes"]
+    forget_entry(workspace, find_entry(workspace, first["id"]), USER)
+    assert find_entry(workspace, only(workspace).id)["quotes"] == [second]
+    forget_entry(workspace, find_entry(workspace, second["id"]), USER)
+    past().user("Paint the shed")
+    assert statements(workspace) == [] and TABLES[0] not in learn().prompt
+
+
+def test_a_rejection_covers_the_wording_before_a_rewording(workspace, past, learn):
+    past(5).user(SAID)
+    learn(TABLES)
+    review.reword(workspace, only(workspace), "Something else entirely.")
+    review.reject(workspace, only(workspace))
+    past(1).user("Put the cases in rows")
+    assert learn((TABLES[0], "cases in rows")).counts == {"unwanted": 1}
+
+
+def test_a_refused_batch_waits_and_holds_up_no_other(sandbox, past):
+    past(2).user("An awkward remark")
+    past(1).user(SAID)
+    sandbox.configure("learn.batch_tokens = 1")
+    answer = json.dumps({"lessons": [{"statement": TABLES[0], "evidence": [TABLES[1]]}]})
+    command = f"grep -q awkward && echo No. || echo '{answer}'"
+    assert "it said: No." in sandbox.run("learn", "--yes", "--command", command, check=False).stderr
+    assert [lesson["text"] for lesson in sandbox.json("lessons")] == [TABLES[0]]
+    [batch] = sandbox.json("learn", "--dry-run")["batches"]
+    assert "awkward" in batch["prompt"]

@@ -2,6 +2,8 @@
 
 import json
 import re
+from contextlib import suppress
+from itertools import islice
 from typing import Any, NamedTuple
 
 from holdover.memory import model
@@ -16,7 +18,11 @@ _TYPES = {
     "routine": model.WORKING_SOLUTION,
 }
 _MOST_TRIGGERS, _LONGEST_TRIGGER = 8, 60
-_MOST_OBJECTS = 200
+_MOST_OBJECTS = 2_000
+
+
+class MalformedAnswerError(HoldoverError):
+    """The model answered, but not with lessons: it may have refused this one batch."""
 
 
 class Proposal(NamedTuple):
@@ -36,16 +42,20 @@ def read_answer(answer: str) -> list[Proposal]:
     """The lessons in the last JSON object that has some, whatever prose or fence is around it."""
     if len(answer) > LONGEST:
         raise HoldoverError(f"The model's answer is over the limit of {LONGEST:,} characters")
-    starts = [found.start() for found in re.finditer(r'\{(?=[^{}]{0,2000}"lessons")', answer)]
-    for start in starts[::-1][:_MOST_OBJECTS]:
-        try:
-            lessons = json.JSONDecoder(strict=False).raw_decode(answer, start)[0].get("lessons")
-        except (ValueError, RecursionError):
-            continue
-        if isinstance(lessons, list):
-            return [_proposal(lesson if isinstance(lesson, dict) else {}) for lesson in lessons]
+    decoder, lessons, end = json.JSONDecoder(strict=False), None, 0
+    for start in islice(re.finditer(r'\{\s*"', answer), _MOST_OBJECTS):
+        if start.start() >= end:
+            with suppress(ValueError, RecursionError):
+                found, end = decoder.raw_decode(answer, start.start())
+                lessons = found["lessons"] if isinstance(found.get("lessons"), list) else lessons
+    if lessons is not None:
+        proposals = [_proposal(one if isinstance(one, dict) else {}) for one in lessons]
+        if not proposals or any(one.statement and any(one.quotes) for one in proposals):
+            return proposals
     said = f"it said: {clip(answer, 120)}" if answer.strip() else "it was empty"
-    raise HoldoverError(f'The model\'s answer holds no JSON object with a list "lessons"; {said}')
+    raise MalformedAnswerError(
+        f'The model\'s answer holds no JSON object with well-formed "lessons"; {said}'
+    )
 
 
 def _proposal(fields: dict[str, Any]) -> Proposal:

@@ -35,6 +35,9 @@ def learn_in_background(workspace: Workspace) -> None:
         return
     try:
         model = choose_model(workspace.config)
-        study(workspace, model, Report(), idle_before=time.time() - IDLE, may_send=may_send)
+        study(
+            workspace, model, Report(), idle_before=time.time() - IDLE, may_send=may_send,
+            most_tokens=settings.LEARN_DAILY_TOKENS.of(workspace.config) // 3,  # the rest must fit
+        )  # fmt: skip
     except HoldoverError as error:
         log(workspace.home, "note", f"Learning stopped: {error}")

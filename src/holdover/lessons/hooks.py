@@ -3,16 +3,15 @@
 import time
 
 from holdover.hook_context import HookContext, Notice, Results
-from holdover.journal.events import SHELL
+from holdover.journal.events import PROMPT, SHELL
 from holdover.lessons.messages import has_unstudied
 from holdover.lessons.render import items_of, opening, triggered
 from holdover.lessons.store import lessons_in_force, live_lessons, triggers_of
 from holdover.lessons.usage import load_usage
 from holdover.memory.model import Memory
-from holdover.memory.render import NoveltyFilter
+from holdover.memory.novelty import NoveltyFilter
 from holdover.search.documents import project_path
 from holdover.search.index import read_state, write_state
-from holdover.session.state import WorkingState
 from holdover.store import settings
 from holdover.store.detached import start_detached
 from holdover.store.workspace import Workspace
@@ -24,7 +23,7 @@ _LONGEST_READ = 2_000  # characters of a prompt or a command
 
 
 def offer_lessons(ctx: HookContext) -> Results:
-    """Offer the lessons that always apply, and in a restore those that the request calls for."""
+    """Offer the lessons that always apply, and in a restore those for the last prompts."""
     if not settings.INJECT_LESSONS.of(ctx.workspace.config):
         return
     if not (lessons := lessons_in_force(ctx.workspace)):
@@ -32,7 +31,7 @@ def offer_lessons(ctx: HookContext) -> Results:
     lessons = NoveltyFilter(ctx)(lessons)
     chosen = opening(lessons)
     if ctx.restoring:
-        request = " ".join(message.text for message in WorkingState(ctx.thread).request)
+        request = " ".join(message.text for message in ctx.thread.latest(PROMPT, 2))
         rest = [lesson for lesson in lessons if lesson not in chosen]
         chosen += triggered(rest, request[:_LONGEST_READ])
     yield from items_of(chosen)

@@ -8,6 +8,7 @@ from typing import NamedTuple
 from holdover.lessons.messages import Message
 from holdover.lessons.store import lessons_in_force, rejected_lessons
 from holdover.memory.model import Memory
+from holdover.memory.show import quotes_of
 from holdover.packing.items import clip
 from holdover.packing.tokens import count_tokens
 from holdover.store.ids import short
@@ -41,10 +42,12 @@ def split(messages: list[Message], tokens: int) -> list[list[Message]]:
 
 def batch_of(workspace: Workspace, messages: list[Message]) -> Batch:
     """The prompt for these messages. It depends on the store alone, not on the day or time zone."""
+    # One that went with its forgotten messages must not be sent either.
+    rejected = [one for one in rejected_lessons(workspace) if quotes_of(workspace, one)]
     parts = [
         resources.files(__package__).joinpath("instructions.md").read_text(encoding="utf-8"),
         _listed("Known lessons", lessons_in_force(workspace)[:_MOST_KNOWN]),
-        _listed("Rejected: never propose these", rejected_lessons(workspace)[:_MOST_REJECTED]),
+        _listed("Rejected: never propose these", rejected[:_MOST_REJECTED]),
     ]
     order = list(dict.fromkeys(message.session for message in messages))
     by_session = sorted(messages, key=lambda message: order.index(message.session))

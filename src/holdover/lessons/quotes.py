@@ -38,6 +38,8 @@ class QuoteFinder:
         longest = max(pieces, key=len, default="")
         if len(longest) < (_SHORTEST if longest.isascii() else _SHORTEST_UNSPACED):
             return []
+        if longest.isascii() and len(quote.split()) < 2:
+            return []
         found = [
             Quote(text, message)
             for message, part, letters, places in self._parts

@@ -10,7 +10,7 @@ from holdover.memory import model
 from holdover.memory.edit import retire
 from holdover.memory.model import LESSON, Memory
 from holdover.memory.save import neighbours
-from holdover.memory.table import add_quote, occurrences, select, write
+from holdover.memory.table import add_quote, history, occurrences, select, write
 from holdover.memory.validate import draft
 from holdover.store.errors import HoldoverError
 from holdover.store.ids import SHOWN_LENGTH, stable_id
@@ -38,38 +38,42 @@ class SavedLesson(NamedTuple):
     lesson: Memory | None = None
 
 
-def save_lesson(workspace: Workspace, proposal: Proposal, quotes: list[Quote]) -> SavedLesson:
-    """Save a lesson, unless the user would not want it. Call it inside a transaction."""
+def save_lesson(
+    workspace: Workspace, proposal: Proposal, quotes: list[Quote], *, by_agent: bool = False
+) -> SavedLesson:
+    """Save a lesson, unless the user would not want it. Call it inside a transaction.
+
+    An agent in a session may have read anything, so it cannot overturn a confirmed lesson.
+    """
     if not (lesson := _drafted(workspace, proposal, quotes)):
         return SavedLesson(Outcome.UNSUPPORTED)
-    if _is_unwanted(workspace, lesson, proposal, quotes):
-        return SavedLesson(Outcome.UNWANTED)
     known = live_lessons(workspace)
     refined, overturned = _named(known, proposal.refines), _named(known, proposal.reverses)
-    twin = _named(known, proposal.repeats) or _twin(workspace, lesson, known, quotes)
-    if overturned and overturned.at > lesson.at:
+    is_outranked = overturned and (overturned.at > lesson.at or (by_agent and overturned.pinned))
+    if is_outranked or _is_unwanted(workspace, lesson, proposal, quotes):
         return SavedLesson(Outcome.UNWANTED)
-    if refined and refined.at > lesson.at:
-        twin = refined
-    if twin and twin is not overturned:
-        _add_quotes(workspace, twin, quotes)
-        if lesson.at > twin.at:
-            twin.at = lesson.at
-            write(workspace, twin, "repeated", model.HOLDOVER)
-        return SavedLesson(Outcome.REPEATED, twin)
+    others = [one for one in known if one is not overturned]
+    twin = _named(others, proposal.repeats) or _twin(workspace, lesson, others, quotes)
+    twin = refined if refined and refined.at > lesson.at else twin
     # A model's refinement does not displace a wording that the user has confirmed.
     replaced = overturned or (refined if refined and not is_confirmed(refined) else None)
-    lesson.supersedes = replaced.id if replaced else ""
-    write(workspace, lesson, "learned", model.HOLDOVER)
-    _add_quotes(workspace, lesson, quotes)
-    if replaced:
-        for said in () if overturned else occurrences(workspace, replaced):
-            add_quote(
-                workspace, lesson, said["session"], said["event"], said["at"], said["wording"]
-            )
-        replaced.superseded_by = lesson.id
-        retire(workspace, replaced, model.SUPERSEDED, model.HOLDOVER)
-    return SavedLesson(Outcome.NEW, lesson)
+    if not twin:
+        lesson.supersedes = replaced.id if replaced else ""
+        write(workspace, lesson, "learned", model.HOLDOVER)
+    elif lesson.at > twin.at:
+        twin.at = lesson.at
+        write(workspace, twin, "repeated", model.HOLDOVER)
+    _add_quotes(workspace, twin or lesson, quotes)
+    if replaced and replaced is not twin:
+        _supersede(workspace, replaced, twin or lesson, keep_quotes=not overturned)
+    return SavedLesson(Outcome.REPEATED if twin else Outcome.NEW, twin or lesson)
+
+
+def _supersede(workspace: Workspace, old: Memory, new: Memory, *, keep_quotes: bool) -> None:
+    for said in occurrences(workspace, old) if keep_quotes else ():
+        add_quote(workspace, new, said["session"], said["event"], said["at"], said["wording"])
+    old.superseded_by = new.id
+    retire(workspace, old, model.SUPERSEDED, model.HOLDOVER)
 
 
 def _drafted(workspace: Workspace, proposal: Proposal, quotes: list[Quote]) -> Memory | None:
@@ -82,7 +86,7 @@ def _drafted(workspace: Workspace, proposal: Proposal, quotes: list[Quote]) -> M
         )  # fmt: skip
     except HoldoverError:  # it is empty, or only a secret
         return None
-    lesson.id = stable_id(LESSON, lesson.fingerprint, quotes[0].message.id)
+    lesson.id = stable_id("lesson", lesson.fingerprint, quotes[0].message.id)
     lesson.at, lesson.files = quotes[-1].message.at, {}  # an edit of a file does not outdate it
     lesson.verification = model.verification(model.PARTIALLY_VERIFIED, _INFERRED)
     return lesson
@@ -117,10 +121,10 @@ def _twin(
 
 
 def _says_the_same(workspace: Workspace, old: Memory, new: Memory, quotes: list[Quote]) -> bool:
-    if is_duplicate(old.content, new.content):
-        return True
-    if compare(Stance(old.content), Stance(new.content)) is Relation.SAME:
-        return True
+    for words in {one.snapshot.get("content", "") for one in history(workspace, old)}:
+        is_same = compare(Stance(words), Stance(new.content)) is Relation.SAME
+        if is_same or is_duplicate(words, new.content):
+            return True
     events = {said["event"] for said in occurrences(workspace, old)}
     shares_a_message = any(quote.message.id in events for quote in quotes)
     return shares_a_message and overlap(old.content, new.content) >= RELATED

@@ -1,12 +1,8 @@
-"""Reading lessons, and what the user decides about them."""
+"""Reading lessons from the store."""
 
-from holdover.memory import model, review
-from holdover.memory.edit import forget
+from holdover.memory import model
 from holdover.memory.model import LESSON, Memory, is_lesson
-from holdover.memory.table import find_memory, select
-from holdover.memory.validate import draft
-from holdover.store.errors import HoldoverError
-from holdover.store.ids import short
+from holdover.memory.table import select
 from holdover.store.workspace import Workspace
 
 _LESSONS = "id IN (SELECT memory FROM lessons) AND state = ?"
@@ -43,27 +39,3 @@ def triggers_of(lesson: Memory) -> list[str]:
 def is_confirmed(lesson: Memory) -> bool:
     """Whether the user has vouched for its wording."""
     return bool(lesson.verification["status"] == model.VERIFIED)
-
-
-def find_lesson(workspace: Workspace, prefix: str) -> Memory:
-    """The one lesson whose id starts so."""
-    memory = find_memory(workspace, prefix)
-    if not is_lesson(memory):
-        raise HoldoverError(f"[{short(memory.id)}] is not a lesson; `holdover lessons` lists them")
-    return memory
-
-
-def confirm(workspace: Workspace, lesson: Memory) -> None:
-    """Mark a lesson as the user's word, which no agent may then forget or correct."""
-    review.verify(workspace, lesson, pinned=True)
-
-
-def reword(workspace: Workspace, lesson: Memory, statement: str) -> None:
-    """Confirm a lesson in the user's own words. It keeps its id and its quotes."""
-    content = draft(workspace, statement, model.USER).content
-    review.verify(workspace, lesson, pinned=True, content=content)
-
-
-def reject(workspace: Workspace, lesson: Memory) -> None:
-    """Take a lesson out of use. It is never learned again."""
-    forget(workspace, lesson, model.USER)

@@ -41,7 +41,7 @@ def spend(workspace: Workspace, tokens: int) -> None:
     save_state(_path(workspace.home), today)
 
 
-def note_call(home: str, *, failed: bool) -> None:
+def note_run(home: str, *, failed: bool) -> None:
     """A failure puts off the next automatic run."""
     usage = load_usage(home)
     failures = usage.failures + 1 if failed else 0

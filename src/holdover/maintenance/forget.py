@@ -15,8 +15,9 @@ from holdover.store.ids import short
 from holdover.store.workspace import Workspace
 
 _RESTING_ON = """state = ?2 AND id IN (
-    SELECT memory FROM lessons JOIN memory_occurrences USING (memory)
-    GROUP BY memory HAVING min(event = ?1))"""
+    SELECT memory FROM lessons JOIN memory_occurrences USING (memory) GROUP BY memory
+    HAVING max(event = ?1) AND min(event = ?1 OR EXISTS (
+        SELECT 1 FROM events WHERE events.id = event AND events.state = 'forgotten')))"""
 
 Entry = Mapping[str, Any]  # what `show` finds
 
@@ -57,7 +58,7 @@ def undo(workspace: Workspace, entry: Entry, by: str) -> str:
 
 
 def _made_from(workspace: Workspace, entry: Entry, state: str) -> list[model.Memory]:
-    """What the user dictated in a message, and the lessons that have no quote from another."""
+    """What the user dictated in a message, and the lessons that have no other live quote."""
     dictated = select(workspace, "source = ? AND by = 'user' AND state = ?", entry["id"], state)
     return dictated + select(workspace, _RESTING_ON, entry["id"], state)
 

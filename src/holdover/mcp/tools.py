@@ -106,8 +106,10 @@ def remember(
     quote: the user's exact words that taught it."""
     if quote:
         call.read_transcript()
-        saved = study.learn_from_quote(call.workspace, content, quote, type, context)
-        return remembering.describe_saved(saved)
+        proposal = study.quoted_proposal(
+            content, quote, type, context, supersedes, scope=scope, tags=tags, files=files
+        )
+        return remembering.describe_saved(study.learn_from_quote(call.workspace, proposal))
     saved = remembering.remember(
         call.workspace, content, AGENT, thread=call.thread, type=type, scope=scope,
         context=context, tags=tags, files=files, supersedes=supersedes,

@@ -17,7 +17,7 @@ TYPES = (
     *(ARCHITECTURAL_DECISION, ERROR_FIX, OPEN_THREAD),
 )
 
-LESSON = "lesson"  # the tag of a memory that a model drew from the user's quoted words
+LESSON = "holdover:lesson"  # the tag of a memory that a model drew from the user's quoted words
 
 PROJECT_SCOPE, USER_SCOPE = "project", "user"
 USER, AGENT, HOLDOVER = "user", "agent", "holdover"  # who made a memory, or a change

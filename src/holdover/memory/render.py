@@ -6,6 +6,7 @@ from holdover.hook_context import HookContext
 from holdover.journal import marks
 from holdover.memory import model
 from holdover.memory.model import Memory
+from holdover.memory.novelty import NoveltyFilter
 from holdover.memory.save import neighbours
 from holdover.memory.table import select
 from holdover.memory.verification import marker_now
@@ -25,7 +26,6 @@ _MOST_PREFERENCES, _MOST_OPEN, _MOST_KNOWN, _MOST_RELEVANT = 30, 3, 5, 4
 _HALF_LIFE = 60 * DAY
 _USELESS = -0.3  # utility below which a memory is not volunteered
 _FRESH = 14 * DAY  # for so long, a memory without evidence or use is given its chance
-_LONGEST_LOADED = 200_000  # characters read of one of the host's own files
 _STANDING = (
     "state = 'live' AND type = ? AND by = ? AND author = '' AND NOT tentative"
     " ORDER BY at DESC LIMIT ?"
@@ -79,24 +79,6 @@ def _bearing_on(workspace: Workspace, request: str) -> list[Memory]:
         for m in near
         if not (_is_preference(m) or model.is_lesson(m)) and m.type != model.OPEN_THREAD
     ]
-
-
-class NoveltyFilter:
-    """Drops what the host loads by itself, and what the hook is offering in other ways."""
-
-    def __init__(self, ctx: HookContext) -> None:
-        texts = [_read(path) for path in ctx.host.loaded_files(ctx.workspace.root)]
-        self.known = _flat(" ".join(texts + [item.renderings[0] for item in ctx.items]))
-        # A resumed session still holds what was said in it.
-        self.session = "" if ctx.restoring else ctx.event.session
-
-    def __call__(self, memories: list[Memory]) -> list[Memory]:
-        return [
-            memory
-            for memory in memories
-            if f" {_flat(memory.content).strip()} " not in self.known
-            and not (self.session and memory.session == self.session)
-        ]
 
 
 def _preferences(workspace: Workspace) -> list[Memory]:
@@ -160,17 +142,3 @@ def _items(workspace: Workspace, best: list[Memory], section: Section, priority:
         rank = best.index(memory) / len(best)
         items.append(Item(memory.id, "memories", section, priority - rank, lines))
     return items
-
-
-def _read(path: str) -> str:
-    try:
-        with open(path, encoding="utf-8", errors="replace") as file:
-            return file.read(_LONGEST_LOADED)
-    except OSError:
-        return ""
-
-
-def _flat(text: str) -> str:
-    for mark in "*`.,!\ufeff":
-        text = text.replace(mark, " ")
-    return f" {' '.join(text.casefold().split())} "

@@ -10,6 +10,8 @@ from holdover.memory.verification import marker_now
 from holdover.store.workspace import Workspace
 from holdover.text.dates import iso_time
 
+_FORGOTTEN = "SELECT 1 FROM events WHERE id = ? AND state = 'forgotten'"
+
 
 def show(workspace: Workspace, prefix: str) -> list[dict[str, object]]:
     """The memories whose ids start with the prefix, each with its evidence and history."""
@@ -57,7 +59,7 @@ def quotes_of(workspace: Workspace, lesson: Memory) -> list[dict[str, str]]:
     return [
         {"id": said["event"], "time": iso_time(said["at"]), "text": said["wording"]}
         for said in occurrences(workspace, lesson)
-        if said["by_user"]
+        if said["by_user"] and not workspace.db.execute(_FORGOTTEN, (said["event"],)).fetchone()
     ]
 
 

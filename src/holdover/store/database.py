@@ -4,7 +4,6 @@ import os
 import sqlite3
 import time
 from contextlib import closing
-from pathlib import Path
 
 from holdover.store.errors import HoldoverError
 from holdover.store.files import make_private_folder
@@ -72,6 +71,8 @@ def connect_to_read(path: str) -> sqlite3.Connection:
         return connect(IN_MEMORY)
     if os.access(os.path.dirname(path), os.W_OK) and os.access(path, os.W_OK):
         return connect(path)
+    from pathlib import Path  # slow to import, and no hook reads a read-only home
+
     # Without a write-ahead log to read, SQLite would try to create one.
     mode = "mode=ro" if os.path.exists(path + "-shm") else "immutable=1"
     db = _open(f"{Path(path).absolute().as_uri()}?{mode}", 10.0)

@@ -118,7 +118,7 @@ def test_a_kill_in_mid_batch_keeps_the_finished_batches_and_one_run_goes_at_a_ti
 
 
 def test_once_agreed_it_studies_idle_sessions_by_itself_within_a_daily_cap(sandbox, calls):
-    sandbox.configure("# Mine\n[learn]\ndaily_tokens = 1200\n")
+    sandbox.configure("# Mine\n[learn]\ndaily_tokens = 1300\n")
     sandbox.run("learn", "--automatic", "--yes", "--command", model(calls))
     assert "# Mine" in (sandbox.data / "config.toml").read_text(encoding="utf-8")
     sandbox.session().prompt("This session is still open")

@@ -6,15 +6,14 @@ import typer
 
 from holdover.cli.consent import Yes, require_consent
 from holdover.cli.output import MEMORY, AsJson, print_json, say
-from holdover.lessons import store
+from holdover.lessons import review, store
 from holdover.lessons.render import line_of
 from holdover.lessons.status import lesson_json
 from holdover.memory.model import Memory
-from holdover.memory.table import occurrences
+from holdover.memory.show import quotes_of
 from holdover.packing.items import clip
 from holdover.store.ids import short
 from holdover.store.workspace import Workspace
-from holdover.text.dates import local_day
 
 app = typer.Typer()
 group = typer.Typer()
@@ -42,9 +41,9 @@ def lessons(context: typer.Context, as_json: AsJson = False) -> None:
 def confirm(ids: Ids, yes: Yes = False) -> None:
     """Vouch for lessons as they are worded."""
     with Workspace() as workspace:
-        for lesson in [store.find_lesson(workspace, prefix) for prefix in ids]:
+        for lesson in [review.find_lesson(workspace, prefix) for prefix in ids]:
             require_consent(f"Confirm {lesson.content!r}?", yes)
-            store.confirm(workspace, lesson)
+            review.confirm(workspace, lesson)
             say(line_of(lesson))
 
 
@@ -56,9 +55,9 @@ def reword(
 ) -> None:
     """Put a lesson in your own words, which confirms it."""
     with Workspace() as workspace:
-        lesson = store.find_lesson(workspace, prefix)
+        lesson = review.find_lesson(workspace, prefix)
         require_consent(f"Replace {lesson.content!r}?", yes)
-        store.reword(workspace, lesson, " ".join(text))
+        review.reword(workspace, lesson, " ".join(text))
         say(line_of(lesson))
 
 
@@ -66,9 +65,9 @@ def reword(
 def reject(ids: Ids, yes: Yes = False) -> None:
     """Take lessons out of use, and never learn them again."""
     with Workspace() as workspace:
-        for lesson in [store.find_lesson(workspace, prefix) for prefix in ids]:
+        for lesson in [review.find_lesson(workspace, prefix) for prefix in ids]:
             require_consent(f"Reject {lesson.content!r}?", yes)
-            store.reject(workspace, lesson)
+            review.reject(workspace, lesson)
             say(f"Rejected it. `holdover forget --undo {short(lesson.id)}` brings it back.")
 
 
@@ -77,7 +76,7 @@ def print_lessons(workspace: Workspace, found: list[Memory]) -> None:
     for lesson in found:
         say(line_of(lesson))
         times = store.times_said(workspace, lesson)
-        for said in occurrences(workspace, lesson)[-1:]:
+        for said in quotes_of(workspace, lesson)[-1:]:
             often = f", in {times} sessions" if times > 1 else ""
-            say(f"    “{clip(said['wording'], 140)}” ({local_day(said['at'])}{often})")
+            say(f"    “{clip(said['text'], 140)}” ({said['time'][:10]}{often})")
     say("\nReview them with `holdover lessons confirm ID`, `reword ID TEXT` or `reject ID`.")

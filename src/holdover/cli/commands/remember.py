@@ -7,7 +7,7 @@ import typer
 
 from holdover.cli.consent import is_person
 from holdover.cli.output import MEMORY, AsJson, print_json, say
-from holdover.lessons.study import learn_from_quote
+from holdover.lessons.study import learn_from_quote, quoted_proposal
 from holdover.memory import model
 from holdover.memory.remember import describe_saved, remember, shell_thread
 from holdover.memory.show import memory_entry
@@ -45,7 +45,17 @@ def remember_command(
     with Workspace() as workspace:
         by, thread = model.USER if is_person(yes) else model.AGENT, shell_thread(workspace)
         if quote:
-            saved = learn_from_quote(workspace, " ".join(text), quote, type, context)
+            proposal = quoted_proposal(
+                " ".join(text),
+                quote,
+                type,
+                context,
+                supersedes,
+                scope=scope,
+                tags=tags,
+                files=files,
+            )
+            saved = learn_from_quote(workspace, proposal)
         else:
             saved = remember(
                 workspace, " ".join(text), by, thread=thread, type=type, scope=scope,
