@@ -10,7 +10,7 @@ from holdover.store.workspace import Workspace
 from tests.sandbox import Sandbox
 
 SESSIONS = 1_000
-_OPENINGS = ("Don't", "Please don't", "Stop using", "Avoid")
+_OPENINGS = ("Never", "Always", "From now on, avoid", "Remember that we use")
 
 
 def main() -> bool:
