@@ -304,4 +304,53 @@ SPELLINGS = [
         echo 'float(' >&2
         """,
     ),
+    *cases(
+        {"builtin": ["amend", "discard-work", "protected-branch"]},
+        r"""
+        git rebase HEAD~3 --exec 'git commit --amend --no-edit'
+        git diff --name-only | xargs git checkout --
+        gh pr view 12 && git commit -m x
+        """,
+        r"""
+        git rebase HEAD~3 -x 'make test'
+        git branch --list 'fix*' | xargs git checkout
+        gh pr checkout 12 && git commit -am x && git push
+        """,
+    ),
+    *cases(
+        {"forbid_run": ["docker compose down -v", "prisma migrate reset", "pytest", "rm -r"]},
+        r"""
+        docker compose -f dev.yml down --volumes
+        pnpm prisma migrate reset
+        npx prisma@latest migrate reset
+        pnpm --filter db exec prisma migrate reset
+        uv --directory api run pytest
+        """,
+        r"""
+        pnpm add prisma
+        pnpm rm -r prisma
+        uv --directory api add pytest
+        """,
+    ),
+    *cases(
+        {"forbid_paths": "web/client/"},
+        r"""
+        find web/client -name '*.ts' | while read -r f; do rm "$f"; done
+        sed -i s/a/b/ $(grep -rl a web/client)
+        rm $(find web -name '*.ts')
+        pnpm prettier --write web
+        pnpm -C web exec prettier --write client
+        cd web; cd -; rm web/client/a.ts
+        pushd web; cd server; popd; rm web/client/a.ts
+        cd web/server; cd "$(git rev-parse --show-toplevel)" && rm -r web/client
+        """,
+        r"""
+        find web/client -name '*.ts' | while read f; do cp "$f" /tmp/; done
+        rm $(find web -name '*.log')
+        grep tmp web/client/a.ts | while read f; do rm $f; done
+        pnpm prettier --check web
+        pushd web/client; popd; rm a.ts
+        cd /; cd "$(git rev-parse --show-toplevel)" && rm -r web/client
+        """,
+    ),
 ]

@@ -14,6 +14,7 @@ from holdover.hosts.claude_code.tools import call_event
 from holdover.hosts.gemini import tools as gemini
 from holdover.hosts.loop import tools as loop
 from holdover.hosts.opencode import tools as opencode
+from holdover.text.shell import read_commands
 from tests.constitution.spellings import DIFF, SPELLINGS
 from tests.sandbox import Sandbox
 from tests.text.test_shell import PREFIXES, QUOTINGS, WRAPPINGS
@@ -86,3 +87,15 @@ def test_a_shell_tools_own_folder_is_followed(root, call):
 
 def test_the_schema_names_every_built_in():
     assert set(Builtin.__args__) == set(BUILTINS)
+
+
+@pytest.mark.parametrize("command", ["pytest -q", "git status", "git diff 2>&1 | head -50"])
+def test_an_ordinary_command_is_not_parsed(root, command):
+    check = {
+        "builtin": list(BUILTINS),
+        "forbid_run": ["git add -A", "python setup.py", "npm install"],
+        "forbid_paths": "dist/",
+    }
+    before = read_commands.cache_info()
+    assert not fails(check, command, root)
+    assert read_commands.cache_info() == before

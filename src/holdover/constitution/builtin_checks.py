@@ -118,9 +118,14 @@ def _protected_branch(call: PendingCall, check: LawCheck) -> Iterator[str]:
         if (switched := _switched_to(git, current)) is not None:
             branches[root], previous = previous if switched == "-" else switched, current
         for branch in _lands_on(git, current):
-            verdicts = [p[:1] != "!" for p in patterns if fnmatchcase(branch, p.removeprefix("!"))]
+            verdicts = [p[:1] != "!" for p in patterns if _matches(branch, p.removeprefix("!"))]
             if branch == _ALL_BRANCHES or (branch and verdicts and verdicts[-1]):
                 yield f"{_quoted(git)} would land on {branch}"
+
+
+def _matches(branch: str, pattern: str) -> bool:
+    is_glob = any(mark in pattern for mark in "*?[")  # which takes time to compile
+    return fnmatchcase(branch, pattern) if is_glob else branch == pattern
 
 
 def _switched_to(git: GitCommand, current: str) -> str | None:

@@ -18,6 +18,10 @@ from holdover.packing.packer import defuse
 from holdover.store.settings import INJECT_LAWS
 
 _MOST_DENIALS = 3
+_ADVICE = {
+    "ask": "It needs the user's approval, which cannot be asked for here. Tell them.",
+    "deny": "Do the work within this law. If that cannot be done, tell the user.",
+}
 
 
 def check_call(ctx: HookContext, sources: list[ConstitutionFile]) -> Results:
@@ -57,11 +61,8 @@ def _check_file(
         if len(ctx.texts(Denial)) < _MOST_DENIALS and (cause := violation(law, call, runner)):
             if law.effect == "ask" and ctx.host.can_ask:
                 yield Question(f"Holdover: {_explain(source, law, cause)}")
-            elif law.effect == "ask":
-                advice = "It needs the user's approval, which cannot be asked for here. Tell them."
-                yield Denial(f"Holdover denied this call. {_explain(source, law, cause)}\n{advice}")
             elif law.is_hard:
-                advice = "Do the work within this law. If that cannot be done, tell the user."
+                advice = _ADVICE[law.effect]
                 yield Denial(f"Holdover denied this call. {_explain(source, law, cause)}\n{advice}")
             else:
                 notes.append((law, f"This call was allowed. {_explain(source, law, cause)}"))

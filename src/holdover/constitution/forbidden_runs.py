@@ -9,10 +9,13 @@ from holdover.text.shell_options import GIT_OPTIONS, invocations
 # Any other option may have a value or not.
 _VALUED = {"git": f"{GIT_OPTIONS} -m --message", "npm": "--prefix -w --workspace"}
 _BARE = ("-s", "-q", "-g", "-y", "--silent", "--quiet", "--verbose", "--global", "--no-pager")
+_NODE_SYNONYMS = {"i": "install", "--global": "-g", "--save-dev": "-D"}
 _SYNONYMS = {
-    "npm": {"i": "install", "add": "install", "rm": "uninstall", "run-script": "run", "t": "test"},
-    "pnpm": {"i": "install"},
-    "bun": {"i": "install"},
+    "npm": {"add": "install", "rm": "uninstall", "run-script": "run", "t": "test"} | _NODE_SYNONYMS,
+    **dict.fromkeys(("pnpm", "bun"), _NODE_SYNONYMS),
+    "docker": {"--volumes": "-v", "--all": "-a"},
+    "docker-compose": {"--volumes": "-v"},
+    "pip": {"--upgrade": "-U", "--editable": "-e", "--requirement": "-r"},
     "rm": {"-R": "-r", "--recursive": "-r", "--force": "-f"},
     "git": {"--force": "-f", "--all": "-A"},
 }
@@ -22,10 +25,22 @@ _LONGEST_BUNDLE = 5  # with its dash; a longer one is a name, as in `find -delet
 def forbidden_run(forbidden: list[str], call: PendingCall) -> bool:
     """Whether the call runs the program `forbidden[0]` with the arguments that follow it."""
     name = _program(forbidden[0])
-    return call.mentions("py" if name == "python" else name.lower()) and any(
+    return _is_mentioned(name, forbidden[1:], call) and any(
         _program(program) == name and _has_arguments(name, words, forbidden[1:])
         for command in call.commands
         for program, words in invocations(command)
+    )
+
+
+def _is_mentioned(program: str, wanted: Sequence[str], call: PendingCall) -> bool:
+    """A look at the text, which spares most commands the parse."""
+    if not call.mentions("py" if program == "python" else program.lower()):
+        return False
+    synonyms = _SYNONYMS.get(program, {})
+    return all(
+        call.mentions(word.lower(), *(other for other in synonyms if synonyms[other] == word))
+        for word in _spelled_out(program, wanted)
+        if word[:1] != "-" and "/" not in word  # which a bundle or `$PWD` may hide
     )
 
 

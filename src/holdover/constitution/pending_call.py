@@ -72,9 +72,13 @@ class PendingCall:
 
     @cached_property
     def git_commands(self) -> list[GitCommand]:
-        """The runs of git that would change something."""
+        """The runs of git that would change something. `gh pr checkout` is one."""
         commands = self.commands if self.mentions("git") else ()
-        runs = [GitCommand(command) for command in commands if command.program == "git"]
+        runs = [
+            GitCommand(one._replace(arguments=one.arguments[one.program == "gh" :]))
+            for one in commands
+            if one.program == "git" or one.words[:3] == ["gh", "pr", "checkout"]
+        ]
         return [git for git in runs if not git.is_dry_run]
 
     def worktree_of(self, folder: str) -> str:

@@ -9,7 +9,8 @@ from holdover.constitution.package_managers import MANAGERS
 
 _SENTENCE_END = r"(?<=[.!?]) +(?=\W*[A-Z])|[;—] ?(?=if |when )"
 _BAN = re.compile(
-    r"\b(?:never|do not|don['’]?ts?|(?:must|shall|should|may|can) ?not|(?:must|should)n['’]t"
+    r"^\W*(?:forbidden|prohibited|banned)\b[^_]*:(?= _)"  # a heading, and code, which is masked
+    r"|\b(?:never|do not|don['’]?ts?|(?:must|shall|should|may|can) ?not|(?:must|should)n['’]t"
     r"|avoid|forbidden:|prohibited:|instead of|rather than|stop)(?!\w)|(?:^\W*|[,:(—–-] ?)not?\b",
     re.I,
 )
@@ -58,8 +59,8 @@ _WRITING = re.compile(
     r"|by hand|or \w+))* *$",
     re.I,
 )
-_RUNNING = re.compile(r"(?:^|\b(?:run|running|execute|invoke))\W*(?:the )?$", re.I)
-_USING = re.compile(r"\b(?:use|using|call)\W*$|^\W*$", re.I)
+_RUNNING = re.compile(r"\b(?:run|running|execute|invoke)\W*(?:the )?$", re.I)
+_USING = re.compile(r"\b(?:use|using|call)\W*$|^\W*(?:the )?$", re.I)
 _JOINED = re.compile(r"[ ,/]*(?:or|and|nor)? *")
 _PROGRAMS = (
     *(*MANAGERS, "npx", "git", "gh", "rm", "sudo", "docker", "docker-compose", "kubectl", "helm"),
@@ -136,4 +137,4 @@ def _command(text: str, lead: str, *, is_code: bool) -> list[str]:
     if any(re.search(pattern, text) for pattern in _BUILTINS.values()):
         return []
     is_program = words[0] in _PROGRAMS and (_USING.search(lead) or _RUNNING.search(lead))
-    return words if is_program or (is_code and lead.strip(": ") and _RUNNING.search(lead)) else []
+    return words if is_program or (is_code and _RUNNING.search(lead)) else []

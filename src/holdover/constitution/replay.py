@@ -44,6 +44,12 @@ class Replay:
     unchecked: int = 0
     stopped: list[Stopped] = field(default_factory=list)
 
+    def as_json(self) -> dict[str, object]:
+        """The fields that `constitution test --json` promises."""
+        stopped = [{"id": s.id, "at": s.at, "text": s.text, "cause": s.cause} for s in self.stopped]
+        counts = {"calls": self.calls, "unchecked": self.unchecked}
+        return {"law": self.law, "effect": self.effect, **counts, "stopped": stopped}
+
     def summary(self, most: int = 5) -> str:
         """A line of figures, and the newest calls that fail."""
         verb = {"deny": "deny", "ask": "ask about", "note": "add a note to"}[self.effect]

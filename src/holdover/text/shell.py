@@ -7,7 +7,7 @@ Other expansions stay as written, so a `$` marks a word or a folder that is not 
 import os
 import re
 from functools import lru_cache
-from itertools import islice
+from itertools import islice, pairwise
 from time import thread_time
 from typing import NamedTuple
 
@@ -17,7 +17,12 @@ MAX_LENGTH, MAX_TOKENS, MAX_DEPTH, MAX_CPU_SECONDS = 200_000, 20_000, 16, 0.3
 _LONGEST_VALUE = 1_000
 SHELLS = ("sh", "bash", "zsh", "dash")
 _KEYWORDS = {"if", "then", "elif", "else", "fi", "while", "until", "do", "esac", "!", "{", "}"}
-_RUN_OPTIONS = "--with --extra --group --project --directory --package --python -p -C -w --filter"
+_ASKS_ROOT = r"\(git rev-parse --show-toplevel\)"
+_RUN_OPTIONS = (
+    "--with --extra --group --project --directory --package --python -p -C -w --filter --prefix"
+    " --cwd --dir --workspace"
+)
+_FOLDER_OPTIONS = ("-C", "-D", "--directory", "--chdir", "--dir")
 # Programs that run the rest of their arguments, each with its options that take a value.
 _WRAPPERS = {
     **dict.fromkeys(("sudo", "doas"), "-u -g -D --user --group"),
@@ -33,7 +38,7 @@ _WRAPPERS = {
             *("mise exec", "uv run", "poetry run", "pipenv run", "pdm run", "hatch run"),
             *("pixi run", "coverage run", "pnpm dlx", "yarn dlx", "yarn exec"),
         ),
-        _RUN_OPTIONS + " --prefix --cwd --dir --workspace",
+        _RUN_OPTIONS,
     ),
 }
 
@@ -82,8 +87,8 @@ def read_commands(
 
 
 def program_name(word: str) -> str:
-    """`/usr/bin/python3.12` is `python`."""
-    name = word.rpartition("/")[2].removesuffix(".exe") or word
+    """`/usr/bin/python3.12` is `python`, and `prisma@latest` is `prisma`."""
+    name = word.rpartition("/")[2].removesuffix(".exe").partition("@")[0] or word
     return "python" if name.rstrip("0123456789.") in ("python", "py") else name
 
 
@@ -115,6 +120,8 @@ class _Reader:
             raise ValueError("past a limit")
         statements = _statements(tokens)
         folders = [folder]
+        left: list[str] = []  # the folders that `pushd` has left
+        previous = "$OLDPWD"
         loops: list[tuple[int, str, list[str]]] = []
         at = 0
         while at < len(statements):
@@ -150,8 +157,11 @@ class _Reader:
             )
             if words[:1] in (["cd"], ["pushd"], ["popd"]) and separator not in ("|", "&"):
                 paths = [word for word in words[1:] if word not in ("--", "-P", "-L")] or ["~"]
-                is_back = words[0] == "popd" or paths[0] == "-"
-                folders[-1] = resolve(folders[-1], "$OLDPWD" if is_back else paths[0])
+                goal = previous if paths[0] == "-" else resolve(folders[-1], paths[0])
+                if words[0] == "popd":
+                    goal = left.pop() if left else "$OLDPWD"
+                left += folders[-1:] if words[0] == "pushd" else []
+                previous, folders[-1] = folders[-1], goal
             if separator == "(":
                 folders.append(folders[-1])
             elif separator == ")" and folders[1:]:
@@ -161,9 +171,9 @@ class _Reader:
         at, folder = _unwrap(words, base.folder)
         program, *arguments = words[at:] or [""]
         program, prefix = program_name(program), (*base.prefix, *words[:at])
-        flags = [i for i, word in enumerate(arguments[:-1]) if re.fullmatch("-[a-z]*c[a-z]*", word)]
-        if program == "eval" or (program in SHELLS and flags):
-            script = " ".join(arguments) if program == "eval" else arguments[flags[0] + 1]
+        scripts = _after("-[a-z]*c[a-z]*", arguments) if program in SHELLS else []
+        if program == "eval" or scripts:
+            script = scripts[0] if scripts else " ".join(arguments)
             self.read(script, folder, place, (*prefix, program))
             program, arguments = "", []
         elif program in SHELLS and all(word[:1] == "-" and word != "-n" for word in arguments):
@@ -171,6 +181,9 @@ class _Reader:
         if program or base.redirects:
             command = Command(program, tuple(arguments), folder, base.redirects, prefix, *base[5:])
             self.found[place, command] = None
+        if program == "git" and "rebase" in arguments:
+            for script in _after("-x|--exec", arguments):
+                self.read(script, folder, place, prefix)
         if program == "find" and "find" not in prefix:
             outer = base._replace(folder=folder, redirects=(), prefix=(*prefix, program))
             inner: list[str] = []
@@ -192,7 +205,7 @@ class _Reader:
 
     def _assign(self, words: list[str]) -> None:
         words = words[words[:1] in (["export"], ["local"], ["readonly"]) :]
-        if all(re.match(r"\w+=", word) for word in words):
+        if all(map(_is_assignment, words)):
             for name, _, value in (word.partition("=") for word in words):
                 self.variables.pop(name, "")
                 if len(value) < _LONGEST_VALUE and not re.search(r"[$`(]", value):
@@ -219,11 +232,15 @@ class _Reader:
         if "$" not in text and "\\" not in text:
             return text
         escaped = r'["$`\\]' if is_quoted else "."
-        return re.sub(rf"\\\n|\\({escaped})|\$(\w+|{{\w+}}|\(pwd\))", self._expand, text)
+        return re.sub(
+            rf"\\\n|\\({escaped})|\$(\w+|{{\w+}}|\(pwd\)|{_ASKS_ROOT})", self._expand, text
+        )
 
     def _expand(self, match: re.Match[str]) -> str:
         if not match[2]:
             return match[1] or ""
+        if match[2].startswith("(git"):
+            return (self.assignments and _git_root(self.variables["PWD"])) or match[0]
         return self.variables.get(match[2].strip("{}").replace("(pwd)", "PWD"), match[0])
 
 
@@ -268,21 +285,56 @@ def _statements(tokens: list[Token]) -> list[_Statement]:
     return statements
 
 
+def _git_root(folder: str) -> str:
+    """The top of the working tree that a folder is in; '' if that is not known."""
+    folder = os.path.normpath(folder)
+    while os.path.isabs(folder) and "$" not in folder and folder != os.path.dirname(folder):
+        if os.path.exists(os.path.join(folder, ".git")):
+            return folder
+        folder = os.path.dirname(folder)
+    return ""
+
+
+def _after(option: str, words: list[str]) -> list[str]:
+    """The word that follows each match of a pattern."""
+    return [value for word, value in pairwise(words) if re.fullmatch(option, word)]
+
+
+# These two see every command, and a regular expression would be compiled anew in each hook.
+def _is_assignment(word: str) -> bool:
+    return "=" in word and word.partition("=")[0].removesuffix("+").isidentifier()
+
+
+def _is_option_or_number(word: str) -> bool:
+    return word.startswith("-") or word.rstrip("smhd").replace(".", "").isdecimal()
+
+
+def _subcommand_at(words: list[str], at: int) -> int:
+    """Where the subcommand of the runner at `at` is, as in `pnpm --filter web exec`."""
+    at, valued = at + 1, _RUN_OPTIONS.split()
+    while at < len(words) and words[at].startswith("-"):
+        at += 2 if words[at] in valued else 1
+    return at
+
+
 def _unwrap(words: list[str], folder: str) -> tuple[int, str]:
     """Where the program is among the words, and the folder that its wrappers give it."""
     at, last, options = 0, len(words), None
     while at < len(words):
         word, name = words[at], program_name(words[at])
         following = "".join(words[at + 1 : at + 2])
-        pair = f"{name} {following}"
+        second = _subcommand_at(words, at) if name in ("uv", "poetry", "npm", "pnpm") else at + 1
+        pair = " ".join([name, *words[second : second + 1]])
         if pair in _WRAPPERS or (name in _WRAPPERS and pair.lower() != "command -v"):
             last, options = at, _WRAPPERS.get(pair, _WRAPPERS.get(name, "")).split()
-            at += pair in _WRAPPERS
+            if pair in _WRAPPERS:
+                for option, value in pairwise(words[at:second]):
+                    folder = resolve(folder, value) if option in _FOLDER_OPTIONS else folder
+                at = second
         elif options and word in options:
-            is_folder = word in ("-C", "-D", "--directory", "--chdir")
-            folder = resolve(folder, following) if is_folder else folder
+            folder = resolve(folder, following) if word in _FOLDER_OPTIONS else folder
             at += 1
-        elif not re.match(r"\w+\+?=|-|[\d.]+[smhd]?$" if options else r"\w+\+?=", word):
+        elif not (_is_assignment(word) or (options and _is_option_or_number(word))):
             return at, folder
         at += 1
     return last, folder  # a wrapper with nothing to run is the program

@@ -68,6 +68,8 @@ class GitCommand(Arguments):
     def __init__(self, command: Command) -> None:
         self.command = command
         before, (self.name, *words) = split_at_subcommand(command.arguments, GIT_OPTIONS)
+        if words[-1:] == ["--"] and "xargs" in command.prefix:
+            words.append("{}")
         super().__init__(words, _GIT_VALUED.get(self.name, ""))
         self.settings = before.values("-c")
         self.folder = command.folder
@@ -99,6 +101,17 @@ def invocations(command: Command) -> Iterator[tuple[str, Sequence[str]]]:
         before, (script, *arguments) = split_at_subcommand(command.arguments, "-o")
         if not before.has("-n --check"):
             yield program_name(script), arguments
+    if tool := run_by_name(command):
+        yield tool.program, tool.arguments
+
+
+def run_by_name(command: Command) -> Command | None:
+    """The tool that `pnpm prettier` would run, if the project has one by that name."""
+    if command.program not in ("pnpm", "yarn", "bun"):
+        return None
+    name, *arguments = split_at_subcommand(command.arguments, "--filter -F -C --dir --cwd")[1]
+    is_own = name in ("", "rm", "unlink", "install", "patch", "env", "npm")  # its own subcommands
+    return None if is_own else command._replace(program=name, arguments=tuple(arguments))
 
 
 def without_quoting(script: str) -> str:

@@ -106,9 +106,11 @@ def _parse(source: bytes, deadline: float) -> Node:
 
 def _masked(script: str) -> bytes:
     """The script, a byte for a character, without what the grammar fails on."""
-    text = re.sub(r"[^\t\n -~]|(?<=\n)\\(?=\w)", "_", script)  # non-ASCII can crash it
-    text = re.sub(r"(<<-? ?\w+)[;|>]", r"\1 ", text)
-    if names := "|".join(re.findall(r"<<-? ?['\"\\]?(\w{1,40})", text)[:50]):
+    text = script  # an ordinary one is spared the compiling of these patterns
+    if not (text.isascii() and text.replace("\n", "").isprintable()) or "\n\\" in text:
+        text = re.sub(r"[^\t\n -~]|(?<=\n)\\(?=\w)", "_", text)  # non-ASCII can crash it
+    if "<<" in text and (names := "|".join(re.findall(r"<<-? ?['\"\\]?(\w{1,40})", text)[:50])):
+        text = re.sub(r"(<<-? ?\w+)[;|>]", r"\1 ", text)
         # It ends a here-document at any line that begins like the delimiter.
         text = re.sub(rf"(?m)^(?!\t*(?:{names})\)?\"?$)([ \t]*)(?={names}).", r"\1_", text)
     *head, tail = text.split("|", _MOST_PIPES)  # a longer pipeline can take gigabytes
@@ -136,8 +138,11 @@ def _leaves(root: Node) -> Iterator[tuple[str, Node]]:
 
 def _skipped(script: str, start: int, end: int) -> Iterator[Token]:
     """The tree leaves out line ends, and some lone characters."""
-    for match in re.finditer(r"(?s)\\.|[^ \t]", script[start:end]):
-        yield _token("word", match[0], start + match.start())
+    while start < end:
+        text = script[start : min(start + 1 + (script[start] == "\\"), end)]
+        if text not in " \t":
+            yield _token("word", text, start)
+        start += len(text)
 
 
 def _token(kind: str, text: str, start: int, scripts: tuple[str, ...] = ()) -> Token:

@@ -6,9 +6,10 @@ from collections.abc import Iterator, Sequence
 
 from holdover.text.patches import Changes, openai_patch, unified_diff
 from holdover.text.shell import Command, resolve
-from holdover.text.shell_options import Arguments, GitCommand
+from holdover.text.shell_options import Arguments, GitCommand, run_by_name
 
 _REDIRECTS = {">", ">>", ">|", "&>", "&>>", ">&"}
+_DIGITS = "0123456789"
 _LONGEST_PATCH = 1_000_000
 # Programs that write each operand, with their options that take a value.
 _WRITE_ALL = {
@@ -60,6 +61,7 @@ _FORMATTER_OPTIONS = (
     " --line-length --parser --plugin --profile --edition --log-level --stdin-filename"
 )
 _PLAIN_FIND = "-name -type -delete -print -print0 -depth -o"
+_NOT_IN_A_NAME = re.compile(r"[^\w-]")
 _WRITERS = {
     *(*_WRITE_ALL, *_REMOVERS, *_COPIERS, *_OUTPUTS, *_SCRIPTED, *_FORMATTERS),
     *("dd", "tar", "-delete", "patch", "apply_patch", "applypatch"),
@@ -91,7 +93,7 @@ def may_write(unquoted: str) -> bool:
     """False if a script, without its quoting, surely writes nothing that could be found."""
     if ">" in unquoted.replace("2>&1", "").replace(">/dev/null", "").replace("> /dev/null", ""):
         return True
-    return not _WRITERS.isdisjoint(re.split(r"[^\w-]", unquoted))
+    return not _WRITERS.isdisjoint(_NOT_IN_A_NAME.split(unquoted))
 
 
 def shell_writes(commands: Sequence[Command]) -> list[FileWrite]:
@@ -99,6 +101,7 @@ def shell_writes(commands: Sequence[Command]) -> list[FileWrite]:
     found = []
     feeder: Command | None = None  # the command whose output comes in
     finder: Command | None = None  # the latest `find`
+    listers: dict[str, Command] = {}  # by the word that stands for what they print
     piped = ""
     for command in commands:
         given = "".join(to for operator, to in command.redirects if "<<" in operator) or piped
@@ -107,8 +110,15 @@ def shell_writes(commands: Sequence[Command]) -> list[FileWrite]:
         if {"find", "xargs"} & set(command.prefix):
             source = finder if "find" in command.prefix else feeder
             writes += _of_listed_files(command, source, given)
+        for word in listers.keys() & command.arguments:
+            arguments = tuple("{}" if other == word else other for other in command.arguments)
+            writes += _of_listed_files(command._replace(arguments=arguments), listers[word], "")
+        listers[f"$({command.source})"] = command
+        if command.program == "read" and command.arguments:
+            name = command.arguments[-1]
+            listers |= dict.fromkeys((f"${name}", f"${{{name}}}"), feeder or command)
         for operator, to in command.redirects:
-            if operator.lstrip("0123456789") in _REDIRECTS and not re.fullmatch(r"\d*-?", to):
+            if operator.lstrip(_DIGITS) in _REDIRECTS and to.lstrip(_DIGITS) not in ("", "-"):
                 writes.append(FileWrite(to, printed, "" if ">>" in operator else None))
         for write in writes:
             write.path = write.path and resolve(command.folder, write.path)
@@ -155,6 +165,8 @@ def _by_program(command: Command, given: str) -> Iterator[FileWrite]:
         yield from _patched("", openai_patch("\n".join([given, *words])))
     elif program == "patch":
         yield from _by_patch(command, given)
+    elif (tool := run_by_name(command)) and tool.program == words[0] in _FORMATTERS:
+        yield from _formatted(tool.program, tool.arguments)
 
 
 def _copies(program: str, arguments: Arguments, folder: str) -> Iterator[FileWrite]:
@@ -260,7 +272,7 @@ def _read_input(command: Command, folder: str, names: list[str]) -> str:
 
 
 def _of_listed_files(command: Command, source: Command | None, given: str) -> Iterator[FileWrite]:
-    """What `find -exec` or `xargs` makes a command write to the files that `source` lists."""
+    """What a command writes when `{}`, or its last argument, is each file that `source` lists."""
     if "{}" not in command.arguments:
         command = command._replace(arguments=(*command.arguments, "{}"))
     for write in _by_program(command, ""):
@@ -271,7 +283,9 @@ def _of_listed_files(command: Command, source: Command | None, given: str) -> It
             continue
         paths = given.split()
         if source and source.program in ("ls", "grep", "rg", "git"):
-            paths = Arguments(source.arguments).operands[source.program != "ls" :]
+            listing = Arguments(source.arguments)
+            if source.program in ("ls", "git") or listing.has("-l -L --files-with-matches"):
+                paths = listing.operands[source.program != "ls" :]
         yield from (FileWrite(path, write.new, write.old, names=write.names) for path in paths)
 
 

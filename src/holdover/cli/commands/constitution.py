@@ -2,7 +2,6 @@
 
 import sys
 from contextlib import redirect_stdout
-from dataclasses import asdict
 from pathlib import Path
 from typing import Annotated
 
@@ -11,7 +10,7 @@ import typer
 from holdover.cli.output import CARTRIDGES, AsJson, print_json, say
 from holdover.constitution.init import create
 from holdover.constitution.load import in_force
-from holdover.constitution.replay import replay_laws
+from holdover.constitution.replay import Replay, replay_laws
 from holdover.constitution.show import broken_files, load_constitution
 from holdover.constitution.status import enforcement
 from holdover.store.workspace import Workspace
@@ -41,8 +40,8 @@ def init(originals: Originals = None) -> None:
     say(f"Wrote {path}. {'Review' if originals else 'Edit'} it, then run `holdover check`.")
     if originals:
         say(f"Laws: {enforcement(laws)}.")
-    for replay in replays:
-        say(replay.summary())
+    if replays:
+        say(_summaries(replays, 5))
 
 
 @group.command()
@@ -82,17 +81,21 @@ def test(
         replays = replay_laws(workspace, command)
         _warn(broken_files(in_force(workspace)))
     if as_json:
-        print_json({"laws": [asdict(replay) for replay in replays]})
+        print_json({"laws": [replay.as_json() for replay in replays]})
     elif not replays:
         say("No law has a check, so none would stop a call.")
     elif command is not None:
         lines = [f"{r.effect} [{r.law}]: {call.cause}" for r in replays for call in r.stopped]
         is_whole = not any(replay.unchecked for replay in replays)
         say("\n".join(lines) or ("No law stops it." if is_whole else "It could not be checked."))
-    elif not replays[0].calls:
-        say("No tool calls are recorded yet. `holdover index` reads past sessions.")
     else:
-        say("\n".join(replay.summary(limit) for replay in replays))
+        say(_summaries(replays, limit))
+
+
+def _summaries(replays: list[Replay], limit: int) -> str:
+    if not replays[0].calls:
+        return "No tool calls are recorded yet. `holdover index` reads past sessions."
+    return "\n".join(replay.summary(limit) for replay in replays)
 
 
 def _warn(lines: list[str]) -> None:
