@@ -80,3 +80,15 @@ def test_the_parts_are_substrings_in_order_and_marking_loses_nothing():
             reached = message.index(part, reached) + len(part)
         unmarked = marked(message).replace("[pasted]", "").replace("[end of paste]", "")
         assert "".join(unmarked.split()) == "".join(message.split())
+
+
+@pytest.mark.parametrize(
+    "message",
+    [
+        'Set it to {"retries": 1} and never change it',
+        "❯ This branch needs a review",
+        "<important>\nNever push to main\n</important>",
+    ],
+)
+def test_a_persons_sentence_is_not_pasted_for_its_marks(message):
+    assert marked(message) == message

@@ -5,7 +5,7 @@ A host's reader decides from the record's own fields first.
 
 import re
 
-from holdover.hosts.wrappers import without_wrappers
+from holdover.hosts.wrappers import opens_with_subject, without_wrappers
 from holdover.journal import events
 from holdover.journal.events import Event
 from holdover.store.ids import stable_id
@@ -14,23 +14,27 @@ HUMAN = "human"  # in data["origin"]: the host vouches for the person, whatever 
 WARM_UP = "Warmup"  # the task of a subagent that a host starts only to fill its cache
 
 _NOTICES = (
-    *("[Request interrupted", "Caveat: The messages below", "Operation stopped by hook:"),
-    *("The user wants to clarify", "This session is being continued from a previous conversation"),
+    *("Caveat: The messages below", "Operation stopped by hook:"),
+    "The user wants to clarify these questions",
+    "This session is being continued from a previous conversation",
 )
 # An element that reports something, perhaps under a header. What follows it is the host's too.
 _REPORT = (
     r"(?:\[[^\]\n]+\]\n(?:.*\n){0,8}?|Another .* sent a message.*\n+)?"
-    r"<(?:[\w-]*(?:notification|teammate|-hook|_aborted)|(?:local-)?command-|bash-"
+    r"<(?:[\w-]*(?:notification|teammate|-hook|_aborted|task[-_](?:completed|failed))|(?:local-)?command-|bash-"
     r"|(?:agent|cross-session)-message|tick\b|channel )"
 )
 _NOTICE = (
-    r"\[(?:SYSTEM\b|[^\]\n]*NOT USER INPUT)|\w+(?::\w+)? hook (?:feedback|blocking error)\b"
-    r'|Tool loaded\.\Z|\{"task_id":.*\}\Z'
+    r"\[(?:SYSTEM\b|[^\]\n]*NOT USER INPUT)|\w+(?::\w+)? hook (?:feedback:|blocking error\b)"
+    r"|Tool loaded\.\Z|\[(?:Request interrupted|Image: source: )[^\]\n]*\]\Z"
+    r'|\{(?:"task_id":.*"(?:task_type|description)":|"type": ?"\w+_notification").*\}\Z'
 )
-_SCHEDULED = r"<+(?:scheduled|cron|autonomous|heartbeat|automation)\b|\[(?i:cron|scheduled task)\b"
+_SCHEDULED = (
+    r"<+(?:scheduled|cron|autonomous|heartbeat|automation)\b|\[(?i:cron[: ]|scheduled task\b)"
+)
 _JSON_ONLY = r"(?i)\bJSON only\b|\bonly (?:\w+ ){0,3}JSON\b"
 _LONGEST_HEADLESS = 1_000  # characters that a person would put on a command line
-_PLAN_OPENINGS = ("Implement the following plan:\n", "PLEASE IMPLEMENT THIS PLAN:\n")
+_PLAN_OPENINGS = ("Implement the following plan:\n\n", "PLEASE IMPLEMENT THIS PLAN:\n")
 _PLAN_NOTES = r"\n\n(?:If you need specific details from before|If this plan can be broken down)"
 _PLAN_FEEDBACK = "\n\nUser feedback on this plan: "
 
@@ -43,10 +47,12 @@ def typed_words(text: str) -> str:
 def split_message(text: str) -> list[Event]:
     """A message as events. The first stands for the message, and is a prompt only if typed."""
     text = text.lstrip("\ufeff").strip()
+    if opens_with_subject(text):
+        return [Event(events.PROMPT, without_wrappers(text))]
     if text.startswith(("<", "[")) and re.match(_SCHEDULED, text):
         return [Event(events.TASK, text)]
     words = "" if _is_notice(text) else without_wrappers(text)
-    if not words or (words != text and _is_notice(words)):
+    if not words or (words != text and _is_notice(words) and not opens_with_subject(words)):
         return [Event(events.NOTICE, text)]
     if words[:40].replace("\r", "").startswith(_PLAN_OPENINGS):
         return accepted_plan(words)

@@ -16,7 +16,10 @@ OPENING_MARK, CLOSING_MARK = "[pasted]", "[end of paste]"
 
 _FENCE = r"(?s)(`{3,}|~{3,}(?=\w*\r?\n)).*?(\1|\n``\s*\n|\Z)"
 _ELEMENT = r"(?m)^ {0,3}<([A-Za-z][\w-]{0,40})(?: [^<>\n]{0,300})?>|<(pasted\w*)[^<>\n]{0,300}>"
-_OWN_ELEMENTS = ("rule", "instruction", "task", "require", "constraint", "goal", "criteria")
+_OWN_ELEMENTS = (
+    *("rule", "instruction", "task", "require", "constraint", "goal", "criteria", "important"),
+    *("guideline", "convention", "preference"),
+)
 _QUOTATION = r'"""[^"]*"""|(?<![^\s:(])"[^"\s][^"]*"(?!\w)|“[^“”]*”|«[^«»]*»|「[^「」]*」'
 _QUOTED_WORDS = 15  # fewer are a name or a wording that the person chose
 _REPORTING = r"(?:says?|said|writes|wrote|reads|commented|replied|posted|suggest(?:s|ed)|told me)"
@@ -47,6 +50,8 @@ _CARD = (
     r"\W{0,4}(?:[A-Z]\w+:? ){1,2}[A-Z]\w+\W{0,3}\n\r?\n(?=.{150})"
 )
 _LIST_ITEM = r"(?:[-*]|\d+[.)]) \w"
+# It has a value in its middle, or was copied with the host's prompt sign.
+_SENTENCE = r"(?:[A-Za-z']+ ){2,}\{.*\},?(?: [a-z']+){2}|❯ [A-Z][a-z']*(?: [A-Za-z']+){3}"
 _SPEAKER = r"(?m)^[#* ]*(?:User|Assistant|Human|Agent)\b[#\d* ]*:"
 _DESCRIBES = ("The ", "This ", "These ", "There ", "When ", "If ", "All ", "Using ")
 _RECOMMENDS = (
@@ -209,7 +214,7 @@ def _output(text: str) -> Iterator[Span]:
             continue
         if line.lstrip().startswith(">") and not run:
             yield found.span()
-        elif is_machine_line(line):
+        elif is_machine_line(line) and not re.match(_SENTENCE, line[:_LONGEST_REMARK]):
             run = run[0] if run else found.start() + _lead_in(line), found.end()
         elif run and line.startswith(("  ", "\t")) and not re.match(_LIST_ITEM, line.lstrip()):
             run = run[0], found.end()
