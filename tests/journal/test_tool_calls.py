@@ -29,6 +29,7 @@ def ran(command, output="", status="ok", tool="Bash"):
         ("mvn clean install", "check"),
         ("cargo +nightly clippy", "check"),
         ("php artisan test", "check"),
+        ("vault exec --env ci -- npm test", "check"),
         ("uv run --with httpx pytest", "check"),
         (".venv/bin/python3.12 -m pytest", "check"),
         ("docker compose exec -T web bundle exec rspec", "check"),

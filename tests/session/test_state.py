@@ -3,6 +3,7 @@
 import pytest
 
 from holdover.pipeline.preview import preview_restore
+from holdover.session.state import WorkingState
 from tests.handoff_work import thread_of, todos
 from tests.session.test_render import section
 
@@ -106,3 +107,30 @@ def test_a_bare_opening_request_comes_with_the_file_that_was_read_for_it(session
     session.user("implement")
     session.call("Read", {"file_path": str(session.folder / "plan.md")})
     assert "You began by reading plan.md" in restored("current request")
+
+
+def test_a_request_that_names_its_file_is_given_no_other(session, restored):
+    session.user("@notes/plan.md")
+    session.call("Read", {"file_path": str(session.folder / "README.md")})
+    assert "README.md" not in restored("current request")
+
+
+@pytest.mark.parametrize("opening", ["/review 7", "Implement the following plan:\n\n# Plan"])
+def test_a_later_message_is_not_said_to_have_begun_the_session(session, restored, opening):
+    for message in (opening, TASK, "Now describe the change in the release notes."):
+        session.user(message)
+        session.edit("reports.py")
+        session.assistant("That is done.")
+    assert TASK in restored("An early request")
+
+
+def test_the_steps_of_a_script_to_write_are_no_instructions(workspace, session):
+    session.user("Write a script that would:\n - edit a file\n - do not commit it\n\nNever push.")
+    state = WorkingState(thread_of(workspace, session))
+    assert [one.text for one in state.standing_instructions] == ["Never push."]
+
+
+def test_a_logged_error_is_not_given_as_the_cause_of_a_filtered_run(session, restored):
+    session.user(TASK)
+    session.shell("npm test | tail -3", "error: queue is full\n1 failed, 9 passed")
+    assert "FAILED; its filtered output has “error: queue is full”" in restored("Latest test")

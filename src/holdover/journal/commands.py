@@ -163,6 +163,9 @@ def _is_check(words: list[str]) -> bool:
             return True
         installs = targets & {"install", "add", "i", "remove", "uninstall", "why", "get", "new"}
         return bool(targets & (_CHECK_WORDS | _CHECKERS)) and not installs
+    if words[1:2] in (["run"], ["exec"]) and "--" in words[:-1]:  # as a vault lends its secrets
+        first, *rest = words[words.index("--") + 1 :]
+        return _is_check([program_name(first), *rest])
     if program == "test":  # the shell's own, unless it is a script that takes no condition
         return not any(word.startswith("-") or "=" in word for word in words)
     stem, _, ending = program.rpartition(".")

@@ -76,6 +76,11 @@ def diagnostic_line(call: Event) -> str:
     return telling_line(call.output)
 
 
+def names_failure(line: str) -> bool:
+    """Whether a line names a failing test or place. A passing test may have logged any other."""
+    return any(re.search(pattern, line) for pattern in _TELLING[:3])
+
+
 def telling_line(output: str) -> str:
     """The same, of any output. The runner's boilerplate is the last resort."""
     lines = [line.strip()[:_LONGEST_LINE] for line in output.splitlines()[-_LINES_SEARCHED:]]

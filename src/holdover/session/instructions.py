@@ -1,5 +1,7 @@
 """Standing instructions: which of the user's still hold, and which were withdrawn."""
 
+import re
+
 from holdover.journal.events import DIRECTIVE, PROMPT, Event
 from holdover.journal.threads import Thread
 from holdover.text import rules
@@ -9,6 +11,8 @@ from holdover.text.sentences import LONGEST_TYPED, sentences, spaced_words
 from holdover.text.similarity import overlap_of
 from holdover.text.word_lists import COMMAND_NEGATIONS, INSTRUCTION_FILLER
 
+# The steps of "a script that would:" are the script's, not the agent's.
+_DESCRIBED = r"(?:that|which) would:\s*(?:\n[ \t]*(?:[-*]|\d+[.)]) .*)+"
 _MOST_MESSAGES = 200
 _MOST_FROM_A_PASTE = 6
 _A_TASK = 5  # messages after which the task in hand is taken to be another
@@ -35,7 +39,7 @@ def all_instructions(thread: Thread, recent: list[Event], goal: Event | None) ->
         is_paste = len(typed) > LONGEST_TYPED
         is_opening = goal is not None and message.id == goal.id
         text = _around_paste(typed) if is_paste and not is_opening else typed
-        parts = sentences(text)
+        parts = sentences(re.sub(_DESCRIBED, "", text) if " would:" in text else text)
         standing = [one for one in given.values() if not one.withdrawn_by]
         lifted = [one for said in parts for one in _lifted(thread, standing, message, said)]
         found = [Instruction(message, s) for s in parts if rules.is_instruction(s)]

@@ -21,6 +21,7 @@ _ACTIVE_GOAL = Section("The active goal, which the host keeps you working on", 0
 _UNATTENDED = Section("The latest prompt, from a schedule or a program (not the user's words)", 1.1)
 _STANDING = Section("The user's standing instructions (a later message overrides)", 3)
 _GOAL = Section("How the session began (history: it may be done or dropped)", 3.5)
+_EARLY = Section("An early request (history: it may be done or dropped)", 3.5)
 _HISTORY = Section("The user's other messages, oldest first (history: do not redo them)", 8)
 
 _WHOLE = 240  # characters; a message up to this long is never cut
@@ -54,9 +55,12 @@ def user_items(state: WorkingState, *, host_keeps_prompts: bool = False) -> list
     if host_keeps_prompts:  # it still loses what was said outside prompts
         return items + _history(state, [m for m in state.prompts if m.data.get("via")], said)
     if (goal := state.goal) and goal.id not in {message.id for message in request}:
-        said.add(goal.id)
+        said |= {message.id for message in [goal, *state.prompts] if message.text == goal.text}
         texts = [_quote(goal, length, _withdrawal(state, goal)) for length in (2000, 800, 300)]
-        item = Item(goal.id, "messages", _GOAL, INSTRUCTION + 7, texts, growth=[STATE + 9])
+        # The session may have begun with a plan, or with a command too short to be the goal.
+        is_late = any(order(call) < order(goal) for call in state.thread.first(kinds.CALL))
+        section = _EARLY if is_late else _GOAL
+        item = Item(goal.id, "messages", section, INSTRUCTION + 7, texts, growth=[STATE + 9])
         items.append(item.of(goal.text, 2000))
     messages = {message.id: message for message in state.opening + state.prompts}
     return items + _history(state, list(messages.values()), said)
@@ -97,6 +101,8 @@ def _request(state: WorkingState, request: list[Event]) -> list[Item]:
 def _attachment(state: WorkingState, message: Event) -> str:
     """A session that opens with a bare "implement" has its task in a file, which is read first."""
     if message.kind != kinds.PROMPT or len(message.text) > _BARE or message is not state.prompts[0]:
+        return ""
+    if "." in message.text.rstrip("."):  # it names its file
         return ""
     reads = (call for call in state.thread.first(kinds.CALL) if call.action == kinds.READ)
     return next((state.relative(call.text) for call in reads), "")

@@ -10,6 +10,8 @@ from holdover.journal.test_results import (
     UNKNOWN,
     diagnostic_line,
     is_check,
+    is_test_run,
+    names_failure,
     verdict,
 )
 from holdover.packing.items import STATE, Item, Section, clip
@@ -144,7 +146,9 @@ def _checks(state: WorkingState) -> list[Item]:
         if outcome == FAILED and call.data.get("checks", 1) > 1:
             result = "had a step that FAILED"
         if outcome == FAILED and (line := diagnostic_line(call)):
-            result += f" with “{clip(line, 160)}”"
+            is_unsure = is_test_run(call) and "|" in call.text and not names_failure(line)
+            result += "; its filtered output has" if is_unsure else " with"
+            result += f" “{clip(line, 160)}”"
         result += "; files were edited after it" * state.edited_after(call)
         what = f"`{clip(call.text, _LONGEST_COMMAND)}`{_folder(state, call)}"
         if len(call.text) > _LONGEST_COMMAND:  # its start may not show the check
