@@ -1,5 +1,6 @@
 import pytest
 
+from holdover.handoffs.discovery import standard_files
 from holdover.handoffs.file_index import doctor, refresh_files
 from holdover.handoffs.model import latest_records
 from holdover.recall.search import recall
@@ -74,3 +75,9 @@ def test_a_file_that_there_was_no_time_for_is_read_later(sandbox, workspace):
     assert refresh_files(workspace, 0) == 0
     assert (refresh_files(workspace), refresh_files(workspace)) == (1, 0)
     assert len(latest_records(workspace.db)) == 1
+
+
+@pytest.mark.parametrize(("name", "is_found"), [("memory.md", False), ("MEMORY.md", True)])
+def test_a_manuals_page_on_memory_is_no_memory_file(sandbox, workspace, name, is_found):
+    sandbox.write(f"docs/{name}", "# Memory")
+    assert any(path.endswith(name) for path in standard_files(workspace)) == is_found

@@ -76,6 +76,8 @@ def standard_files(workspace: Workspace) -> dict[str, str | None]:
     present = {"", *(entry.name.lower() for entry in _entries(root))}  # spares most of the lookups
     for folder in _among(present, (*_MIXED, *_NOTE_FOLDERS)):
         for entry in _entries(os.path.join(root, *folder.split("/"))):
+            if (folder, entry.name) == ("docs", "memory.md"):
+                continue  # a page of the project's manual
             if _is_telling(entry.name.lower(), may_be_dated=folder in _NOTE_FOLDERS):
                 files[entry.path] = root
     for tree in _among(present, _TREES):
