@@ -7,6 +7,7 @@ from holdover.journal.events import PROMPT, SHELL
 from holdover.lessons.messages import has_unstudied
 from holdover.lessons.render import items_of, opening, triggered
 from holdover.lessons.store import lessons_in_force, live_lessons, triggers_of
+from holdover.lessons.trigger_filter import may_trigger, save_filter
 from holdover.lessons.usage import load_usage
 from holdover.memory.model import Memory
 from holdover.memory.novelty import NoveltyFilter
@@ -40,7 +41,9 @@ def offer_lessons(ctx: HookContext) -> Results:
 def offer_for_prompt(ctx: HookContext) -> Results:
     """Offer the lessons that the prompt calls for."""
     if ctx.event.prompt and settings.INJECT_LESSONS.of(ctx.workspace.config):
-        yield from _offer_triggered(ctx, live_lessons(ctx.workspace), ctx.event.prompt)
+        lessons = live_lessons(ctx.workspace)
+        save_filter(ctx.workspace, lessons)  # an import or an undo may have changed them
+        yield from _offer_triggered(ctx, lessons, ctx.event.prompt)
 
 
 def offer_for_call(ctx: HookContext) -> Results:
@@ -50,8 +53,9 @@ def offer_for_call(ctx: HookContext) -> Results:
         paths = " ".join(project_path(path, root) or "" for path in call.paths)
         # The project's own path says nothing, and a here-document is not the command.
         text = call.text.partition("<<")[0].replace(root, "") if call.action == SHELL else paths
-        lessons = list(filter(triggers_of, live_lessons(ctx.workspace))) if text else []
-        yield from _offer_triggered(ctx, lessons, text)
+        if may_trigger(ctx.workspace, text[:_LONGEST_READ]):
+            lessons = list(filter(triggers_of, live_lessons(ctx.workspace)))
+            yield from _offer_triggered(ctx, lessons, text)
 
 
 def announce_lessons(ctx: HookContext) -> Results:

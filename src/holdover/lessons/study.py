@@ -18,6 +18,8 @@ from holdover.lessons.prompt import Batch, batch_of, split
 from holdover.lessons.quotes import QuoteFinder
 from holdover.lessons.review import find_lesson
 from holdover.lessons.save import Outcome, SavedLesson, save_lesson
+from holdover.lessons.store import live_lessons
+from holdover.lessons.trigger_filter import save_filter
 from holdover.memory import model as memory_model
 from holdover.memory.save import Saved
 from holdover.packing.tokens import count_tokens
@@ -193,6 +195,7 @@ def _save_batch(
         saved = [save_lesson(workspace, *pair, by_agent=by_agent) for pair in found]
         messages.mark_studied(db, ids)
         _count_for_notice(workspace, saved)
+    save_filter(workspace, live_lessons(workspace))
     report.messages += len(ids)
     report.saved += saved
 
