@@ -2,7 +2,9 @@
 
 import pytest
 
+from holdover.packing.packer import pack
 from holdover.pipeline.preview import preview_restore
+from holdover.session.render_work import work_items
 from holdover.session.state import WorkingState
 from tests.handoff_work import thread_of, todos
 from tests.session.test_render import section
@@ -134,3 +136,106 @@ def test_a_logged_error_is_not_given_as_the_cause_of_a_filtered_run(session, res
     session.user(TASK)
     session.shell("npm test | tail -3", "error: queue is full\n1 failed, 9 passed")
     assert "FAILED; its filtered output has “error: queue is full”" in restored("Latest test")
+
+
+def test_a_script_that_worked_from_another_folder_has_not_failed(session, restored):
+    session.user(TASK)
+    session.shell("cd tools && node bin/seed.js", "cd: no such directory", failed=True)
+    session.shell("node tools/bin/seed.js")
+    assert "no such directory" not in restored("failures")
+
+
+def test_only_the_latest_error_of_a_step_is_open(session, restored):
+    session.user(TASK)
+    session.shell("vault read db", "Error: no address", failed=True)
+    session.shell("vault read db 2>&1", "Error: token expired", failed=True)
+    assert "token expired" in restored("failures")
+    assert "no address" not in restored("failures")
+
+
+def test_a_failed_edit_is_over_once_its_file_has_been_read(session, restored):
+    session.user(TASK)
+    session.call("Write", {"file_path": "/a.py", "content": "x"}, "Error: unread", failed=True)
+    session.call("Read", {"file_path": "/b.py"}, "y")
+    assert "unread" in restored("failures")
+    session.call("Read", {"file_path": "/a.py"}, "y")
+    assert "unread" not in restored("failures")
+
+
+def test_a_subagents_log_is_not_its_report(session, restored):
+    session.user(TASK)
+    for result in ('{"type":"user","te\n{"type":"assistant"}', "Two reports use joins."):
+        task = {"task_type": "local_agent", "status": "completed", "result": result}
+        session.call("TaskOutput", {"task_id": "a1"}, details={"task": task})
+    assert "Two reports use joins." in restored("earlier words")
+    assert '"type"' not in restored("earlier words")
+
+
+def test_a_go_ahead_comes_with_the_question_that_it_answers(session, restored):
+    session.user(TASK)
+    session.assistant("Ported.\n```\nShall I drop the old tables?\n```")
+    session.user("proceed")
+    assert "drop the old tables" in restored("current request")
+
+
+def test_a_message_that_is_sent_again_with_more_keeps_what_it_answered(session, restored):
+    session.user(TASK)
+    session.assistant("I would back up, port the reports, then drop the old tables.")
+    session.user("Skip the backup, do the rest")
+    session.user(f"Skip the backup, do the rest. {ASIDE}")
+    assert "drop the old tables" in restored("current request")
+
+
+@pytest.mark.parametrize(
+    ("answer", "is_decision"),
+    [
+        ("The export stalls if the root cause is the cache.", False),
+        ("The log says that Levi chose the slow export path.", False),
+        ("The root cause is the cache, even if the export stalls.", True),
+    ],
+)
+def test_a_supposition_is_no_decision(session, restored, answer, is_decision):
+    session.user(TASK)
+    session.assistant(answer)
+    assert ("Concluded" in restored("earlier words")) == is_decision
+
+
+def test_a_failure_is_in_doubt_once_another_step_has_worked(session, restored):
+    session.user(TASK)
+    session.shell("rm old.csv", "Error: denied", failed=True)
+    assert "got past it" not in restored("failures")
+    session.shell("git rm old.csv")
+    assert "denied”; later steps may have got past it" in restored("failures")
+
+
+def test_an_error_is_quoted_and_not_the_hint_after_it(session, restored):
+    session.user(TASK)
+    session.shell("npm test", " ERROR  Wrong package manager\nSee the manual", failed=True)
+    assert "Wrong package manager" in restored("results")
+
+
+@pytest.mark.parametrize(
+    ("command", "place"),
+    [("npm test", " in web"), ("cd ../api && npm test", " from web"), ("cd /api && npm test", "")],
+)
+def test_a_check_that_leaves_a_folder_did_not_run_in_it(workspace, session, command, place):
+    session.user(TASK)
+    session.shell(command, "4 passed")
+    state = WorkingState(thread_of(workspace, session))
+    state.checks[0].data["cwd"] = "web"
+    assert f"`{command}`{place} passed" in pack(work_items(state), 5000).text
+
+
+def test_a_file_that_was_read_before_a_request_is_not_its_task(session, restored):
+    session.call("Read", {"file_path": "/plan.md"}, "Port the reports.")
+    session.assistant("Ported.")
+    session.user("Commit it")
+    assert "plan.md" not in restored("current request")
+
+
+def test_words_that_the_user_cut_short_are_no_reply(session, restored):
+    session.user(TASK)
+    session.assistant("I will start with the monthly report.")
+    session.user("[Request interrupted by user]")
+    session.user(ASIDE)
+    assert TASK in restored("current request")

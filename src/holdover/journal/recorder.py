@@ -39,6 +39,8 @@ class Recorder:
         if event.kind in kinds.NOT_TYPED or (event.action == kinds.PLAN and event.status):
             self.disown(event)
         if event.kind == kinds.NOTICE:
+            if event.text.startswith("[Request interrupted"):
+                self._mark_interrupted(event)
             return
         if event.kind == kinds.CALL and not event.status:
             self.open_calls.add(event.key)
@@ -66,6 +68,14 @@ class Recorder:
     def finish(self) -> None:
         """Save when the thread began and was last active."""
         self.thread.update(started=self.earliest, updated=self.latest)
+
+    def _mark_interrupted(self, notice: Event) -> None:
+        """Note that the agent's last words were not its reply."""
+        said = self.thread.latest(kinds.PROMPT, before=notice.position)
+        for answer in self.thread.latest(kinds.ANSWER, before=notice.position):
+            if all(prompt.position < answer.position for prompt in said):
+                data = json.dumps(answer.data | {"interrupted": True})
+                table.update(self.db, answer.seq, data=data)
 
     def _prepare(self, event: Event) -> bool:
         """Make an event fit to store; False if nothing of it is left."""

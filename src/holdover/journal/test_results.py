@@ -17,7 +17,7 @@ _TELLING = (
     r"FAIL|panic:|panicked at|✖ (?!\d+ problem)",
     r"\S\.\w+:\d+:\d+: (?!(?i:warn|note))|error TS|error\[",
     r'Error:|error:|Exception|"error":',
-    r"rror|fail|not found|denied",
+    r"rror|^ERROR\b|fail|not found|denied",
 )
 # A runner's word that something failed, a banner, or a quoted line of source.
 _BOILERPLATE = (

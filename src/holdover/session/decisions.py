@@ -1,10 +1,12 @@
 """Finding the decisions in prompts and answers."""
 
+import re
+
 from holdover.journal import events as kinds
 from holdover.journal.events import Event
 from holdover.packing.items import clip
 from holdover.session.topics import subject_terms
-from holdover.text.sentences import LONGEST_TYPED, has_cue, sentences
+from holdover.text.sentences import LONGEST_TYPED, sentences
 
 _SETTLING = (
     *("decided to", "decided on", "decided against", "decision:", "going with", "settled on"),
@@ -34,6 +36,7 @@ def decision_in(event: Event) -> str:
     for sentence in sentences(event.text.replace("**", "")):
         # "Let's go with option 1" says nothing by itself.
         is_statement = sentence[-1] not in "?:|" and subject_terms(sentence) - cue_terms
-        if is_statement and has_cue(sentence.lower(), cues):
+        asserted = f" {sentence.lower()}".partition(" if ")[0].partition(" whether ")[0]
+        if is_statement and any(re.search(rf"\b{cue}", asserted) for cue in cues):
             return "User: " * is_user + sentence.lstrip("-*# ")
     return ""

@@ -53,7 +53,7 @@ def _agent_items(state: WorkingState) -> list[Item]:
 
 def _decisions(state: WorkingState) -> list[tuple[Event, str, str]]:
     answers = state.thread.latest(kinds.ANSWER, _ANSWERS_SEARCHED)
-    found = [(answer, "Decided", said) for answer in answers if (said := decision_in(answer))]
+    found = [(answer, "Concluded", said) for answer in answers if (said := decision_in(answer))]
     return found[-_MOST_DECISIONS:]
 
 

@@ -104,7 +104,10 @@ def _attachment(state: WorkingState, message: Event) -> str:
         return ""
     if "." in message.text.rstrip("."):  # it names its file
         return ""
-    reads = (call for call in state.thread.first(kinds.CALL) if call.action == kinds.READ)
+    calls = state.thread.first(kinds.CALL)
+    if calls and order(calls[0]) < order(message):  # it opened with a file and no words
+        return ""
+    reads = (call for call in calls if call.action == kinds.READ)
     return next((state.relative(call.text) for call in reads), "")
 
 

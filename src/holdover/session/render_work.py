@@ -1,5 +1,7 @@
 """Rendering todos, the plan, side effects, files, test results and failures."""
 
+import re
+
 from holdover.journal import events as kinds
 from holdover.journal.commands import detached_in
 from holdover.journal.events import Event
@@ -106,7 +108,9 @@ def _running(state: WorkingState) -> list[Item]:
 
 def _folder(state: WorkingState, call: Event) -> str:
     folder = call.data.get("cwd", "")
-    return "" if folder in ("", ".", state.thread.root) else f" in {state.relative(folder)}"
+    if folder in ("", ".", state.thread.root) or re.match(r"cd +[\"']?[/~$]", call.text):
+        return ""
+    return f" {'from' if call.text.startswith('cd ') else 'in'} {state.relative(folder)}"
 
 
 def _files(state: WorkingState) -> list[Item]:
@@ -165,7 +169,8 @@ def _checks(state: WorkingState) -> list[Item]:
         is_command = call.action in (kinds.SHELL, kinds.OUTWARD) and "server" not in call.data
         what = f"`{clip(call.text, 80)}`" if is_command else call.data.get("tool", "")
         times = f" {failure.count} times" if failure.count > 1 else ""
-        line = f"- {what} failed{times}: “{clip(failure.message, 160)}” [{short(call.id)}]"
+        doubt = "; later steps may have got past it" * failure.has_moved_on
+        line = f"- {what} failed{times}: “{clip(failure.message, 160)}”{doubt} [{short(call.id)}]"
         items.append(Item(call.id, "failures", _CHECKS, STATE + 17, [line]))
     return items
 

@@ -44,7 +44,7 @@ def interrupts(thread: Thread, message: Event) -> bool:
     last = last_before(thread, message)
     if not last or last.kind == kinds.PROMPT or last.data.get("tool") == "plan":
         return False
-    return last.kind == kinds.CALL or leads_on(last)
+    return last.kind == kinds.CALL or leads_on(last) or "interrupted" in last.data
 
 
 def last_before(thread: Thread, event: Event) -> Event | None:
@@ -78,7 +78,9 @@ def _joins(thread: Thread, said: list[Event], number: int) -> bool:
     if message.at - last.at > _A_BREAK and not is_bare:
         return False
     came_with_plan = earlier.kind == kinds.CALL and last.id == earlier.id
-    if came_with_plan or interrupts(thread, message):
+    is_longer = len(message.text) > len(earlier.text)
+    is_resent = last.id == earlier.id and is_longer and message.text.startswith(earlier.text)
+    if came_with_plan or is_resent or interrupts(thread, message):
         return True
     if not (is_bare and asks_to_go_on(message.text)):
         return False

@@ -211,6 +211,8 @@ class WorkingState:
             if call.status == kinds.OK and call.output and not call.data.get("background"):
                 call.data["about"], call.text = call.text, call.output
                 reports.append(call)
+        # Some versions of a host hand back the subagent's log, in JSON Lines, for its report.
+        reports = [r for r in reports if not (r.text.startswith('{"') and "\n" in r.text)]
         return sorted({report.text: report for report in reports}.values(), key=order)
 
     def referent(self, message: Event) -> Event | None:
@@ -218,8 +220,10 @@ class WorkingState:
         if len(message.text) > _BRIEF or message.data.get("via") or message.kind != kinds.PROMPT:
             return None
         last = last_before(self.thread, message)
-        if not last or message in self.request[1:]:
+        if not last:
             return None
+        if message in self.request[1:]:
+            return last if last.kind == kinds.ANSWER and "?" in last.text[-600:] else None
         if last.kind == kinds.ANSWER or (last.action == kinds.PLAN and last.text):
             return last
         answers = self.thread.latest(kinds.ANSWER, before=message.position)
