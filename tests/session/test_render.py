@@ -58,7 +58,7 @@ def test_a_claim_that_tests_pass_is_not_shown_as_a_result(sandbox):
     session.assistant("Fixed, and all tests pass.")
     restored = session.compact().context
     assert "all tests pass" in section(restored, "claims, not checked")
-    assert "No test or build run is on record" in section(restored, "results")
+    assert "No test or build run was recognised" in section(restored, "results")
 
 
 def test_a_result_is_marked_as_old_once_files_change(sandbox):

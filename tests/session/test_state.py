@@ -191,6 +191,7 @@ def test_a_message_that_is_sent_again_with_more_keeps_what_it_answered(session, 
     [
         ("The export stalls if the root cause is the cache.", False),
         ("The log says that Levi chose the slow export path.", False),
+        ('An entry might read "We chose the columnar engine for speed" there.', False),
         ("The root cause is the cache, even if the export stalls.", True),
     ],
 )
@@ -239,3 +240,28 @@ def test_words_that_the_user_cut_short_are_no_reply(session, restored):
     session.user("[Request interrupted by user]")
     session.user(ASIDE)
     assert TASK in restored("current request")
+
+
+def test_a_session_without_words_names_the_file_that_it_began_with(session, restored):
+    session.call("Read", {"file_path": "/plan.md"}, "Port the reports.")
+    assert "You began by reading /plan.md" in restored("No typed request")
+
+
+def test_totals_before_a_cut_do_not_make_a_pass(session, restored):
+    session.user(TASK)
+    session.shell("npm test | head -2", "4 passed\nRunning the next package")
+    assert "result not known" in restored("results")
+
+
+def test_a_commit_that_a_hook_stopped_is_not_done(session, restored):
+    session.user(TASK)
+    session.shell("git commit -m Port | tail -1", "pre-commit hook failed (code 2)")
+    assert not restored("Already done")
+
+
+def test_a_harness_that_tidies_up_has_not_passed(session, restored):
+    session.user(TASK)
+    session.shell("./run-tests.sh all", "FAILED a.py::test_rate", failed=True)
+    session.shell("./run-tests.sh teardown", "Removed")
+    assert "test_rate" in restored("results")
+    assert "passed" not in restored("results")

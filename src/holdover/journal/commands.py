@@ -168,6 +168,8 @@ def _is_check(words: list[str]) -> bool:
         return _is_check([program_name(first), *rest])
     if program == "test":  # the shell's own, unless it is a script that takes no condition
         return not any(word.startswith("-") or "=" in word for word in words)
+    if not {"setup", "clean", "cleanup", "teardown"}.isdisjoint(words[1:2]):
+        return False  # a harness that only prepares or tidies
     stem, _, ending = program.rpartition(".")
     return ending in ("sh", "py") and not _CHECK_WORDS.isdisjoint(stem.replace("-", "_").split("_"))
 

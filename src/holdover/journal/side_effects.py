@@ -23,6 +23,9 @@ _ID = (
     r"|(?<![\w/.-])(?!\d{4}-\d\d-)(?=[\w-]*\d)[^\W_]+[-_][\w-]+(?![\w/-]|\.\w)"
 )
 _COMPLAINT = r"(?im)^\W*(?:(?:npm |gh: .*\()?(?:error\b|err!|http [45]\d\d)|fatal:|failed\b)"
+_COMMIT_FAILED = (
+    r"(?i)(?:pre-commit|commit-msg)(?: hook| script)? failed|failed:? (?:git|to) commit"
+)
 _LONGEST_RECEIPT = 2_000  # characters; a longer output is a listing or a log
 _LONGEST_SCAN = 1_000_000
 _LONGEST_ABOUT = 120
@@ -110,7 +113,8 @@ def _shell_side_effects(script: str, output: str) -> tuple[list[Entry], list[Ent
     posting = [command for name, command in named if name.endswith(_POSTING)]
     committing = [(name, command) for name, command in named if name in _COMMITTING]
     proven = _commits(lines) if committing else []
-    assumed = [] if _git_refused(output) else _quiet_commits(committing, proven, lines)
+    is_refused = _git_refused(output) or (committing and re.search(_COMMIT_FAILED, output))
+    assumed = [] if is_refused else _quiet_commits(committing, proven, lines)
     for name, command in named:
         words = command.words
         if name in _COMMITTING:

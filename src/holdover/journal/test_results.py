@@ -125,18 +125,23 @@ def judge(call: Event, output: str) -> str:
     if call.status == kinds.FAILED and ends_with_check:
         never_ran = shown != FAILED and any(cue in output[:300] for cue in _NEVER_RAN)
         return UNKNOWN if never_ran else FAILED
-    if _hides_lines(commands, output):
+    if shown == PASSED and _is_cut_off(commands, output):
+        return UNKNOWN  # totals may be those of the first package of several
+    if _hides_lines(commands):
         return UNKNOWN if shown == PASSED and not _has_totals(output) else shown
     # Compilers and linters say nothing when all is well.
     is_silent = not output.strip() and "2>&1 |" in call.text and commands[-1][0] in ("head", "tail")
     return PASSED if is_silent and not call.data["tests"] else shown
 
 
-def _hides_lines(commands: list[list[str]], output: str) -> bool:
+def _hides_lines(commands: list[list[str]]) -> bool:
     """Whether a filter may have left the failures out of the output."""
+    searches = (words for words in commands if words[0] in ("grep", "rg"))
+    return any("fail" not in " ".join(words).lower() for words in searches)
+
+
+def _is_cut_off(commands: list[list[str]], output: str) -> bool:
     for words in commands:
-        if words[0] in ("grep", "rg") and "fail" not in " ".join(words).lower():
-            return True
         count = words[-1].strip("-n")
         if words[0] == "head" and output.count("\n") + 1 >= int(count if count.isdecimal() else 10):
             return True

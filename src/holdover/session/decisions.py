@@ -36,7 +36,8 @@ def decision_in(event: Event) -> str:
     for sentence in sentences(event.text.replace("**", "")):
         # "Let's go with option 1" says nothing by itself.
         is_statement = sentence[-1] not in "?:|" and subject_terms(sentence) - cue_terms
-        asserted = f" {sentence.lower()}".partition(" if ")[0].partition(" whether ")[0]
+        unquoted = re.sub(r'["“][^"”]*["”]?', "", sentence.lower())
+        asserted = f" {unquoted}".partition(" if ")[0].partition(" whether ")[0]
         if is_statement and any(re.search(rf"\b{cue}", asserted) for cue in cues):
             return "User: " * is_user + sentence.lstrip("-*# ")
     return ""

@@ -14,6 +14,7 @@ from holdover.text.sentences import LONGEST_TYPED
 
 _CURRENT = Section("The user's current request", 1)
 _ANSWERED = Section("The user's latest request (you had replied to it)", 1)
+_UNTYPED = Section("No typed request is on record", 1)
 _TASK = Section("Your task, from the agent that started you", 1)
 _PLAN = Section("Your current task", 1)
 _PLAN_ANSWERED = Section("Your latest task (you had reported on it)", 1)
@@ -92,7 +93,11 @@ def _request(state: WorkingState, request: list[Event]) -> list[Item]:
             priority, growth = REQUEST - 9 if leans else STATE + 9, [STATE + 21, STATE + 5]
             item = Item(referent.id, "answers", section, priority, texts, growth=growth)
             items.append(item.of(referent.text, lengths[0]))
-    if request and (path := _attachment(state, request[0])):
+    if not items and not state.prompts:
+        section, path = _UNTYPED, _first_read(state)
+    else:
+        path = _attachment(state, request[0]) if request else ""
+    if path:
         line = f"You began by reading {path}"
         items.append(Item("first read", "file lists", section, REQUEST - 9, [line]))
     return items
@@ -104,10 +109,13 @@ def _attachment(state: WorkingState, message: Event) -> str:
         return ""
     if "." in message.text.rstrip("."):  # it names its file
         return ""
-    calls = state.thread.first(kinds.CALL)
-    if calls and order(calls[0]) < order(message):  # it opened with a file and no words
-        return ""
-    reads = (call for call in calls if call.action == kinds.READ)
+    if any(order(call) < order(message) for call in state.thread.first(kinds.CALL)):
+        return ""  # the session opened with a file and no words
+    return _first_read(state)
+
+
+def _first_read(state: WorkingState) -> str:
+    reads = (call for call in state.thread.first(kinds.CALL) if call.action == kinds.READ)
     return next((state.relative(call.text) for call in reads), "")
 
 

@@ -28,7 +28,7 @@ _FILES = Section("Files", 6)
 _CHECKS = Section("Latest test or build results, and open failures", 7)
 
 _VERDICTS = {PASSED: "passed", FAILED: "FAILED", UNKNOWN: "result not known"}
-_NO_CHECK = "- No test or build run is on record here: any “tests pass” is only a claim."
+_NO_CHECK = "- No test or build run was recognised here: any “tests pass” is only a claim."
 _MOST_DESCRIBED = 10
 _MOST_RUNNING = 6
 _LONGEST_COMMAND = 160
