@@ -265,3 +265,23 @@ def test_a_harness_that_tidies_up_has_not_passed(session, restored):
     session.shell("./run-tests.sh teardown", "Removed")
     assert "test_rate" in restored("results")
     assert "passed" not in restored("results")
+
+
+@pytest.mark.parametrize(
+    ("command", "result"),
+    [
+        ("go test -run TestGetUser", "passed"),
+        ("git stash && npm test && git stash pop", "result not known"),
+        ("git stash pop && npm test", "passed"),
+    ],
+)
+def test_a_result_is_that_of_the_code_as_it_stands(session, restored, command, result):
+    session.user(TASK)
+    session.shell(command, "4 passed")
+    assert f"`{command}` {result}" in restored("results")
+
+
+def test_a_missing_file_is_the_error_and_not_what_was_printed_after_it(session, restored):
+    session.user(TASK)
+    session.shell("pwd && ls bin", "ls: bin: No such file or directory\n/repo", failed=True)
+    assert "No such file" in restored("failures")

@@ -161,6 +161,8 @@ def _is_check(words: list[str]) -> bool:
         targets = _targets(words)
         if program in ("mvn", "mvnw") and targets & {"install", "package"}:
             return True
+        if words[1:2] == ["test"]:  # its next argument may be a name like TestGetUser
+            return True
         installs = targets & {"install", "add", "i", "remove", "uninstall", "why", "get", "new"}
         return bool(targets & (_CHECK_WORDS | _CHECKERS)) and not installs
     if words[1:2] in (["run"], ["exec"]) and "--" in words[:-1]:  # as a vault lends its secrets

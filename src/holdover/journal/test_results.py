@@ -17,7 +17,7 @@ _TELLING = (
     r"FAIL|panic:|panicked at|✖ (?!\d+ problem)",
     r"\S\.\w+:\d+:\d+: (?!(?i:warn|note))|error TS|error\[",
     r'Error:|error:|Exception|"error":',
-    r"rror|^ERROR\b|fail|not found|denied",
+    r"rror|^ERROR\b|fail|not found|No such file|denied",
 )
 # A runner's word that something failed, a banner, or a quoted line of source.
 _BOILERPLATE = (
@@ -115,6 +115,10 @@ def judge(call: Event, output: str) -> str:
     is_unfinished = call.data.get("background") or call.data.get("stopped")
     if call.status == kinds.REFUSED or is_unfinished or _CANCELLED in output[:80] or not checks:
         return UNKNOWN
+    before = commands[: commands.index(checks[0])]
+    stashes = [words[2:3] for words in before if words[:2] == ["git", "stash"]]
+    if stashes and stashes[-1] not in (["pop"], ["apply"], ["list"], ["show"], ["drop"]):
+        return UNKNOWN  # it ran without the changes
     # A loop's status is that of its last round, and a branch may not have been taken.
     ends_block = call.text.replace(";", " ").split()[-1] in ("done", "fi", "esac")
     ends_with_check = commands[-1] == checks[-1] and not ends_block
