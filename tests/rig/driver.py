@@ -31,7 +31,7 @@ class Driver:
         self.network = self._cleanup.enter_context(contextlib.closing(Network()))
         self.model = Model(api, self.network.listener)
         self._cleanup.callback(self.model.close)
-        path = os.pathsep.join([env.get("PATH", os.defpath), os.path.dirname(install.NODE)])
+        path = os.pathsep.join([install.node_folder(), env.get("PATH", os.defpath)])
         self.env = {**env, "HOME": str(home), "PATH": path, "PWD": str(project)}
 
     def __enter__(self):
