@@ -29,7 +29,9 @@ PACKAGES = {
     "codex": Package("@openai/codex", "codex"),
     "copilot": Package("@github/copilot", "copilot"),
     "gemini": Package("@google/gemini-cli", "gemini"),
+    "openclaw": Package("openclaw", "openclaw", "scripts/postinstall-bundled-plugins.mjs"),
     "opencode": Package("opencode-ai", "opencode", "postinstall.mjs"),
+    "opencode2": Package("@opencode/cli", "opencode", "postinstall.mjs"),
     "pi": Package("@earendil-works/pi-coding-agent", "pi"),
 }
 VERSIONS = json.loads(Path(__file__).with_name("package.json").read_bytes())["dependencies"]
