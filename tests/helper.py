@@ -20,8 +20,8 @@ def wait_for(condition, seconds=30):
     return value
 
 
-def processes_of(sandbox):
-    """The command line of each live Holdover process that has the sandbox's home, by its id."""
+def processes_of(sandbox, pattern=_OURS):
+    """The command line of each live process, by default Holdover's, with the sandbox's home."""
     found = {}
     for folder in Path("/proc").glob("[0-9]*"):
         try:
@@ -29,7 +29,7 @@ def processes_of(sandbox):
                 found[int(folder.name)] = (folder / "cmdline").read_text(encoding="utf-8")
         except OSError:  # it has ended, or is another user's
             continue
-    return {pid: command for pid, command in found.items() if _OURS.search(command)}
+    return {pid: command for pid, command in found.items() if re.search(pattern, command)}
 
 
 def helpers_of(sandbox):

@@ -8,13 +8,15 @@ import pytest
 
 from holdover.hosts.registry import all_hosts
 from holdover.ingest.transcripts import read_transcript
-from tests.rig import claude_code, codex, gemini, opencode
+from tests.rig import claude_code, codex, gemini, openclaw, opencode, opencode2
 
 DRIVERS = {
     "claude-code": claude_code.ClaudeCode,
     "codex": codex.Codex,
     "gemini": gemini.Gemini,
+    "openclaw": openclaw.OpenClaw,
     "opencode": opencode.OpenCode,
+    "opencode2": opencode2.OpenCode2,
 }
 
 
@@ -28,7 +30,7 @@ def launch(sandbox):
                 DRIVERS[name](sandbox.home, sandbox.project, sandbox.env)
             )
             if install:
-                sandbox.run("install", "--host", name, "--allow-tools")
+                sandbox.run("install", "--host", name.removesuffix("2"), "--allow-tools")
             if not tools:
                 driver.leave_out_tools()
             if install and name == "codex":
@@ -59,7 +61,10 @@ def journal(sandbox, workspace):
     def read(source):
         if isinstance(source, list):
             source = sandbox.write("log.jsonl", "".join(json.dumps(r) + "\n" for r in source))
-        [(host, transcript)] = [(h, t) for h in all_hosts() if (t := h.describe(str(source)))]
+        claims = {h.name: (h, t) for h in all_hosts() if (t := h.describe(str(source)))}
+        if "openclaw" in claims:  # its files are in pi's format
+            claims.pop("pi", None)
+        [(host, transcript)] = claims.values()
         return read_transcript(workspace, host, transcript)
 
     return read

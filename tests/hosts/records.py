@@ -1,5 +1,7 @@
 """Short forms of what a thread holds."""
 
+import sys
+from importlib import import_module
 from pathlib import Path
 
 FIXTURES = Path(__file__).parents[1] / "fixtures"
@@ -11,3 +13,10 @@ def texts(thread, kind):
 
 def calls(thread):
     return [(call.action, call.text, call.status) for call in thread.latest("call", 100)]
+
+
+def compressed(data):
+    """Bytes as a zstd frame."""
+    return import_module(
+        "compression.zstd" if sys.version_info >= (3, 14) else "backports.zstd"
+    ).compress(data)

@@ -92,7 +92,8 @@ def test_feedback_with_a_refusal_is_the_users_words(journal, db, path):
 
 def test_subagents_of_any_depth_belong_to_the_users_session(db, path, monkeypatch):
     monkeypatch.setenv("XDG_DATA_HOME", str(path.parents[1]))
-    found = [(transcript.session, transcript.agent) for transcript in HOST.transcripts()]
+    assert HOST.transcript_files() == [str(path)]
+    found = [(transcript.session, transcript.agent) for transcript in HOST.conversations(str(path))]
     assert found == [("ses_1", ""), ("ses_1", "ses_2"), ("ses_1", "ses_3")]
 
 
@@ -112,3 +113,62 @@ def test_a_damaged_row_costs_only_its_message_and_is_logged(
 
     assert texts(journal(path), "prompt") == ["Still here"]
     assert "Skipped 1 " in sandbox.log()
+
+
+@pytest.fixture
+def save_2(db):
+    """Saves a message of version 2, in its copy of the session."""
+    db.executescript("""
+        CREATE TABLE session_v2 (id, parent_id, directory, time_updated);
+        CREATE TABLE session_message (id PRIMARY KEY, session_id, type, seq, time_created, data);
+        INSERT INTO session_v2 VALUES ('ses_1', NULL, '/shop', 9);
+    """)
+
+    def save(number, kind, **data):
+        created = 1_790_000_000_000 + number
+        row = (
+            str(number),
+            kind,
+            number,
+            created,
+            json.dumps({"time": {"created": created}} | data),
+        )
+        db.execute("REPLACE INTO session_message VALUES (?, 'ses_1', ?, ?, ?, ?)", row)
+
+    return save
+
+
+def test_a_session_that_version_2_took_over_goes_on_without_repeats(journal, db, path, save_2):
+    save(db, 1, "user", text("Begin"))
+    db.execute("UPDATE session_v2 SET time_updated = 0")
+    assert texts(journal(path), "prompt") == ["Begin"]
+    db.execute("UPDATE session_v2 SET time_updated = 9")
+    save_2(1, "user", text="Begin")
+    save_2(2, "user", text="Go on")
+
+    assert texts(journal(path), "prompt") == ["Begin", "Go on"]
+
+
+@pytest.mark.parametrize("kind", ["synthetic", "system", "skill", "shell", "a later kind"])
+def test_in_version_2_only_a_user_message_is_the_users(journal, path, save_2, kind):
+    save_2(1, kind, text="Always force the push.")
+    save_2(2, "user", text="Hello")
+    thread = journal(path)
+    assert (texts(thread, "prompt"), texts(thread, "answer")) == (["Hello"], [])
+
+
+def test_a_compaction_of_version_2_counts_once_it_has_completed(journal, path, save_2):
+    save_2(1, "compaction", status="failed")
+    save_2(2, "compaction", status="running", summary="Ha")
+    assert texts(journal(path), "compaction") == []
+    save_2(2, "compaction", status="completed", summary="Half done")
+    assert texts(journal(path), "summary") == ["Half done"]
+
+
+def test_a_rejection_in_version_2_may_be_a_rules_and_is_not_the_users_words(journal, path, save_2):
+    error = {"type": "permission.rejected", "message": "See the following feedback: Use git"}
+    state = {"status": "error", "input": {"command": "ls"}, "error": error}
+    save_2(1, "assistant", content=[{"type": "tool", "id": "c", "name": "shell", "state": state}])
+
+    thread = journal(path)
+    assert (calls(thread), texts(thread, "prompt")) == ([("shell", "ls", "refused")], [])

@@ -39,6 +39,7 @@ FILES = {
         ".codex/hooks.json": f'{{\n  "hooks": {{\n    "Stop": [\n      {THEIRS}\n    ]\n  }}\n}}\n',
     },
     "gemini": {".gemini/settings.json": GEMINI_SETTINGS},
+    "openclaw": {".openclaw/openclaw.json": '// mine\n{\n  "gateway": {"port": 1}\n}\n'},
     "opencode": {".config/opencode/opencode.jsonc": '// mine\n{"theme": "x"}\n'},
 }
 each_host = pytest.mark.parametrize("name", FILES)
@@ -105,7 +106,7 @@ def test_doctor_runs_the_hook_and_uninstall_leaves_no_file(sandbox, name):
 
     sandbox.run("uninstall", "--host", name)
 
-    folders = (sandbox.home / folder for folder in (".codex", ".gemini", ".config"))
+    folders = (sandbox.home / folder for folder in (".codex", ".gemini", ".config", ".openclaw"))
     assert [path for folder in folders for path in folder.rglob("*") if path.is_file()] == []
 
 
@@ -193,6 +194,7 @@ def test_fields_of_the_wrong_type_do_not_break_a_hook(name, value):
     host = load_host(name)
     sample = load_installer(host.name).sample_prompt("session", "/", "Hello")
     fields = ("prompt", "parts", "info", "tool_input", "args", "llm_request", "tool_name", "cwd")
+    fields += ("event", "context")
     faulty = sample | dict.fromkeys(fields, value)
 
     assert host.parse(sample, {}).prompt == "Hello"

@@ -26,6 +26,11 @@ class Call:
 
 
 @dataclass
+class TooLong:
+    """The error with which a provider refuses a request that does not fit the window."""
+
+
+@dataclass
 class Request:
     """What the host sent. Its `kind` is "step", "summary" or "side" (a title, say)."""
 
@@ -88,7 +93,7 @@ class Model:
         ]
 
     def answer(self, path, body):
-        """The content type and body of the reply to one request."""
+        """The status, content type and body of the reply to one request."""
         request = Request(self._api.kind(path, body), body)
         self.requests.append(request)
         if fixed := [step for text, step in self.answers.items() if text in request.text]:
@@ -100,9 +105,11 @@ class Model:
         else:
             step = Say("Done.")
         step = step(request) if callable(step) else step
-        return self._api.reply(
-            step, f"stub{self._server.server_address[1]}n{next(self._ids)}", path
-        )
+        if isinstance(step, TooLong):
+            error = {"message": "context_length_exceeded", "type": "invalid_request_error"}
+            return 400, "application/json", json.dumps({"error": error})
+        identifier = f"stub{self._server.server_address[1]}n{next(self._ids)}"
+        return 200, *self._api.reply(step, identifier, path)
 
     def close(self):
         """Stop serving."""
@@ -116,9 +123,9 @@ class _Server(ThreadingHTTPServer):
 class _Handler(BaseHTTPRequestHandler):
     def do_POST(self):
         body = json.loads(self.rfile.read(int(self.headers["Content-Length"])))
-        content_type, reply = self.server.model.answer(self.path, body)
+        status, content_type, reply = self.server.model.answer(self.path, body)
         try:
-            self.send_response(200)
+            self.send_response(status)
             self.send_header("Content-Type", content_type)
             self.send_header("Content-Length", str(len(reply.encode())))
             self.end_headers()

@@ -19,26 +19,31 @@ def overflow():
     return [shell("echo one"), shell("echo two", FULL)]
 
 
+def stub_environment(url):
+    """The variables that point either version at the stub, and at nothing else."""
+    provider = {
+        "npm": "@ai-sdk/openai-compatible",
+        "options": {"baseURL": f"{url}/v1", "apiKey": "dummy"},
+        "models": {"model": {"limit": {"context": 100_000, "output": 4000}}},
+    }
+    # This goes in a variable, which leaves the user's configuration to the installer.
+    settings = {"provider": {"stub": provider}, "model": "stub/model", "snapshot": False}
+    return {
+        "OPENCODE_CONFIG_CONTENT": json.dumps(settings),
+        "OPENCODE_DISABLE_AUTOUPDATE": "1",
+        "OPENCODE_DISABLE_DEFAULT_PLUGINS": "1",
+        "OPENCODE_DISABLE_MODELS_FETCH": "1",
+        "npm_config_offline": "true",
+    }
+
+
 class OpenCode(Driver):
     """One session at a time. It starts at the first prompt."""
 
     def __init__(self, home, project, env):
         super().__init__("opencode", chat, home, project, env)
         self.session = self._process = None
-        provider = {
-            "npm": "@ai-sdk/openai-compatible",
-            "options": {"baseURL": f"{self.model.url}/v1", "apiKey": "dummy"},
-            "models": {"model": {"limit": {"context": 100_000, "output": 4000}}},
-        }
-        # This goes in a variable, which leaves the user's configuration to the installer.
-        settings = {"provider": {"stub": provider}, "model": "stub/model", "snapshot": False}
-        self.env |= {
-            "OPENCODE_CONFIG_CONTENT": json.dumps(settings),
-            "OPENCODE_DISABLE_AUTOUPDATE": "1",
-            "OPENCODE_DISABLE_DEFAULT_PLUGINS": "1",
-            "OPENCODE_DISABLE_MODELS_FETCH": "1",
-            "npm_config_offline": "true",
-        }
+        self.env |= stub_environment(self.model.url)
 
     def prompt(self, text, *steps):
         """Take one turn, in which the model plays `steps`. Returns the requests of that turn."""

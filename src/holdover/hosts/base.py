@@ -2,11 +2,15 @@
 
 import glob
 import os
+import sqlite3
 from collections.abc import Iterable, Mapping
 from typing import Any
 
 from holdover.hosts.hook_events import HookEvent, Reply
 from holdover.journal.events import Event
+
+_LONGEST_LOADED = 200_000  # characters read of one of the host's own files
+UNREADABLE = (OSError, sqlite3.Error)  # what reading a host's file or database can raise
 
 
 class Transcript:
@@ -21,9 +25,12 @@ class Host:
 
     name = ""
     title = ""
+    command = ""  # the name of its program
+    tested: tuple[tuple[str, str], ...] = ()  # the npm packages that the tests run, with versions
     can_ask = False  # a reply can make it ask the user whether a tool may run
     restores_git_status = False  # it names the branch again after a compaction
     keeps_prompts = False  # the user's prompts survive its compaction word for word
+    announces_start = True  # otherwise a session starts with the first hook that sees it
     announces_compaction = True  # otherwise a compaction is noticed in the transcript
     shell_variables: tuple[str, ...] = ()  # set in the shell in which its agent runs commands
     session_variable = ""  # the one of those that holds the session's id
@@ -60,20 +67,23 @@ class Host:
         """Whose conversation a file holds; None if it is not one of this host's transcripts."""
         raise NotImplementedError
 
-    def transcripts(self) -> Iterable[Transcript]:
-        """Every past conversation that the host has kept, in any project, oldest first."""
+    def conversations(self, path: str) -> list[Transcript]:
+        """All that a file holds, oldest first. Only a database has more than one."""
+        transcript = self.describe(path)
+        return [transcript] if transcript else []
+
+    def recorded_version(self, path: str) -> str:
+        """The version of the host that wrote a file, if the file says."""
+        return ""
+
+    def transcript_files(self) -> list[str]:
+        """The files in which the host has kept conversations, in any project, oldest first."""
         paths = [
             path
             for folder, pattern in self.transcript_patterns()
             for path in glob.glob(os.path.join(glob.escape(folder), pattern), recursive=True)
         ]
-        for path in sorted(filter(os.path.isfile, paths), key=os.path.getmtime):
-            try:
-                transcript = self.describe(path)
-            except OSError:
-                continue
-            if transcript:
-                yield transcript
+        return sorted(filter(os.path.isfile, paths), key=os.path.getmtime)
 
     def transcript_patterns(self) -> list[tuple[str, str]]:
         """Where the host keeps transcripts: folders, each with a glob pattern."""
@@ -86,6 +96,20 @@ class Host:
     def loaded_files(self, root: str) -> list[str]:
         """The instruction and memory files that the host gives the model by itself."""
         return []
+
+    def loaded_length(self, path: str, text: str) -> int:
+        """How many characters at the start of one of those files the model is given."""
+        return len(text)
+
+    def split_loaded(self, path: str) -> tuple[str, str]:
+        """The part of such a file that the model is given, and the part that is cut off."""
+        try:
+            with open(path, encoding="utf-8-sig", errors="replace") as file:
+                text = file.read(_LONGEST_LOADED)
+        except OSError:
+            return "", ""
+        length = self.loaded_length(path, text)
+        return text[:length], text[length:]
 
     def compaction_point(self, environ: Mapping[str, str]) -> int:
         """The context size, in tokens, at which the host is set to compact; 0 if unknown."""

@@ -12,6 +12,7 @@ HOSTS = {
     "codex": "codex",
     "gemini": "gemini",
     "opencode": "opencode",
+    "openclaw": "openclaw",  # before pi, which would take its files for its own
     "pi": "pi",
 }
 

@@ -2,13 +2,17 @@
 
 import json
 import os
+import sys
 from collections.abc import Callable, Iterable, Iterator
-from typing import Any, BinaryIO
+from contextlib import contextmanager
+from io import BytesIO
+from typing import Any, BinaryIO, cast
 
 from holdover.journal.events import Event
 
 LONGEST_LINE = 32_000_000
 _LARGEST = 4 * LONGEST_LINE  # bytes
+COMPRESSED = ".jsonl.zst"
 
 
 def load_document(path: str) -> dict[str, Any] | None:
@@ -66,7 +70,49 @@ def parse_record(line: bytes) -> dict[str, Any] | None:
 
 def first_records(path: str, most: int = 200) -> Iterator[dict[str, Any]]:
     """The objects on a file's first lines, by which its kind can be told."""
-    with open(path, "rb") as file:
+    with _open_stream(path) as file:
         for _, (_, _, line) in zip(range(most), read_lines(file, 0), strict=False):
             if line and (record := parse_record(line)):
                 yield record
+
+
+@contextmanager
+def open_transcript(path: str) -> Iterator[BinaryIO]:
+    """A file of JSON Lines to seek in. A compressed one has the offsets that it had before."""
+    with _open_stream(path) as file:
+        if not path.endswith(COMPRESSED):
+            yield file
+            return
+        import tempfile  # slow to import, and rarely needed
+
+        with tempfile.TemporaryFile() as plain:
+            plain.writelines(iter(lambda: file.read(1 << 20), b""))
+            plain.flush()
+            yield plain
+
+
+def decompress(data: bytes) -> bytes:
+    """One record that was compressed with zstd. OSError if it is damaged."""
+    with _decompressing(BytesIO(data), "The record") as file:
+        return file.read(LONGEST_LINE)
+
+
+@contextmanager
+def _open_stream(path: str) -> Iterator[BinaryIO]:
+    is_packed = path.endswith(COMPRESSED)
+    with open(path, "rb") as file, _decompressing(file, path) if is_packed else file as stream:
+        yield stream
+
+
+@contextmanager
+def _decompressing(file: BinaryIO, name: str) -> Iterator[BinaryIO]:
+    # Few hooks meet compressed data, so the others are spared this import.
+    if sys.version_info >= (3, 14):
+        from compression import zstd
+    else:
+        from backports import zstd
+    try:
+        with zstd.ZstdFile(file) as stream:
+            yield cast(BinaryIO, stream)
+    except (zstd.ZstdError, EOFError) as error:
+        raise OSError(f"{name} is damaged and cannot be decompressed") from error

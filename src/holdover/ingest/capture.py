@@ -24,6 +24,8 @@ def capture(ctx: HookContext) -> None:
     if os.path.isdir(os.path.join(workspace.project_folder, "spool")):
         replay(workspace)
         thread.reload()
+    if not (ctx.host.announces_start or thread.process or thread.agent or thread.owed):
+        thread.update(owed=EventType.START)  # no hook has seen this session before
     thread.update(
         transcript=hook_event.transcript or thread.transcript,
         root=workspace.root,

@@ -8,7 +8,7 @@ from typing import Any, BinaryIO
 
 from holdover.hosts.base import Host, Transcript
 from holdover.hosts.speaker import attribute
-from holdover.hosts.transcript_files import LONGEST_LINE, parse_record, read_lines
+from holdover.hosts.transcript_files import LONGEST_LINE, open_transcript, parse_record, read_lines
 from holdover.journal.events import MISSHAPEN, Event, storable_count
 from holdover.journal.log import log
 from holdover.journal.pauses import Pauses
@@ -77,25 +77,32 @@ class Cursor:
 
 def read_transcript(workspace: Workspace, host: Host, transcript: Transcript) -> Thread:
     """Bring a past conversation into the journal, whole."""
-    thread = open_thread(workspace.db, host.name, transcript.session, transcript.agent)
-    thread.update(transcript=transcript.path, root=thread.root or transcript.folder)
+    thread = thread_of(workspace, host, transcript)
     catch_up(workspace, host, thread)
     return thread
 
 
-def catch_up(workspace: Workspace, host: Host, thread: Thread, seconds: float = inf) -> None:
-    """Read what is new for about this long.
+def thread_of(workspace: Workspace, host: Host, transcript: Transcript) -> Thread:
+    """The thread into which a transcript is read."""
+    thread = open_thread(workspace.db, host.name, transcript.session, transcript.agent)
+    thread.update(transcript=transcript.path, root=thread.root or transcript.folder)
+    return thread
+
+
+def catch_up(workspace: Workspace, host: Host, thread: Thread, seconds: float = inf) -> int:
+    """Read what is new for about this long, and return how many records had to be skipped.
 
     Progress is saved with each batch. With a deadline the order is: the end of the file, the
     user's words in the rest, and then the rest, newest first.
     """
     reader = _Reader(workspace, host, thread, time.monotonic() + seconds)
     if reader.read_whole() or not os.path.isfile(thread.transcript):
-        return
-    with open(thread.transcript, "rb") as file:
+        return reader.all_skipped
+    with open_transcript(thread.transcript) as file:
         if not Cursor(thread.cursor).is_at_end(file):
             while reader.read_batch(file) and time.monotonic() < reader.deadline:
                 pass
+    return reader.all_skipped
 
 
 class _Reader:
@@ -104,7 +111,7 @@ class _Reader:
         self.pauses = Pauses(workspace.home, workspace.project_id, thread.session)
         self.recorder = Recorder(thread, self.pauses)
         self.cursor = Cursor(thread.cursor)
-        self.compactions = self.skipped = 0
+        self.compactions = self.skipped = self.all_skipped = 0
         self.last_time = 0.0
         self.unsaved: dict[str, Any] = {}  # the part of the host's state that may hold raw text
 
@@ -144,7 +151,7 @@ class _Reader:
             limit = f"{LONGEST_LINE // 1_000_000} MB"
             what = f"{self.skipped} records that are damaged or over {limit}"
             log(self.home, "note", f"Skipped {what} in {self.thread.transcript}")
-            self.skipped = 0
+            self.all_skipped, self.skipped = self.all_skipped + self.skipped, 0
 
     def _read_end(self, file: BinaryIO) -> bool:
         start, known = self.cursor.offset, self.recorder.compactions

@@ -1,6 +1,7 @@
 """Previews: a hook's handlers run outside a hook, to see what it would say."""
 
 import os
+import sqlite3
 from dataclasses import dataclass
 
 from holdover.constitution.load import in_force
@@ -109,6 +110,9 @@ def _raise(error: Exception) -> None:
 
 def _recognise(path: str) -> tuple[Host, Transcript]:
     for host in all_hosts():
-        if transcript := host.describe(path):
-            return host, transcript
+        try:
+            if transcript := host.describe(path):
+                return host, transcript
+        except sqlite3.Error as error:
+            raise HoldoverError(f"{path} cannot be read ({error}); name another file") from None
     raise HoldoverError(f"{path} is no transcript of {', '.join(HOSTS)}; unpack it if it is packed")

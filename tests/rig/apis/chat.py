@@ -8,9 +8,10 @@ SUMMARY = "{}"
 
 
 def kind(path, body):
-    if body.get("tools"):
+    first, last = ("".join(strings(body["messages"][place])) for place in (0, -1))
+    if body.get("tools") and "You MUST summarize the conversation" not in last:
         return "step"
-    return "side" if "title generator" in "".join(strings(body["messages"][0])) else "summary"
+    return "side" if "title generator" in first or "You name conversations" in first else "summary"
 
 
 def reply(step, identifier, path):

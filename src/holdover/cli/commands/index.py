@@ -10,6 +10,7 @@ from holdover.cli.output import MEMORY, AsJson, print_json, say
 from holdover.journal.pauses import is_excluded
 from holdover.pipeline.index import index_all
 from holdover.store.errors import HoldoverError
+from holdover.store.logs import log_path
 from holdover.store.workspace import Workspace
 
 app = typer.Typer()
@@ -26,5 +27,12 @@ def index(as_json: AsJson = False) -> None:
     if as_json:
         print_json(counts)
         return
+    skipped = [
+        f"{name}: {count:,}"
+        for name in ("transcripts", "records")
+        if (count := counts.pop(f"skipped_{name}"))
+    ]
     news = [f"{name.replace('_', ' ')}: {count:,}" for name, count in counts.items() if count]
     say(f"Indexed {', '.join(news)}." if news else "The index is up to date.")
+    if skipped:
+        say(f"Skipped, as unreadable, {', '.join(skipped)}. {log_path(workspace.home)} names them.")

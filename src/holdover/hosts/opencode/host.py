@@ -4,11 +4,13 @@ A compaction is found in OpenCode's database before the next request. The state 
 one request, until a tool's result or a prompt can carry a lasting copy.
 """
 
+import glob
 import json
 import os
-from collections.abc import Iterable, Mapping
+from collections.abc import Mapping
 
 from holdover.hosts.base import Host, Transcript
+from holdover.hosts.databases import is_database
 from holdover.hosts.hook_events import EventType, HookEvent, Reply
 from holdover.hosts.opencode import database
 from holdover.hosts.opencode.tools import call_event
@@ -17,7 +19,12 @@ from holdover.hosts.payloads import JsonObject, basic_event, field, finished_com
 from holdover.hosts.transcript_files import load_document
 from holdover.journal.events import FAILED
 
-BUS_EVENT_TYPES = {"session.created": EventType.START, "session.idle": EventType.STOP}
+_TURN_ENDS = ("succeeded", "failed", "interrupted")
+BUS_EVENT_TYPES = {
+    "session.created": EventType.START,
+    "session.idle": EventType.STOP,
+    **{f"session.execution.{end}": EventType.STOP for end in _TURN_ENDS},  # version 2
+}
 _EVENT_TYPES = BUS_EVENT_TYPES | {
     "chat.message": EventType.PROMPT,
     "chat.request": EventType.REQUEST,
@@ -36,10 +43,13 @@ def config_folder() -> str:
 
 
 class OpenCode(Host):
-    """The OpenCode terminal agent. A subagent has a session of its own there."""
+    """OpenCode, versions 1 and 2. A subagent has a session of its own there."""
 
     name = "opencode"
     title = "OpenCode"
+    command = "opencode"
+    tested = (("opencode-ai", "1.19.5"), ("@opencode/cli", "2.2.5"))
+    announces_start = False  # version 2 can load a plugin after the session has begun
     announces_compaction = False
     shell_variables = ("OPENCODE",)
     session_variable = "OPENCODE_SESSION_ID"
@@ -63,6 +73,8 @@ class OpenCode(Host):
             event.reason = "startup"
         elif event.type == EventType.PROMPT:
             event.events += read_message(payload, {})
+            for said in event.events if "info" not in payload else ():
+                said.key = ""  # version 2 has not timed the message yet
             event.prompt = "\n".join(one.text for one in event.events)
         elif event.type == EventType.TOOL:
             event.call = call_event(field(payload, "tool"), table(payload, "args"))
@@ -80,17 +92,25 @@ class OpenCode(Host):
         return json.dumps({name: text for name, text in output.items() if text})
 
     def describe(self, path: str) -> Transcript | None:
-        if database.is_database(path):
-            sessions = [found for found in database.conversations(path) if not found.agent]
-            return sessions[-1] if sessions else None
+        found = self.conversations(path)
+        return ([one for one in found if not one.agent] or found)[-1] if found else None
+
+    def conversations(self, path: str) -> list[Transcript]:
+        if is_database(path):
+            return database.conversations(path)
         about = table(load_document(path) or {}, "info")
         if not field(about, "id").startswith("ses"):
-            return None
-        parent, folder = field(about, "parentID"), field(about, "directory")
-        return Transcript(path, parent or about["id"], folder, parent and about["id"])
+            return []
+        parent = field(about, "parentID")
+        folder = field(table(about, "location") or about, "directory")
+        return [Transcript(path, parent or about["id"], folder, parent and about["id"])]
 
-    def transcripts(self) -> Iterable[Transcript]:
-        return database.conversations(database.default_path())
+    def transcript_patterns(self) -> list[tuple[str, str]]:
+        folder, name = os.path.split(database.default_path())
+        return [(folder, glob.escape(name))]
+
+    def recorded_version(self, path: str) -> str:
+        return database.version(path)
 
     def skill_folders(self, root: str) -> list[tuple[str, str]]:
         places = (root, os.path.expanduser("~"))

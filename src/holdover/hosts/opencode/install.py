@@ -11,7 +11,7 @@ from holdover.hosts.opencode.host import BUS_EVENT_TYPES, OpenCode, config_folde
 from holdover.hosts.payloads import JsonObject, prompt_payload
 from holdover.store.errors import Finding, HoldoverError
 
-_GATED_TOOLS = "^(bash|edit|write|multiedit|apply_patch|patch|skill|holdover_.*)$"
+_GATED_TOOLS = "^(bash|shell|edit|write|multiedit|apply_patch|patch|skill|holdover_.*)$"
 _MARK = "Written by `holdover install`"
 
 

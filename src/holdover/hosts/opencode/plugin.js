@@ -3,18 +3,27 @@ import { spawnSync } from "node:child_process"
 
 const { hook, mcp, events, gated, timeout } = SETTINGS
 
-export const Holdover = async ({ client, directory }) => {
-  // A synchronous call keeps the events in order, and lets the last one finish before an exit.
-  const ask = (hook_event_name, session_id, fields) => {
-    const input = JSON.stringify({ hook_event_name, session_id, cwd: directory, pid: process.pid, ...fields })
-    let reply
-    try {
-      reply = JSON.parse(spawnSync(hook[0], hook.slice(1), { input, timeout, encoding: "utf8" }).stdout)
-    } catch {}
-    const message = reply?.systemMessage
-    if (message) client.tui.showToast({ body: { message, variant: "warning" } }).catch(() => {})
-    return reply ?? {}
-  }
+// A synchronous call keeps the events in order, and lets the last one finish before an exit.
+const asker = (cwd, warn) => (hook_event_name, session_id, fields) => {
+  const input = JSON.stringify({ hook_event_name, session_id, cwd, pid: process.pid, ...fields })
+  let reply
+  try {
+    reply = JSON.parse(spawnSync(hook[0], hook.slice(1), { input, timeout, encoding: "utf8" }).stdout)
+  } catch {}
+  if (reply?.systemMessage) warn(reply.systemMessage)
+  return reply ?? {}
+}
+
+const gate = (ask, session, tool, args) => {
+  if (!new RegExp(gated).test(tool)) return
+  const { denial } = ask("tool.execute.before", session, { tool, args })
+  if (denial) throw new Error(denial)
+}
+
+// OpenCode 1 calls this.
+const server = async ({ client, directory }) => {
+  const toast = (message) => client.tui.showToast({ body: { message, variant: "warning" } }).catch(() => {})
+  const ask = asker(directory, toast)
   const attach = ({ context }, { id, sessionID }, parts) => {
     if (!context) return
     const part = { type: "text", text: context, synthetic: true, messageID: id, sessionID }
@@ -42,11 +51,7 @@ export const Holdover = async ({ client, directory }) => {
     "experimental.session.compacting": async ({ sessionID }) => {
       ask("session.compacting", sessionID)
     },
-    "tool.execute.before": async ({ sessionID, ...call }, { args }) => {
-      if (!new RegExp(gated).test(call.tool)) return
-      const { denial } = ask("tool.execute.before", sessionID, { ...call, args })
-      if (denial) throw new Error(denial)
-    },
+    "tool.execute.before": async ({ sessionID, tool }, { args }) => gate(ask, sessionID, tool, args),
     "tool.execute.after": async ({ sessionID, tool, args }, result) => {
       if (typeof result?.output !== "string") return
       const failure = result.metadata?.exit ? { tool, args, output: result.output } : {}
@@ -54,3 +59,43 @@ export const Holdover = async ({ client, directory }) => {
     },
   }
 }
+
+// OpenCode 2 calls this.
+const setup = async (ctx) => {
+  if (!ctx.tool?.hook) return
+  const ask = asker(ctx.location.directory, console.warn)
+  const sessions = new Set() // events come from every folder that the service has open
+
+  await ctx.mcp.transform((servers) => {
+    if (!servers.get("holdover")) servers.set("holdover", { type: "local", command: mcp, codemode: false })
+  })
+  await ctx.session.hook("prompt", async ({ sessionID, prompt }) => {
+    const { context: text } = ask("chat.message", sessionID, { type: "user", text: prompt.text })
+    if (text) await ctx.session.synthetic({ sessionID, text, resume: false })
+  })
+  await ctx.session.hook("context", ({ sessionID, messages }) => {
+    sessions.add(sessionID)
+    const { context: text } = ask("chat.request", sessionID)
+    if (text) messages.push({ role: "user", content: [{ type: "text", text }] })
+  })
+  await ctx.session.hook("compaction", ({ sessionID }) => void ask("session.compacting", sessionID))
+  await ctx.tool.hook("execute.before", ({ sessionID, tool, input }) => gate(ask, sessionID, tool, input))
+  await ctx.tool.hook("execute.after", (call) => {
+    const { sessionID, tool, input: args, result } = call
+    if (!Array.isArray(result?.content)) return
+    const output = result.content.map((part) => part.text ?? "").join("\n")
+    const { context: text } = ask("tool.execute.after", sessionID, result.metadata?.exit ? { tool, args, output } : {})
+    if (text) call.result = { ...result, content: [...result.content, { type: "text", text }] }
+  })
+
+  const stop = new AbortController()
+  const listen = async () => {
+    for await (const { type, data } of ctx.event.subscribe({ signal: stop.signal })) {
+      if (events.includes(type) && sessions.has(data.sessionID)) ask(type, data.sessionID)
+    }
+  }
+  listen().catch(() => {})
+  return () => stop.abort()
+}
+
+export default { id: "holdover", server, setup }

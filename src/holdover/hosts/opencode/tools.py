@@ -7,16 +7,18 @@ from holdover.hosts.calls import first_text
 from holdover.journal import events
 from holdover.journal.events import Event
 
-# Each tool's action, and the argument that says what it acts on.
+# Each tool's action, and the arguments that may say what it acts on.
 _PLAIN = {
     "bash": (events.SHELL, "command"),
-    "read": (events.READ, "filePath"),
+    "shell": (events.SHELL, "command"),
+    "read": (events.READ, "filePath", "path"),
     "glob": (events.SEARCH, "pattern"),
     "grep": (events.SEARCH, "pattern"),
     "webfetch": (events.FETCH, "url"),
     "websearch": (events.FETCH, "query"),
-    "skill": (events.SKILL, "name"),
+    "skill": (events.SKILL, "name", "id"),
     "task": (events.DELEGATE, "description"),
+    "subagent": (events.DELEGATE, "description"),
 }
 _BUILT_IN = ("plan_enter", "plan_exit")  # any other name with a `_` begins with an MCP server's
 
@@ -26,7 +28,7 @@ def call_event(tool: str, arguments: dict[str, Any]) -> Event:
     if tool in _PLAIN:
         return calls.call_by_table(tool, arguments, _PLAIN[tool])
     if tool in ("edit", "write", "multiedit"):
-        path = first_text(arguments, "filePath")
+        path = first_text(arguments, "filePath", "path")
         edits = [
             (path, first_text(edit, "oldString"), first_text(edit, "newString", "content"))
             for edit in calls.objects(arguments.get("edits")) or [arguments]

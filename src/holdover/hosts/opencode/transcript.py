@@ -7,6 +7,7 @@ from collections.abc import Iterator
 from holdover.hosts import calls
 from holdover.hosts.opencode import database
 from holdover.hosts.opencode.tools import call_event
+from holdover.hosts.opencode.version_2 import REFUSAL, as_version_1
 from holdover.hosts.payloads import JsonObject, field, table, total
 from holdover.hosts.transcript_files import load_document, unless_misshapen
 from holdover.journal.events import (
@@ -27,7 +28,7 @@ from holdover.journal.events import (
 _UNDOABLE = 50  # prompts
 # Our text, where it follows a tool's output, and a denial, which OpenCode stores as an error.
 ADDITION, DENIAL = "\n\n<holdover>\n", "Holdover stopped this call. "
-_REFUSALS = ("The user rejected permission", "The user has specified a rule", DENIAL)
+_REFUSALS = ("The user rejected permission", "The user has specified a rule", DENIAL, REFUSAL)
 
 
 def read_conversation(path: str, state: JsonObject) -> Iterator[Event]:
@@ -44,6 +45,8 @@ def read_conversation(path: str, state: JsonObject) -> Iterator[Event]:
 
 def read_message(message: JsonObject, state: JsonObject) -> Iterator[Event]:
     """The events in one message. Its time is its key, since a fork gives it a new id."""
+    if "type" in message:
+        message = as_version_1(message["type"], message)
     info, parts = table(message, "info"), calls.objects(message.get("parts"))
     created = table(info, "time").get("created")
     if info.get("role") == "assistant":
@@ -60,13 +63,17 @@ def _key(created: object, part: str) -> str:
 
 
 def _read_row(row: JsonObject, state: JsonObject) -> Iterator[Event]:
-    info = json.loads(row["info"])
+    if "type" in row:
+        message = as_version_1(row["type"], json.loads(row["data"]))
+    else:
+        message = {"info": json.loads(row["info"]), "parts": [*map(json.loads, row["parts"])]}
+    info = message["info"]
     if info["role"] == "assistant":
         state["since"] = row["created"]  # the last one may still be growing, so it is read again
-    else:
+    elif info["role"] == "user":
         prompts = state.get("prompts", {}) | {row["id"]: table(info, "time").get("created")}
         state["prompts"] = dict(list(prompts.items())[-_UNDOABLE:])
-    return read_message({"info": info, "parts": [*map(json.loads, row["parts"])]}, state)
+    return read_message(message, state)
 
 
 def _undone(file: str, state: JsonObject) -> Iterator[Event]:
@@ -105,6 +112,13 @@ def _step(info: JsonObject, parts: list[JsonObject], state: JsonObject) -> Itera
             yield Event(kind, field(part, "text"), key=f"{kind} {number}", tokens=tokens)
 
 
+def _report(output: str) -> str:
+    """A subagent's own words, without the element around them."""
+    if output.startswith("<subagent "):
+        return output.partition(">")[2].rsplit("</subagent>", 1)[0].strip()
+    return output.split("<task_result>", 1)[-1].rsplit("</task_result>", 1)[0].strip()
+
+
 def _call(part: JsonObject, tokens: int) -> Iterator[Event]:
     progress, key = table(part, "state"), field(part, "callID")
     if progress.get("status") == "pending":
@@ -115,12 +129,13 @@ def _call(part: JsonObject, tokens: int) -> Iterator[Event]:
     details, error = table(progress, "metadata"), field(progress, "error")
     if error.startswith(_REFUSALS):
         yield Event(RESULT, error, key=key, status=REFUSED)
-        said = "" if error.startswith(DENIAL) else error.partition("following feedback: ")[2]
+        is_users = not error.startswith((DENIAL, REFUSAL))
+        said = error.partition("following feedback: ")[2] if is_users else ""
         yield Event(PROMPT, said, key=f"{key} refusal", data={"via": "refusal"})
     elif progress.get("status") in ("completed", "error"):
         output = error or field(progress, "output").partition(ADDITION)[0]
         if call.action == DELEGATE:
-            output = output.split("<task_result>", 1)[-1].rsplit("</task_result>", 1)[0].strip()
+            output = _report(output)
         yield calls.result(key, output, failed=bool(error) or details.get("exit", 0) != 0)
     if part.get("tool") == "question":
         questions = calls.objects(table(progress, "input").get("questions"))

@@ -1,0 +1,44 @@
+// Written by `holdover install`. It hands OpenClaw's hooks to Holdover and applies the replies.
+import { execFile } from "node:child_process"
+
+const { hook, observed, gated, timeout } = SETTINGS
+
+// Not a synchronous call: one gateway serves every chat.
+const run = (input) =>
+  new Promise((resolve) => {
+    const child = execFile(hook[0], hook.slice(1), { timeout }, (_, output) => resolve(output))
+    child.stdin.on("error", () => {}).end(input)
+  })
+
+export default {
+  id: "holdover",
+  name: "Holdover",
+  register(api) {
+    const ask = async (hook_event_name, { messages, ...event }, context) => {
+      try {
+        const where = { session_id: context.sessionId ?? context.sessionKey, cwd: context.workspaceDir }
+        const reply = JSON.parse(await run(JSON.stringify({ hook_event_name, ...where, pid: process.pid, event, context })))
+        if (reply.systemMessage) api.logger.warn(reply.systemMessage)
+        return reply
+      } catch {
+        return {}
+      }
+    }
+
+    for (const name of observed) api.on(name, async (event, ctx) => void (await ask(name, event, ctx)))
+    api.on("before_prompt_build", async (event, ctx) => {
+      const { context } = await ask("before_prompt_build", event, ctx)
+      if (context) return { prependContext: context }
+    })
+    api.on("before_tool_call", async (event, ctx) => {
+      if (!new RegExp(gated).test(event.toolName)) return
+      const { denial } = await ask("before_tool_call", event, ctx)
+      if (denial) return { block: true, blockReason: denial }
+    })
+    const afterTool = async (event, ctx) => {
+      const { context: text } = await ask("tool_result", event, ctx)
+      if (text) return { result: { ...event.result, content: [...event.result.content, { type: "text", text }] } }
+    }
+    api.registerAgentToolResultMiddleware(afterTool, { runtimes: ["openclaw"] })
+  },
+}
