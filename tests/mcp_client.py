@@ -23,14 +23,14 @@ class Tools:
 
 
 @contextmanager
-def connect(sandbox, folder=None):
+def connect(sandbox, folder=None, arguments=(), **options):
     """Start the server, which takes about two seconds."""
     server = StdioServerParameters(
         command=sys.executable,
-        args=["-m", "holdover", "mcp"],
+        args=["-m", "holdover", "mcp", *arguments],
         env=sandbox.env,
         cwd=folder or sandbox.project,
     )
     with start_blocking_portal() as portal:  # noqa: SIM117
-        with portal.wrap_async_context_manager(Client(server)) as client:
+        with portal.wrap_async_context_manager(Client(server, **options)) as client:
             yield Tools(portal, client)

@@ -14,14 +14,14 @@ app = typer.Typer()
 @app.command(rich_help_panel=SET_UP)
 def mcp(
     project: Annotated[
-        Path,
+        Path | None,
         typer.Option(
-            exists=True, file_okay=False, help="The project, if the client starts elsewhere."
+            exists=True, file_okay=False, help="The project. Default: the client's root, or here."
         ),
-    ] = Path(),
+    ] = None,
 ) -> None:
     """What hosts run: the MCP server, on stdin and stdout."""
     keep_helper_running()
     from holdover.mcp.server import serve  # the SDK takes a second, which the helper need not wait
 
-    serve(str(project.resolve()))
+    serve(str(project.resolve()) if project else None)
