@@ -38,7 +38,7 @@ PLAN = "plan"  # the plan that was put to the user
 DELEGATE = "delegate"  # the subagent's description; its findings are the output
 SKILL = "skill"  # the skill's name
 FETCH = "fetch"  # the URL or query
-MCP = "mcp"  # the arguments; data: server, and tool without the server's name
+MCP = "mcp"  # the arguments; data: server, tool without the server's name, and asked
 OTHER = "other"
 
 # The action of a prompt that gives, or takes back, a standing instruction.

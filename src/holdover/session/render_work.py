@@ -22,6 +22,7 @@ from holdover.session.state import WorkingState
 from holdover.store.ids import short
 
 _OPEN = Section("Your open todos and the accepted plan", 4)
+_ASKED = Section("What a tool returned when you put questions through it", 4.5, fenced=True)
 _DONE = Section("Already done (do not repeat)", 5)
 _RUNNING = Section("Started in the background, and not seen to end", 5.5)
 _FILES = Section("Files", 6)
@@ -31,12 +32,13 @@ _VERDICTS = {PASSED: "passed", FAILED: "FAILED", UNKNOWN: "result not known"}
 _NO_CHECK = "- No test or build run was recognised here: any “tests pass” is only a claim."
 _MOST_DESCRIBED = 10
 _MOST_RUNNING = 6
+_MOST_RELAYED = 4
 _LONGEST_COMMAND = 160
 
 
 def work_items(state: WorkingState) -> list[Item]:
     """The items made of what the journal saw happen."""
-    parts = (_todos, _plan, _side_effects, _running, _files, _checks)
+    parts = (_todos, _plan, _relayed_questions, _side_effects, _running, _files, _checks)
     return [item for part in parts for item in part(state)]
 
 
@@ -67,6 +69,17 @@ def _plan(state: WorkingState) -> list[Item]:
     texts = [lead + clip(plan.text, length) for length in (3000, 1000, 300)]
     item = Item(plan.id, "plans", _OPEN, STATE + 25, texts, growth=[STATE + 9, STATE + 3])
     return [item.of(plan.text, 3000)]
+
+
+def _relayed_questions(state: WorkingState) -> list[Item]:
+    items = []
+    for call in state.relayed_questions[-_MOST_RELAYED:]:
+        asked = " ".join(f"{n}. {clip(text, 120)}" for n, text in enumerate(call.data["asked"], 1))
+        lead = f"- Asked: {clip(asked, 500)}\n  {call.data['server']} returned [{short(call.id)}]: "
+        texts = [lead + clip(call.output, length) for length in (1000, 300)]
+        is_current = bool(state.request) and call.position > state.request[0].position
+        items.append(Item(call.id, "actions", _ASKED, STATE + (24 if is_current else 11), texts))
+    return items
 
 
 def _side_effects(state: WorkingState) -> list[Item]:

@@ -160,6 +160,12 @@ class WorkingState:
             if not self._is_long_gone(call)
         ]
 
+    @property
+    def relayed_questions(self) -> list[Event]:
+        """Calls of an MCP tool that offers to put questions to the user, with what it returned."""
+        calls = self.thread.actions(kinds.MCP, _MOST_SIDE_EFFECTS)
+        return [c for c in calls if c.data.get("asked") and c.status == kinds.OK and c.output]
+
     @cached_property
     def edited_files(self) -> list[str]:
         """Files that were changed, the latest first, relative to the checkout where inside it."""

@@ -53,4 +53,10 @@ def _describe(tool: str, given: dict[str, Any]) -> Event:
         task = {name: str(given[theirs]) for name, theirs in _TASK.items() if given.get(theirs)}
         return Event(events.CALL, action=events.TODO, data={"tool": tool, "task": task})
     server, _, name = tool[5:].partition("__") if tool.startswith("mcp__") else ("", "", tool)
-    return calls.other_call(name, given, server)
+    call = calls.other_call(name, given, server)
+    if server and name == "AskUserQuestion":
+        # A front end's stand-in. No field shows that a person answered, so it stays tool output.
+        call.data["asked"] = [
+            first_text(one, "question") for one in calls.objects(given.get("questions"))
+        ]
+    return call
