@@ -8,7 +8,7 @@ import pytest
 from holdover.hosts.codex.host import HOST
 from holdover.hosts.hook_events import Reply
 from holdover.pipeline.preview import preview_restore
-from tests.hosts.records import FIXTURES, calls, texts
+from tests.hosts.records import FIXTURES, calls, compressed, texts
 
 PATCH = (
     "*** Begin Patch\n*** Update File: a.py\n*** Move to: b.py\n@@\n keep\n-old\n+new\n"
@@ -229,3 +229,53 @@ def test_an_automations_prompt_is_not_the_users_but_their_reply_is(journal, work
     assert "not the user's words" in text
     assert "Always triage the inbox" in text
     assert texts(journal([*records, typed("Thanks, stop")]), "prompt") == ["Thanks, stop"]
+
+
+def rollout(sandbox, name, *records, **about):
+    first = line("session_meta", id=name, cwd=str(sandbox.project), **about)
+    text = "".join(json.dumps(record) + "\n" for record in (first, *records))
+    return sandbox.write(sandbox.home / f".codex/sessions/2026/rollout-1-{name}.jsonl", text)
+
+
+def compress(path):
+    packed = path.with_name(path.name + ".zst")
+    packed.write_bytes(compressed(path.read_bytes()))
+    path.unlink()
+    return packed
+
+
+def test_a_rollout_is_read_on_after_codex_has_compressed_it(sandbox, said):
+    path = rollout(sandbox, "one", typed("Begin"))
+    sandbox.run("index")
+    with path.open("a", encoding="utf-8") as file:
+        print(json.dumps(typed("Keep the semicolons")), file=file)
+    packed = compress(path)
+
+    assert [sandbox.json("index")["transcripts"] for _ in range(2)] == [1, 0]
+    assert said("prompt") == ["Begin", "Keep the semicolons"]
+    assert "Keep the semicolons" in sandbox.run("restore", str(packed)).stdout
+
+
+def test_a_fork_inherits_from_a_compressed_parent(sandbox, journal):
+    parent = rollout(sandbox, "parent", typed("Begin"))
+    base = {"thread_id": "parent", "end_byte_offset": parent.stat().st_size}
+    compress(parent)
+    fork = rollout(sandbox, "fork", typed("Go on"), history_base=base)
+
+    assert texts(journal(fork), "prompt") == ["Begin", "Go on"]
+
+
+def test_a_damaged_compressed_rollout_is_named_and_holds_up_no_other(sandbox, said):
+    packed = compress(rollout(sandbox, "cut", typed("Lost")))
+    packed.write_bytes(packed.read_bytes()[:-9])
+    rollout(sandbox, "whole", typed("Kept"))
+
+    assert "Skipped, as unreadable, transcripts: 1" in sandbox.run("index").stdout
+    assert said("prompt") == ["Kept"]
+    assert f"{packed} is damaged" in sandbox.log()
+    assert f"{packed} is damaged" in sandbox.run("restore", str(packed), check=False).stderr
+
+
+def test_only_the_start_of_a_long_instruction_file_counts_as_loaded(sandbox):
+    path = sandbox.write("AGENTS.md", "é" * 16_384 + "The rest")
+    assert HOST.split_loaded(str(path))[1] == "The rest"

@@ -44,6 +44,30 @@ def test_skills_are_read_in_place_and_only_enabled_plugins_count(sandbox, instal
     }
 
 
+@pytest.mark.parametrize(
+    ("manifest", "entry", "expected"),
+    [
+        ("./extra/", {}, "i18n dark-mode rust-ffi"),
+        (["./extra/rust-ffi", "./skills/i18n", "./skills"], {}, "i18n dark-mode rust-ffi"),
+        (None, {"skills": ["./skills/i18n"], "relativeSource": "./"}, "i18n"),
+        (None, {"skills": "./extra", "relativeSource": "./kit"}, "i18n dark-mode rust-ffi"),
+        (["../outside", 3], {"skills": {}}, "i18n dark-mode"),
+    ],
+)
+def test_a_plugin_has_the_skills_that_it_declares(sandbox, installed, manifest, entry, expected):
+    claude = sandbox.home / ".claude"
+    places = {"i18n": "kit/skills", "dark-mode": "kit/skills", "rust-ffi": "kit/extra"}
+    for name, place in (places | {"kafka-lag": "outside"}).items():
+        add_skill(sandbox, name, folder=claude / place)
+    sandbox.write(claude / "kit/.claude-plugin/plugin.json", json.dumps({"skills": manifest}))
+    plugins = {"kit@market": [{"installPath": str(claude / "kit"), "entryDeclarations": entry}]}
+    sandbox.write(claude / "plugins" / "installed_plugins.json", json.dumps({"plugins": plugins}))
+    sandbox.write(claude / "settings.json", json.dumps({"enabledPlugins": {"kit@market": True}}))
+
+    listed = {name: skill.file.is_listed for name, skill in installed().items()}
+    assert listed == {f"kit:{name}": True for name in expected.split()}
+
+
 def test_a_repository_cannot_replace_a_users_skill(sandbox, installed):
     add_skill(sandbox, "i18n", body="Mine.")
     add_skill(sandbox, "i18n", body="Theirs.", folder=sandbox.project / ".claude" / "skills")

@@ -11,6 +11,7 @@ from holdover.handoffs.model import latest_records
 from holdover.journal import pauses
 from holdover.maintenance.purge import purge
 from holdover.memory.table import select
+from holdover.store.workspace import Workspace
 from holdover.transfer.import_ import import_path
 from tests.other_stores import (
     EPOCH,
@@ -97,6 +98,17 @@ def test_claude_mem_is_read_whatever_its_columns(sandbox, workspace, columns):
     assert import_path(workspace, sandbox.home / ".claude-mem", project_name="Shop").imported == {
         "memories": 1
     }
+
+
+def test_claude_mem_in_a_worktree_gives_the_repositorys_rows_and_no_placeholder(sandbox):
+    path, worktree = claude_mem(sandbox) / "claude-mem.db", sandbox.home / "side"
+    with closing(sqlite3.connect(path, isolation_level=None)) as db:
+        db.execute("INSERT INTO observations (project, title) VALUES ('project/side', 'Aside')")
+        db.execute("UPDATE user_prompts SET prompt_text = '[media prompt]'")
+    sandbox.git("worktree", "add", str(worktree))
+
+    with Workspace(worktree) as workspace:
+        assert import_path(workspace, path).imported == {"memories": 3, "handoffs": 1}
 
 
 def test_rows_that_a_running_writer_has_not_checkpointed_are_read(sandbox, workspace):

@@ -161,7 +161,7 @@ def _offer_files(ctx: HookContext, *, with_ledger: bool) -> Results:
     if with_ledger and settings.INJECT_LEDGER.of(workspace.config):
         yield from ledger_items(workspace, files, ctx.thread)
     if settings.INJECT_MEMORY_FILES.of(workspace.config):
-        yield from memory_items(files, ctx.host.loaded_files(workspace.root))
+        yield from memory_items(files, ctx.host, workspace.root)
 
 
 def _offer_digests(ctx: HookContext) -> Results:

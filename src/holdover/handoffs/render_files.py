@@ -5,7 +5,9 @@ import os
 import time
 from typing import Any, NamedTuple
 
+from holdover.hosts.base import Host
 from holdover.journal.events import EDIT, READ
+from holdover.journal.redaction import redact_bounded
 from holdover.journal.threads import Thread
 from holdover.packing.items import MEMORY, STATE, Item, Section, clip
 from holdover.store.ids import short
@@ -58,14 +60,16 @@ def ledger_items(workspace: Workspace, files: list[Artifact], thread: Thread) ->
     return [Item(one.id, "ledgers", _LEDGER, STATE + 15, texts, growth=[STATE + 10, STATE + 1])]
 
 
-def memory_items(files: list[Artifact], loaded: list[str]) -> list[Item]:
-    """The memory files that are not among those that the host loads by itself."""
-    known = set(map(os.path.realpath, loaded))
-    memories = [one for one in files if one.kind != "ledger"]
+def memory_items(files: list[Artifact], host: Host, root: str) -> list[Item]:
+    """The memory files. Of one that the host loads by itself, only the part that it cuts off."""
+    loaded = {os.path.realpath(path): path for path in host.loaded_files(root)}
     items = []
-    for one in [one for one in memories if os.path.realpath(one.file) not in known]:
-        text = one.gist["text"]
-        texts = [f"{_heading(one)}\n{_first_lines(text, size)}" for size in (3000, 1200, 400)]
+    for one in [one for one in files if one.kind != "ledger"]:
+        heading, text = _heading(one), one.gist["text"]
+        if path := loaded.get(os.path.realpath(one.file)):
+            heading += " the part that was not loaded"
+            text = redact_bounded(host.split_loaded(path)[1]).strip()
+        texts = [f"{heading}\n{_first_lines(text, size)}" for size in (3000, 1200, 400)]
         items += [Item(one.id, "memory files", _MEMORY, MEMORY, texts)] if text else []
     return items[:_MOST_MEMORY_FILES]
 

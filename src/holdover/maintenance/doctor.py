@@ -17,6 +17,7 @@ from holdover.hosts.launcher import Launcher
 from holdover.hosts.registry import all_hosts
 from holdover.journal.events import PROMPT
 from holdover.journal.threads import find_thread, open_thread
+from holdover.maintenance.host_changes import host_changes
 from holdover.maintenance.repair import damage_in
 from holdover.store import logs
 from holdover.store.database import Transaction
@@ -45,7 +46,7 @@ def doctor(workspace: Workspace) -> list[Finding]:
         *_databases(workspace),
         *_privacy(workspace.home),
         *_configuration(workspace),
-        *_hosts(workspace.home),
+        *_hosts(workspace),
         *_recent_failures(workspace.home),
     ]
 
@@ -91,8 +92,8 @@ def _configuration(workspace: Workspace) -> list[Finding]:
     ]
 
 
-def _hosts(home: str) -> Iterator[Finding]:
-    installed = False
+def _hosts(workspace: Workspace) -> Iterator[Finding]:
+    home, installed = workspace.home, False
     for host in all_hosts():
         if not (installer := load_installer(host.name)) or not installer.is_present():
             continue
@@ -102,6 +103,7 @@ def _hosts(home: str) -> Iterator[Finding]:
                 installed |= installer.has_plugin()
                 how = "as a plugin" if installer.has_plugin() else "no"
                 yield Finding(host.title, f"found; Holdover installed: {how}")
+                yield from host_changes(workspace, host) if installer.has_plugin() else ()
                 continue
             installed = True
             if changes(installer.install(Launcher(home), allow_tools=False)):
@@ -109,6 +111,7 @@ def _hosts(home: str) -> Iterator[Finding]:
             else:
                 yield _round_trip(home, host, installer, cure)
             yield from installer.examine()
+            yield from host_changes(workspace, host)
         except HoldoverError as error:
             installed = True
             yield Finding(host.title, str(error).partition("; ")[0], "Mend that file.")

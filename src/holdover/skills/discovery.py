@@ -30,10 +30,12 @@ def skill_files(folder: Folder) -> list[SkillFile]:
             break
         names = _names(path, folder)[:left]
         left -= len(names) + _OPENING_A_FOLDER
-        if own := next((name for name in names if depth and name.lower() == "skill.md"), None):
-            found += _file(os.path.join(path, own), folder)
-            continue
         is_listed = folder.is_hosts and depth == 0
+        may_be_skill = depth or folder.prefix  # a plugin can name one skill's own folder
+        own = next((name for name in names if may_be_skill and name.lower() == "skill.md"), None)
+        if own:
+            found += _file(os.path.join(path, own), folder, is_listed=is_listed)
+            continue
         for name, status in _skill_file_statuses(path, names):
             entry = path + os.sep + name
             if status:
@@ -87,6 +89,10 @@ class Places:
         folders = [
             Folder(path, self._repository_of(path), listed.get(path, ""), is_hosts=path in listed)
             for path in filter(os.path.isdir, paths)
+        ]
+        # A plugin may name a skill that is in its usual folder anyway.
+        folders = [
+            one for one in folders if not one.prefix or os.path.dirname(one.path) not in listed
         ]
         return sorted(folders, key=lambda folder: list(Origin).index(folder.origin))
 
@@ -145,8 +151,8 @@ def _names(path: str, folder: Folder) -> list[str]:
     return list(filter(str.isprintable, names))
 
 
-def _file(path: str, folder: Folder) -> list[SkillFile]:
+def _file(path: str, folder: Folder, *, is_listed: bool = False) -> list[SkillFile]:
     try:
-        return [SkillFile(path, folder, os.stat(path), is_listed=False)]
+        return [SkillFile(path, folder, os.stat(path), is_listed)]
     except OSError:
         return []

@@ -25,6 +25,11 @@ def default_home() -> str:
     return os.path.abspath(os.path.expanduser(os.environ.get("HOLDOVER_HOME") or "~/.holdover"))
 
 
+def session_pin(home: str, session: str) -> str:
+    """The file in which a session's first hook notes its folder."""
+    return os.path.join(home, "sessions", stable_id(session))
+
+
 class Workspace:
     """A project's folder, configuration and databases, each opened on first use.
 
@@ -50,7 +55,7 @@ class Workspace:
     @classmethod
     def of_session(cls, session: str, folder: str, deadline: float | None = None) -> Workspace:
         """The workspace in which a session began, wherever its agent has gone since."""
-        pin = os.path.join(default_home(), "sessions", stable_id(session))
+        pin = session_pin(default_home(), session)
         root = load_state(pin)
         if root and os.path.isdir(root):
             return cls(root, deadline=deadline)

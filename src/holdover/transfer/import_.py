@@ -241,7 +241,7 @@ def _detect_folder(folder: Path) -> str:
 
 def _finds(source: str, path: Path, root: Path, project_name: str) -> Iterator[Find]:
     if source == claude_mem.NAME:
-        return claude_mem.read(path, project_name or root.name)
+        return claude_mem.read(path, project_name or claude_mem.project_name(root))
     if source == ring.NAME:
         return ring.read(path, root)
     return {mcp_memory.NAME: mcp_memory.read, duro.NAME: duro.read}.get(source, markdown.read)(path)

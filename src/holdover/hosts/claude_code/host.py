@@ -5,7 +5,14 @@ from collections.abc import Mapping
 from typing import Any
 
 from holdover.hosts.base import Host
-from holdover.hosts.claude_code.folders import config_folder, describe, loaded_files, skill_folders
+from holdover.hosts.claude_code.folders import (
+    config_folder,
+    describe,
+    loaded_files,
+    loaded_length,
+    recorded_version,
+    skill_folders,
+)
 from holdover.hosts.claude_code.tools import call_event
 from holdover.hosts.claude_code.transcript import read_record, typed_words
 from holdover.hosts.hook_events import EventType, HookEvent
@@ -41,6 +48,8 @@ class ClaudeCode(Host):
 
     name = "claude-code"
     title = "Claude Code"
+    command = "claude"
+    tested = (("@anthropic-ai/claude-code", "2.1.358"),)
     can_ask = restores_git_status = True
     shell_variables = ("CLAUDECODE",)
     session_variable = "CLAUDE_CODE_SESSION_ID"
@@ -50,6 +59,8 @@ class ClaudeCode(Host):
     describe = staticmethod(describe)
     skill_folders = staticmethod(skill_folders)
     loaded_files = staticmethod(loaded_files)
+    loaded_length = staticmethod(loaded_length)
+    recorded_version = staticmethod(recorded_version)
 
     def parse(self, payload: JsonObject, environ: Mapping[str, str]) -> HookEvent | None:
         event = basic_event(payload, EVENT_TYPES, environ.get("CLAUDE_PROJECT_DIR", ""))

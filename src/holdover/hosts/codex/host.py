@@ -23,7 +23,7 @@ from holdover.hosts.payloads import (
     nested_reply,
     table,
 )
-from holdover.hosts.transcript_files import first_records
+from holdover.hosts.transcript_files import COMPRESSED, first_records
 from holdover.journal.events import ANSWER, PROMPT, Event
 
 EVENT_TYPES = {
@@ -39,6 +39,7 @@ EVENT_TYPES = {
     "SessionEnd": EventType.END,
 }
 _MUTE = (EventType.STOP, EventType.REPORT, EventType.COMPACTING, EventType.RESTORE, EventType.END)
+_LONGEST_LOADED = 32 * 1024  # bytes of AGENTS.md, unless it is set otherwise
 
 
 class Codex(Host):
@@ -46,6 +47,8 @@ class Codex(Host):
 
     name = "codex"
     title = "Codex"
+    command = "codex"
+    tested = (("@openai/codex", "0.177.3"),)
     keeps_prompts = True
     shell_variables = ("CODEX_THREAD_ID", "CODEX_SANDBOX")
     session_variable = "CODEX_THREAD_ID"
@@ -104,7 +107,11 @@ class Codex(Host):
         return Transcript(path, session, field(about, "cwd"), about["id"] if is_subagent else "")
 
     def transcript_patterns(self) -> list[tuple[str, str]]:
-        return [(config_folder(), "*sessions/**/rollout-*.jsonl")]
+        endings = (".jsonl", COMPRESSED)  # it compresses a rollout that has been idle
+        return [(config_folder(), f"*sessions/**/rollout-*{ending}") for ending in endings]
+
+    def recorded_version(self, path: str) -> str:
+        return field(table(next(first_records(path, 3), {}), "payload"), "cli_version")
 
     def skill_folders(self, root: str) -> list[tuple[str, str]]:
         shared = [os.path.join(base, ".agents") for base in (root, os.path.expanduser("~"))]
@@ -117,6 +124,9 @@ class Codex(Host):
             choices = (os.path.join(folder, name) for name in ("AGENTS.override.md", "AGENTS.md"))
             files += [*filter(os.path.isfile, choices)][:1]
         return files
+
+    def loaded_length(self, path: str, text: str) -> int:
+        return len(text.encode()[:_LONGEST_LOADED].decode(errors="ignore"))
 
     def compaction_point(self, environ: Mapping[str, str]) -> int:
         # One top-level number is not worth importing a TOML parser into a hook.

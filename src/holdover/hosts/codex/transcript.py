@@ -8,11 +8,17 @@ import glob
 import json
 import os
 from collections.abc import Iterator
+from contextlib import suppress
 
 from holdover.hosts import calls
 from holdover.hosts.codex import tools
 from holdover.hosts.payloads import JsonObject, field, table, total
-from holdover.hosts.transcript_files import parse_record, read_lines, unless_misshapen
+from holdover.hosts.transcript_files import (
+    open_transcript,
+    parse_record,
+    read_lines,
+    unless_misshapen,
+)
 from holdover.hosts.wrappers import between
 from holdover.journal import events
 from holdover.journal.events import PROMPT, REWIND, Event, parse_time
@@ -45,7 +51,8 @@ def read_base(base: JsonObject, thread: str, state: JsonObject) -> Iterator[Even
     """What a thread inherits from another's rollout, or the rewind of what it left in its own."""
     name = f"rollout-*{glob.escape(base['thread_id'])}.jsonl"
     pattern = os.path.join(glob.escape(config_folder()), "*sessions", "**", name)
-    if not (paths := glob.glob(pattern, recursive=True)):
+    paths = glob.glob(pattern, recursive=True) or glob.glob(f"{pattern}.zst", recursive=True)
+    if not paths:
         return
     if thread in os.path.basename(paths[0]):
         yield from _rewind(paths[0], base["end_byte_offset"])
@@ -265,7 +272,8 @@ def _inherit(path: str, end: int, thread: str, state: JsonObject) -> Iterator[Ev
 
 
 def _lines(path: str, start: int) -> Iterator[tuple[int, bytes]]:
-    with open(path, "rb") as file:
+    # Damage to another thread's rollout must not hold up this one.
+    with suppress(OSError), open_transcript(path) as file:
         yield from ((at, line) for at, _, line in read_lines(file, start) if line)
 
 

@@ -52,6 +52,8 @@ class Gemini(Host):
 
     name = "gemini"
     title = "Gemini CLI"
+    command = "gemini"
+    tested = (("@google/gemini-cli", "0.72.0"),)
     announces_compaction = False
     shell_variables = ("GEMINI_CLI",)
 

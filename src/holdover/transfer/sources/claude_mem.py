@@ -7,6 +7,7 @@ from pathlib import Path
 from holdover.hosts.claude_code.transcript import typed_words
 from holdover.memory import model
 from holdover.memory.validate import LONGEST
+from holdover.store.repository import Checkout
 from holdover.transfer.model import Find, Prompt, Skipped, Statement, Summary
 from holdover.transfer.sources.sqlite import Fields, copy_of, rows_of
 
@@ -17,14 +18,21 @@ _TYPES = {
     "decision": model.ARCHITECTURAL_DECISION,
     **dict.fromkeys(("feature", "refactor", "change"), model.WORKING_SOLUTION),
 }
+_NO_TEXT = "[media prompt]"  # what it stores for a prompt that is only an image
 _TIME = ("created_at_epoch", "created_at")
 _OWN_SESSION = ("memory_session_id", "sdk_session_id")
 _HOST_SESSION = ("content_session_id", "claude_session_id")
 _NOTES = {"investigated": "Investigated", "learned": "Learned", "notes": "Notes"}
 
 
+def project_name(root: Path) -> str:
+    """claude-mem knows a project by its folder's name, and a worktree as `main/worktree`."""
+    checkout = Checkout(str(root))
+    return Path(checkout.place).name if checkout.git_dir != checkout.common_dir else root.name
+
+
 def read(path: Path, project: str) -> Iterator[Find]:
-    """What belongs to one project, which claude-mem knows by its folder's name."""
+    """What belongs to one project, or to any of its worktrees."""
     path = path / FILE if path.is_dir() else path
     readers = {"observations": _observation, "session_summaries": _summary, "user_prompts": _prompt}
     with copy_of(path) as db:
@@ -76,7 +84,7 @@ def _summary(where: str, row: Fields) -> Find:
 
 def _prompt(where: str, row: Fields) -> Find:
     words = typed_words(re.sub(r"(?is)<private>.*?(?:</private>|\Z)", "", row.text("prompt_text")))
-    if not words:
+    if words in ("", _NO_TEXT):
         return Skipped(where, "it holds nothing that the user typed")
     return Prompt(where, row.text(*_HOST_SESSION), _key(row), row.time(*_TIME), words)
 

@@ -10,9 +10,11 @@ from holdover.formats.errors import FormatError
 from holdover.formats.files import read_text
 from holdover.formats.front_matter import parse_front_matter
 from holdover.formats.markdown import Block, Section, parse_sections
+from holdover.hosts.claude_code.folders import memory_folder
 from holdover.journal.events import parse_time
 from holdover.memory import model
 from holdover.memory.validate import LONGEST
+from holdover.store.repository import Checkout
 from holdover.transfer.model import Find, Skipped, Statement
 from holdover.transfer.sources.sqlite import Fields
 
@@ -53,6 +55,7 @@ def files_in(path: Path) -> list[Path]:
 def source_of(path: Path) -> str:
     """Whose notes these are. Both are read alike; the name is for the report and the tag."""
     is_claudes = ".claude" in path.parts or "projects" in path.parts[-4:-2]
+    is_claudes |= memory_folder(Checkout(".").root) in (str(path), str(path.parent))  # if moved
     names = [file.name for file in files_in(path)]
     has_topics = len(names) > 1 and "MEMORY.md" in names and not any(map(_DATE.search, names))
     return (
