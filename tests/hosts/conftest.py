@@ -8,11 +8,13 @@ import pytest
 
 from holdover.hosts.registry import all_hosts
 from holdover.ingest.transcripts import read_transcript
-from tests.rig import claude_code, codex, gemini, openclaw, opencode, opencode2
+from tests.rig import claude_code, codex, copilot, gemini, openclaw, opencode, opencode2, pi
 
 DRIVERS = {
     "claude-code": claude_code.ClaudeCode,
     "codex": codex.Codex,
+    "copilot": copilot.Copilot,
+    "pi": pi.Pi,
     "gemini": gemini.Gemini,
     "openclaw": openclaw.OpenClaw,
     "opencode": opencode.OpenCode,

@@ -1,4 +1,4 @@
-"""Installing into Codex, Gemini CLI and OpenCode."""
+"""Installing into the hosts other than Claude Code."""
 
 import tomllib
 
@@ -33,11 +33,25 @@ GEMINI_SETTINGS = f"""\
   }}
 }}
 """
+SERVERS = '{\n  "mcpServers": {\n    "docs": {"command": "docs"}\n  }\n}\n'
+CURSOR_HOOKS = """\
+{
+  "version": 1,
+  "hooks": {
+    "preToolUse": [
+      {"command": "./audit.sh"}
+    ]
+  }
+}
+"""
 FILES = {
     "codex": {
         ".codex/config.toml": CODEX_CONFIG,
         ".codex/hooks.json": f'{{\n  "hooks": {{\n    "Stop": [\n      {THEIRS}\n    ]\n  }}\n}}\n',
     },
+    "copilot": {".copilot/mcp-config.json": SERVERS},
+    "cursor": {".cursor/hooks.json": CURSOR_HOOKS, ".cursor/mcp.json": SERVERS},
+    "pi": {".pi/agent/settings.json": '{"theme": "x"}\n'},
     "gemini": {".gemini/settings.json": GEMINI_SETTINGS},
     "openclaw": {".openclaw/openclaw.json": '// mine\n{\n  "gateway": {"port": 1}\n}\n'},
     "opencode": {".config/opencode/opencode.jsonc": '// mine\n{"theme": "x"}\n'},
@@ -106,7 +120,7 @@ def test_doctor_runs_the_hook_and_uninstall_leaves_no_file(sandbox, name):
 
     sandbox.run("uninstall", "--host", name)
 
-    folders = (sandbox.home / folder for folder in (".codex", ".gemini", ".config", ".openclaw"))
+    folders = {sandbox.home / path.partition("/")[0] for path in FILES[name]}
     assert [path for folder in folders for path in folder.rglob("*") if path.is_file()] == []
 
 
@@ -139,6 +153,10 @@ def test_every_way_of_writing_codexs_servers_keeps_its_meaning(sandbox, config):
         ("codex", ".codex/config.toml", "model = \n", "not valid TOML"),
         ("codex", ".codex/config.toml", "mcp_servers = 3\n", "wrong type"),
         ("codex", ".codex/hooks.json", "// no comments here\n{}", "not valid JSON"),
+        ("copilot", ".copilot/hooks/holdover.json", "{}", "not Holdover's"),
+        ("copilot", ".copilot/mcp-config.json", '{"mcpServers": 3}', "wrong type"),
+        ("cursor", ".cursor/hooks.json", '{"hooks": {"stop": "a"}}', "wrong type"),
+        ("pi", ".pi/agent/extensions/holdover.js", "// my own", "not Holdover's"),
         ("gemini", ".gemini/settings.json", '// fine\n{"a": }', "line 2"),
         ("opencode", ".config/opencode/plugins/holdover.js", "// my own", "not Holdover's"),
     ],
@@ -166,6 +184,7 @@ def test_settings_that_are_not_utf8_are_refused_by_name(sandbox, name, path):
 @pytest.mark.parametrize(
     ("name", "path", "text"),
     [
+        ("copilot", ".copilot/settings.json", '{"disableAllHooks": true}'),
         ("codex", ".codex/config.toml", "[features]\nhooks = false\n"),
         ("gemini", ".gemini/settings.json", '{"hooksConfig": {"enabled": false}}'),
         ("gemini", ".gemini/settings.json", '{"hooksConfig": {"disabled": ["holdover"]}}'),

@@ -19,6 +19,7 @@ from tests.robustness.transcripts import LAST_WORDS, SAMPLES, restored, write_tr
 PROMPT = "Never push without asking. Remember that the retry budget is 7."
 EDIT = {"file_path": "a.py", "old_string": "a", "new_string": "b", "edits": [{"new_string": "c"}]}
 SUBAGENT = {"agent_id": "a1", "agent_type": "general", "agent_transcript_path": "agent.jsonl"}
+EXITED = "bad\n<shellId: 0 completed with exit code 1>"
 SUMMARY = {"role": "user", "content": "<state_snapshot>Worked.</state_snapshot>"}
 NESTED_EVENTS = [
     ("SessionStart", {"source": "startup"}),
@@ -41,6 +42,26 @@ EVENTS = {
         ("BeforeTool", {"tool_name": "replace", "tool_input": EDIT, "mcp_context": {}}),
         ("AfterTool", {"tool_name": "run_shell_command"}),
         ("AfterAgent", {"prompt_response": "Done."}),
+    ],
+    "copilot": [
+        *NESTED_EVENTS,
+        ("PreToolUse", {"tool_name": "Edit", "tool_input": "*** Add File: a\n+b"}),
+        ("PostToolUse", {"tool_name": "Bash", "tool_result": {"text_result_for_llm": EXITED}}),
+        ("PreCompact", {"agent_id": "one", "parent_agent_id": "two"}),
+    ],
+    "cursor": [
+        ("beforeSubmitPrompt", {"prompt": PROMPT, "workspace_roots": ["."]}),
+        ("preToolUse", {"tool_name": "Write", "tool_input": EDIT}),
+        ("postToolUse", {"tool_name": "Shell", "tool_output": '{"exitCode": 1, "stdout": "a"}'}),
+        ("postToolUseFailure", {"tool_name": "MCP:a", "tool_input": "{}", "error_message": "a"}),
+        ("afterAgentResponse", {"text": "Done."}),
+        ("preCompact", {"context_tokens": 9}),
+    ],
+    "pi": [
+        ("before_agent_start", {"prompt": PROMPT, "source": "rpc", "pid": 1}),
+        ("tool_call", {"toolName": "edit", "input": EDIT}),
+        ("tool_result", {"toolName": "bash", "input": {}, "content": [{"text": "bad"}]}),
+        ("session_compact", {"continues": True}),
     ],
     "opencode": [
         ("chat.message", SAMPLES["opencode"][-1] | {"pid": 1}),

@@ -73,6 +73,10 @@ SAMPLES = {
             "parts": [{"id": "prt_z", "type": "text", "text": LAST_WORDS}],
         },
     ],
+    "copilot": [
+        *_lines("copilot/session.jsonl"),
+        {"type": "user.message", "id": "last", "data": {"content": LAST_WORDS}},
+    ],
     "pi": [
         {"type": "session", "version": 3, "id": "session", "cwd": "/home/dev/shop"},
         _pi("1", "user", "Never push without asking.", timestamp=1_790_000_000),

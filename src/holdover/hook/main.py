@@ -37,6 +37,8 @@ def answer(call: Call, *, warm: bool) -> bytes:
     event: HookEvent | None = None
     try:
         host = load_host(_host_name(call.arguments))
+        if not host.is_caller(os.environ):
+            return b""
         alarm.set_alarm(call.seconds_to_read)
         payload = call.payload if warm else _read_rest(call.payload)
         if not (event := host.parse(parse_payload(payload), os.environ)):

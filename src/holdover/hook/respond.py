@@ -71,7 +71,7 @@ class Response:
 
     def _capture(self) -> None:
         is_restore = self.event.type == EventType.RESTORE
-        if self._attempt(self._capture_in_time if is_restore else capture):
+        if self._attempt(self._capture_in_time if is_restore else _capture):
             self.is_recorded = True
             return
         self.is_recorded = self._attempt(keep_for_later)
@@ -80,13 +80,13 @@ class Response:
         self.ctx.workspace.use_scratch_journal()
         vars(self.ctx).pop("thread", None)
         if self.event.type in _OPENING:
-            self._attempt(capture)
+            self._attempt(_capture)
 
     def _capture_in_time(self, ctx: HookContext) -> None:
         """A line that is too long to finish must not cost the restore of all that is known."""
         try:
             alarm.set_alarm(max(ctx.time_left() * _CAPTURE_SHARE, _AT_ONCE))
-            capture(ctx)
+            _capture(ctx)
         except HookTimeout:
             self._note_timeout(HookTimeout("some of the transcript is left for later"))
             ctx.workspace.db.rollback()
@@ -134,6 +134,12 @@ class Response:
             self.ctx.results.append(Notice("Holdover ran out of time, and may have missed a rule."))
         if self.event.events and not self.is_recorded:
             self.is_recorded = self._attempt(keep_for_later)
+
+
+def _capture(ctx: HookContext) -> None:
+    if not ctx.host.has_transcript:  # whose lines would give each event its position
+        ctx.thread.update(position=ctx.thread.position + 1)
+    capture(ctx)
 
 
 def _claim(ctx: HookContext, pending: str) -> None:

@@ -32,8 +32,13 @@ class Host:
     keeps_prompts = False  # the user's prompts survive its compaction word for word
     announces_start = True  # otherwise a session starts with the first hook that sees it
     announces_compaction = True  # otherwise a compaction is noticed in the transcript
+    has_transcript = True  # otherwise its hooks tell all that happens
     shell_variables: tuple[str, ...] = ()  # set in the shell in which its agent runs commands
     session_variable = ""  # the one of those that holds the session's id
+
+    def is_caller(self, environ: Mapping[str, str]) -> bool:
+        """False if another program is running this host's hooks."""
+        return True
 
     def parse(self, payload: dict[str, Any], environ: Mapping[str, str]) -> HookEvent | None:
         """What a hook's payload says, or None if it is of no interest. ValueError if faulty."""

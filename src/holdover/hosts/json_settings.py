@@ -36,6 +36,17 @@ def edit_json(path: Path, change: Callable[[Settings], None], *, comments: bool 
     return Edit(path, before, "\ufeff" * (old != (before or "")) + text)
 
 
+def edit_server(path: Path, command: list[str] | None, *, comments: bool = False) -> Edit:
+    """The edit that sets our MCP server, keeping the user's options for it, or removes it."""
+
+    def change(settings: Settings) -> None:
+        present = (settings.get("mcpServers") or {}).get("holdover") or {}
+        server = present | {"command": command[0], "args": command[1:]} if command else None
+        set_entry(settings, "mcpServers", "holdover", server)
+
+    return edit_json(path, change, comments=comments)
+
+
 def hook_groups(
     events: Iterable[str], hook: Settings, matchers: dict[str, str]
 ) -> dict[str, Settings]:

@@ -6,6 +6,7 @@ failure of a hook into exit 0 and one warning.
 """
 
 import os
+import re
 import shlex
 import sys
 import sysconfig
@@ -50,10 +51,10 @@ _UTF_8 = "@chcp 65001 >nul <nul\r\n"
 class Launcher:
     """The script for one home."""
 
-    def __init__(self, home: str) -> None:
-        self.home = Path(home)
+    def __init__(self, home: str, *, windows: bool = os.name == "nt") -> None:
+        self.home, self.windows = Path(home), windows
         self.script = self.home / "bin" / "holdover"
-        self.program = self.script.with_suffix(".cmd") if os.name == "nt" else self.script
+        self.program = self.script.with_suffix(".cmd") if windows else self.script
 
     def hook_command(self, host: str) -> str:
         """A shell command line that exits 0 even when the script is gone."""
@@ -62,6 +63,16 @@ class Launcher:
     def hook_command_with_process(self, host: str) -> str:
         """The same for a host that does not name its process, which is the shell's parent."""
         return f"{PROCESS_VARIABLE}=$PPID {self.hook_command(host)}"
+
+    def powershell_command(self, host: str) -> str:
+        """A line for PowerShell 5.1 or newer that exits 0 even when the script is gone."""
+        program = _quote_for_powershell(str(self.program))
+        return f"try {{ & {program} hook --host {host} }} catch {{}}; exit 0"
+
+    def bare_hook_command(self, host: str) -> str:
+        """One command, for a host that puts a pipe before it or a redirection after it."""
+        quote = _quote_for_powershell if self.windows else shlex.quote
+        return f"{quote(str(self.program))} hook --host {host}"
 
     def mcp_command(self) -> list[str]:
         """The program and arguments of the MCP server."""
@@ -81,7 +92,12 @@ class Launcher:
         )
         write_atomically(str(self.script), os.fsencode(text), mode=0o700)
         self.script.chmod(0o700)
-        if self.program != self.script:
+        if self.windows:
             batch = _BATCH.format(home=self.home, python=sys.executable)
             write_atomically(str(self.program), batch if batch.isascii() else _UTF_8 + batch)
         remove(str(warned))
+
+
+def _quote_for_powershell(text: str) -> str:
+    # It takes typographic apostrophes for quotation marks too.
+    return "'" + re.sub("['\u2018-\u201b]", r"\g<0>\g<0>", text) + "'"

@@ -14,6 +14,8 @@ HOSTS = {
     "opencode": "opencode",
     "openclaw": "openclaw",  # before pi, which would take its files for its own
     "pi": "pi",
+    "copilot": "copilot",
+    "cursor": "cursor",
 }
 
 

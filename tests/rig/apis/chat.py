@@ -1,4 +1,4 @@
-"""The Chat Completions API, for OpenCode."""
+"""The Chat Completions API."""
 
 import json
 
@@ -9,7 +9,8 @@ SUMMARY = "{}"
 
 def kind(path, body):
     first, last = ("".join(strings(body["messages"][place])) for place in (0, -1))
-    if body.get("tools") and "You MUST summarize the conversation" not in last:
+    can_call = body.get("tools") and body.get("tool_choice") != "none"
+    if can_call and "You MUST summarize the conversation" not in last:
         return "step"
     return "side" if "title generator" in first or "You name conversations" in first else "summary"
 

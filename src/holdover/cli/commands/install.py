@@ -18,7 +18,7 @@ from holdover.hosts.install import (
     load_installer,
 )
 from holdover.hosts.launcher import Launcher
-from holdover.hosts.registry import all_hosts, load_host
+from holdover.hosts.registry import HOSTS, all_hosts, load_host
 from holdover.lessons.models import agents_found, choose_model
 from holdover.pipeline.index import index_all
 from holdover.store.errors import HoldoverError
@@ -29,7 +29,7 @@ app = typer.Typer()
 
 HostName = Annotated[
     str | None,
-    typer.Option("--host", help="claude-code, codex, gemini or opencode. Default: all found."),
+    typer.Option("--host", help=f"{', '.join(HOSTS)}. Default: all found."),
 ]
 DryRun = Annotated[bool, typer.Option("--dry-run", help="Show the changes and make none.")]
 

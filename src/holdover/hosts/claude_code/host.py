@@ -15,6 +15,7 @@ from holdover.hosts.claude_code.folders import (
 )
 from holdover.hosts.claude_code.tools import call_event
 from holdover.hosts.claude_code.transcript import read_record, typed_words
+from holdover.hosts.editors import is_from_editor
 from holdover.hosts.hook_events import EventType, HookEvent
 from holdover.hosts.payloads import (
     JsonObject,
@@ -62,7 +63,13 @@ class ClaudeCode(Host):
     loaded_length = staticmethod(loaded_length)
     recorded_version = staticmethod(recorded_version)
 
+    def is_caller(self, environ: Mapping[str, str]) -> bool:
+        # Cursor appends its payload to the command line, where ours never gets it.
+        return "CURSOR_VERSION" not in environ or "CLAUDECODE" in environ
+
     def parse(self, payload: JsonObject, environ: Mapping[str, str]) -> HookEvent | None:
+        if is_from_editor(payload):
+            return None
         event = basic_event(payload, EVENT_TYPES, environ.get("CLAUDE_PROJECT_DIR", ""))
         if not event or (event.type == EventType.REPORT and not field(payload, "agent_type")):
             return None  # the summariser ends like a subagent, but has no type

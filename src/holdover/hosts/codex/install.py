@@ -2,6 +2,7 @@
 
 import hashlib
 import json
+import os
 import re
 import shutil
 import tomllib
@@ -48,6 +49,7 @@ class CodexInstaller(Installer):
     def install(self, launcher: Launcher, *, allow_tools: bool) -> list[Edit]:
         command = launcher.hook_command_with_process(Codex.name)
         hook = {"type": "command", "command": command, "timeout": HOOK_TIMEOUT}
+        hook["commandWindows"] = launcher.powershell_command(Codex.name)
         groups = hook_groups(EVENT_TYPES, hook, _MATCHERS)
         groups["SessionEnd"] = {"hooks": [hook | {"timeout": _END_TIMEOUT}]}
         program, *arguments = launcher.mcp_command()
@@ -152,7 +154,11 @@ def _real_place(path: Path) -> Path:
 
 def _fingerprint(event: str, group: JsonObject, hook: JsonObject) -> str:
     """The hash that Codex stores when the user trusts a hook. It is compared, never written."""
-    identity = {**group, "event_name": event, "hooks": [{"async": False, **hook}]}
+    hook = {"async": False, **hook}
+    for_windows = hook.pop("commandWindows", None)  # only the line that will run counts
+    if for_windows and os.name == "nt":
+        hook["command"] = for_windows
+    identity = {**group, "event_name": event, "hooks": [hook]}
     text = json.dumps(identity, sort_keys=True, separators=(",", ":"), ensure_ascii=False)
     return f"sha256:{hashlib.sha256(text.encode(errors='replace')).hexdigest()}"
 

@@ -34,7 +34,10 @@ class GeminiInstaller(Installer):
         return self.settings.parent.is_dir() or bool(shutil.which("gemini"))
 
     def install(self, launcher: Launcher, *, allow_tools: bool) -> list[Edit]:
-        command = launcher.hook_command_with_process(Gemini.name)
+        if launcher.windows:
+            command = launcher.powershell_command(Gemini.name)
+        else:
+            command = launcher.hook_command_with_process(Gemini.name)
         hook = {"name": "holdover", "type": "command", "command": command}
         groups = hook_groups(
             EVENT_TYPES, hook | {"timeout": HOOK_TIMEOUT * 1000}, {"BeforeTool": _GATED_TOOLS}

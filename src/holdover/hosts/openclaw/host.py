@@ -14,13 +14,9 @@ from holdover.hosts.databases import is_database
 from holdover.hosts.hook_events import EventType, HookEvent, Reply
 from holdover.hosts.openclaw import database
 from holdover.hosts.openclaw.tools import DISPATCHER, call_event, has_failed
-from holdover.hosts.openclaw.transcript import (
-    ADDITION,
-    read_conversation,
-    read_record,
-    without_envelope,
-)
+from holdover.hosts.openclaw.transcript import ADDITION, read_conversation, read_record
 from holdover.hosts.payloads import JsonObject, basic_event, field, finished_command, table
+from holdover.hosts.pi.transcript import without_envelope
 from holdover.hosts.speaker import typed_words
 from holdover.hosts.transcript_files import first_records
 from holdover.journal.events import FAILED, PROMPT, Event

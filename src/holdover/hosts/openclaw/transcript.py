@@ -1,28 +1,19 @@
 """OpenClaw's entries as events. They are in pi's format, with fields that say who spoke."""
 
 import os
-import re
 from collections.abc import Iterator
 
 from holdover.hosts import calls, speaker
 from holdover.hosts.openclaw import database
 from holdover.hosts.openclaw.tools import DISPATCHER, call_event, has_failed
 from holdover.hosts.payloads import JsonObject, field, table
-from holdover.hosts.pi.host import read_record as read_common
+from holdover.hosts.pi.transcript import HOST_OPENINGS, without_envelope
+from holdover.hosts.pi.transcript import read_record as read_common
 from holdover.hosts.transcript_files import unless_misshapen
 from holdover.journal import events
 from holdover.journal.events import Event, parse_time
 
 ADDITION = "<holdover>\n"  # opens our own block in a tool's result
-# Turns that older versions begin by themselves, with no field to show it.
-_HOST_OPENINGS = (
-    "A new session was started via",
-    "Pre-compaction memory flush",
-    "Read HEARTBEAT.md",
-    "[System Message]",
-)
-# What they put before a message that came through a chat channel.
-_ENVELOPE = r"(?s)\A(?:System: \[[^\n]*\n+|[^\n]*\(untrusted[^\n]*:\n```json\n.*?\n```\s*)+"
 
 
 def read_conversation(path: str, state: JsonObject) -> Iterator[Event] | None:
@@ -42,7 +33,8 @@ def read_record(record: JsonObject, state: JsonObject) -> Iterator[Event]:
     elif role == "user":
         words = without_envelope(calls.text_of(message.get("content")))
         for event in read_common(record | {"message": message | {"content": words}}, state):
-            event.kind = _kind(message, words, state)
+            if event.kind == events.PROMPT:
+                event.kind = _kind(message, words, state)
             yield event
     elif role == "toolResult":
         yield from _result(field(message, "toolCallId"), message, message.get("isError"))
@@ -55,11 +47,6 @@ def read_record(record: JsonObject, state: JsonObject) -> Iterator[Event]:
                 call = call_event(field(block, "name"), table(block, "arguments"))
                 call.key, call.at, call.tokens = event.key, event.at, event.tokens
                 yield call
-
-
-def without_envelope(text: str) -> str:
-    """A message without the channel's notes before it."""
-    return re.sub(_ENVELOPE, "", text.strip())
 
 
 def _read_on(file: str, session: str, start: int, state: JsonObject) -> Iterator[Event]:
@@ -82,7 +69,7 @@ def _kind(message: JsonObject, words: str, state: JsonObject) -> str:
     origin = field(table(message, "provenance"), "kind") or "external_user"
     if origin != "external_user" or message.get("display") is False:
         return events.NOTICE
-    if words.startswith(_HOST_OPENINGS):
+    if words.startswith(HOST_OPENINGS):
         return events.NOTICE
     is_stranger = table(message, "__openclaw").get("senderIsOwner") is False
     return events.TASK if is_stranger else events.PROMPT

@@ -1,1 +1,1 @@
-"""pi, and OpenClaw, which is built on it."""
+"""The pi coding agent."""

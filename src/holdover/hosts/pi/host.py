@@ -1,120 +1,82 @@
-"""Finding pi's and OpenClaw's transcripts and parsing them into events. They have no hooks."""
+"""What our extension sends for pi's events, and the replies that it applies."""
 
+import json
 import os
-import re
-from collections.abc import Iterator
+from collections.abc import Mapping
 
-from holdover.hosts import calls
 from holdover.hosts.base import Host, Transcript
-from holdover.hosts.payloads import JsonObject, field, table, total
+from holdover.hosts.calls import text_of
+from holdover.hosts.hook_events import EventType, HookEvent, Reply
+from holdover.hosts.payloads import JsonObject, basic_event, field, finished_command, table
+from holdover.hosts.pi.tools import call_event
+from holdover.hosts.pi.transcript import ADDITION, DENIAL, read_prompt, read_record
+from holdover.hosts.speaker import typed_words
 from holdover.hosts.transcript_files import first_records
-from holdover.journal import events
-from holdover.journal.events import Event, parse_time
+from holdover.journal.events import FAILED, PROMPT, Event
 
-# Each tool's action, and the arguments that may say what it acts on.
-_PLAIN = {
-    "bash": (events.SHELL, "command"),
-    "exec": (events.SHELL, "command"),
-    "read": (events.READ, "path", "file_path"),
-    "grep": (events.SEARCH, "pattern"),
-    "find": (events.SEARCH, "pattern"),
-    "web_fetch": (events.FETCH, "url"),
-    "web_search": (events.FETCH, "query"),
+_EVENT_TYPES = {
+    "session_start": EventType.START,
+    "before_agent_start": EventType.PROMPT,
+    "tool_call": EventType.TOOL,
+    "tool_result": EventType.OUTCOME,  # sent only for a failure
+    "agent_settled": EventType.STOP,
+    "session_before_compact": EventType.COMPACTING,
+    "session_compact": EventType.RESTORE,
+    "session_shutdown": EventType.END,
 }
-# Turns that OpenClaw begins by itself, in the user's name.
-_HOST_OPENINGS = (
-    "A new session was started via",
-    "Pre-compaction memory flush",
-    "Read HEARTBEAT.md",
-    "[cron:",
-    "[System Message]",
-)
-# What it puts before a message that came through a chat channel.
-_ENVELOPE = r"(?s)\A(?:System: \[[^\n]*\n+|[^\n]*\(untrusted[^\n]*:\n```json\n.*?\n```\s*)+"
+_CARRYING = (EventType.PROMPT, EventType.TOOL, EventType.OUTCOME)
+_INSTRUCTIONS = ("AGENTS.override.md", "AGENTS.md", "CLAUDE.md")  # the first that a folder has
 
 
-def read_record(record: JsonObject, state: JsonObject) -> Iterator[Event]:
-    """The events in one entry. Those of older versions have no id."""
-    message = table(record, "message")
-    reader = _READERS.get(field(message, "role") or field(record, "type"))
-    for number, event in enumerate(reader(message or record, state) if reader else ()):
-        event.at = parse_time(record.get("timestamp"))
-        event.key = event.key or f"{record.get('id')} {event.at} {event.kind} {number}"
-        if event.kind == events.PROMPT and "parentId" in record:
-            event.data["after"] = record["parentId"]  # entries form a tree
-        yield event
-
-
-def _user(message: JsonObject, state: JsonObject) -> Iterator[Event]:
-    text = re.sub(_ENVELOPE, "", calls.text_of(message.get("content")).strip())
-    if not text.startswith(_HOST_OPENINGS):
-        yield Event(events.PROMPT, text)
-
-
-def _assistant(message: JsonObject, state: JsonObject) -> Iterator[Event]:
-    if message.get("model") == "delivery-mirror":
-        return  # OpenClaw's copy of what it sent to a channel
-    usage = table(message, "usage")
-    tokens = total(usage, "input", "cacheRead", "cacheWrite")
-    if tokens:
-        state["tokens"] = tokens
-    for block in calls.objects(message.get("content")):
-        if block.get("type") == "text":
-            yield Event(events.ANSWER, field(block, "text"), tokens=tokens)
-        elif block.get("type") == "thinking":
-            yield Event(events.REASONING, field(block, "thinking"))
-        elif block.get("type") == "toolCall":
-            call = _call_event(field(block, "name"), table(block, "arguments"))
-            call.key, call.tokens = field(block, "id"), tokens
-            yield call
-
-
-def _result(message: JsonObject, state: JsonObject) -> Iterator[Event]:
-    details = table(message, "details")
-    if details.get("status") != "running":
-        failed = (
-            message.get("isError")
-            or details.get("exitCode")
-            or details.get("status") in ("error", "failed")
-        )
-        output = calls.text_of(message.get("content"))
-        yield calls.result(field(message, "toolCallId"), output, failed=bool(failed))
-
-
-def _compaction(record: JsonObject, state: JsonObject) -> Iterator[Event]:
-    state["tokens"] = 0
-    yield Event(events.COMPACTION, tokens=total(record, "tokensBefore"))
-    yield Event(events.SUMMARY, field(record, "summary"))
-
-
-def _call_event(tool: str, arguments: JsonObject) -> Event:
-    if tool in _PLAIN:
-        return calls.call_by_table(tool, arguments, _PLAIN[tool])
-    if tool == "apply_patch":
-        return calls.patch_call(tool, calls.first_text(arguments, "input"))
-    if tool not in ("edit", "write"):
-        return calls.other_call(tool, arguments)
-    path = calls.first_text(arguments, "path", "file_path")
-    edits = calls.objects(arguments.get("edits")) or [arguments]
-    texts = [calls.first_text(edit, "newText", "new_string", "content") for edit in edits]
-    return calls.edit_call(tool, [(path, "", text) for text in texts])
-
-
-_READERS = {
-    "user": _user,
-    "assistant": _assistant,
-    "toolResult": _result,
-    "compaction": _compaction,
-}
+def config_folder() -> str:
+    """The folder of the user's settings, extensions and sessions."""
+    return os.path.expanduser(os.environ.get("PI_CODING_AGENT_DIR") or "~/.pi/agent")
 
 
 class Pi(Host):
-    """The pi coding agent and OpenClaw, which share one format."""
+    """The pi coding agent."""
 
     name = "pi"
-    title = "pi or OpenClaw"
+    title = "pi"
+    command = "pi"
+    tested = (("@earendil-works/pi-coding-agent", "1.10.0"),)
+    shell_variables = ("PI_CODING_AGENT", "PI_SESSION_ID")
+    session_variable = "PI_SESSION_ID"
 
     read = staticmethod(read_record)
+
+    def parse(self, payload: JsonObject, environ: Mapping[str, str]) -> HookEvent | None:
+        event = basic_event(payload, _EVENT_TYPES)
+        if not event or event.reason == "reload":  # only the extensions begin again
+            return None
+        event.process = str(payload.get("pid") or "")
+        event.carries_text = event.type in _CARRYING
+        if event.type == EventType.RESTORE:
+            # Text for an agent that has finished would start another turn, so it waits.
+            event.carries_text = bool(payload.get("continues"))
+        elif event.type in (EventType.START, EventType.END) and event.reason == "new":
+            event.reason = "clear"
+        elif event.type == EventType.PROMPT and payload.get("source") != "extension":
+            said = (one.text for one in read_prompt(field(payload, "prompt")) if one.kind == PROMPT)
+            event.prompt = typed_words("".join(said))
+            event.events.append(Event(PROMPT, event.prompt))
+        elif event.type == EventType.TOOL:
+            event.call = call_event(field(payload, "toolName"), table(payload, "input"))
+        elif event.type == EventType.OUTCOME:
+            call = call_event(field(payload, "toolName"), table(payload, "input"))
+            event.finished = finished_command(call, text_of(payload.get("content")), FAILED)
+        return event
+
+    def reply(self, event: HookEvent | None, reply: Reply) -> str:
+        context = reply.context
+        if context and event and event.type in (EventType.TOOL, EventType.OUTCOME):
+            context = f"{ADDITION}{context}\n</holdover>"
+        denial = reply.denial and f"{DENIAL}{reply.denial}\n{context}".rstrip()
+        output = {"context": context, "denial": denial, "systemMessage": reply.notice}
+        return json.dumps({name: text for name, text in output.items() if text})
+
+    def may_hold_prompt(self, line: bytes) -> bool:
+        return b'"user"' in line or b'"notTyped"' in line
 
     def describe(self, path: str) -> Transcript | None:
         header = next(first_records(path, 3), {})
@@ -123,12 +85,19 @@ class Pi(Host):
         return Transcript(path, header["id"], field(header, "cwd"))
 
     def transcript_patterns(self) -> list[tuple[str, str]]:
-        pi = os.environ.get("PI_CODING_AGENT_DIR") or "~/.pi/agent"
-        openclaw = os.environ.get("OPENCLAW_STATE_DIR") or "~/.openclaw"
-        return [
-            (os.path.expanduser(pi), "sessions/*/*.jsonl"),
-            (os.path.expanduser(openclaw), "agents/*/sessions/*.jsonl"),
-        ]
+        return [(config_folder(), "sessions/*/*.jsonl")]
+
+    def skill_folders(self, root: str) -> list[tuple[str, str]]:
+        shared = [os.path.join(base, ".agents") for base in (root, os.path.expanduser("~"))]
+        bases = [*shared, os.path.join(root, ".pi"), config_folder()]
+        return [(os.path.join(base, "skills"), "") for base in bases]
+
+    def loaded_files(self, root: str) -> list[str]:
+        files: list[str] = []
+        for folder in (root, config_folder()):
+            choices = (os.path.join(folder, name) for name in _INSTRUCTIONS)
+            files += [*filter(os.path.isfile, choices)][:1]
+        return files
 
 
 HOST = Pi()
