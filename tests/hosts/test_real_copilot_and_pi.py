@@ -100,7 +100,14 @@ def test_a_copilot_session(launch, sandbox, said):
     task = {"name": "hens", "description": "Hens", "agent_type": "general-purpose"}
     delegation = [Call("task", task | {"prompt": CHILD_TASK}), copilot.shell("rm ledger.txt")]
 
-    requests = host.prompt("Go on", *delegation, Say("Nine."), *copilot.overflow(), Say(UNFINISHED))
+    requests = host.prompt(
+        "Go on",
+        *delegation,
+        Say("Nine."),
+        *copilot.overflow(),
+        copilot.shell("ls"),
+        Say(UNFINISHED),
+    )
 
     assert requests[0].text.count(GENERAL[0]) == 1
     assert "Leave the ledger alone." in requests[1].text
