@@ -23,6 +23,7 @@ def runs(data: Path) -> dict[str, list[object]]:
         "recall": [yardsticks / "recall.py", data, "--at-least", 0.79],
         "recall_semantic": [yardsticks / "recall.py", data, "--at-least", 0.82],
         "routing": [yardsticks / "routing.py", data, "--at-least", 0.85, 0.95],
+        "routing_mixed": ["-m", "benchmarks.routing_mixed", data],
         "history": [
             *(yardsticks / "history.py", *sorted(data.glob("histories/*")), "--settle"),
             f"holdover learn --yes --command '{yardsticks / 'oracle.py'} {{team}}'",

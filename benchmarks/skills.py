@@ -4,24 +4,24 @@ import random
 from itertools import accumulate
 
 from benchmarks.harness import hook_ratio, installed_sandbox, payload, report
-from holdover.text.word_lists import EVERYDAY, ROUTING_FILLER
+from holdover.text.word_lists import ENGLISH
 from tests.sandbox import Sandbox
 from tests.skill_files import TOPICS, add_rules, add_skill
 
 SKILLS, RULES = 1000, 50
 # Reported without a limit: every one of its words is in many skills.
-WORST = "300 different common words"
+WORST = "200 different common words"
 PROMPTS = {
     "an unrelated prompt": "Please rename that helper, update the docs and then run the tests",
     "a prompt that names a skill": "One of our tests fails intermittently on CI, maybe a race",
-    WORST: " ".join(EVERYDAY.split()[:300]),
+    WORST: " ".join(sorted(ENGLISH)[:200]),
 }
 
 
 def install_skills(sandbox: Sandbox, count: int = SKILLS) -> None:
     """Skills of a usual size, whose words are as unevenly spread as a language's."""
     chance = random.Random(1)
-    common = (ROUTING_FILLER + EVERYDAY).split()
+    common = sorted(ENGLISH)
     chance.shuffle(common)
     words = common + ["".join(chance.choices("aeioubcdfglmnprst", k=8)) for _ in range(20_000)]
     odds = list(accumulate(1 / (rank + 10) for rank in range(len(words))))

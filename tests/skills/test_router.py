@@ -56,11 +56,24 @@ def test_a_skill_is_found_by_its_body_but_not_by_what_it_is_not_for(sandbox, nam
     assert not named("sort the scanned invoices")
 
 
-def test_a_noun_is_not_as_common_as_its_root(sandbox, matches):
-    add_skill(sandbox, "localization", "Localization of an app.")
-    [noun], [root] = (matches(f"improve the {word} app") for word in ("localization", "local"))
-    assert noun.confidence > root.confidence
-    assert noun.signs[0].reason == "shared words: localization, app"
+def test_words_that_all_skills_share_count_for_less(sandbox, matches):
+    add_skill(sandbox, "routes", "Routes in Laravel with Eloquent, Blade and Artisan.")
+    prompt = "we use Laravel with Eloquent, Blade and Artisan"
+    [alone] = matches(prompt)
+    for name in ("queues", "mail", "caching", "sessions", "seeding", "policies", "events"):
+        add_skill(sandbox, name, f"{name} in Laravel with Eloquent, Blade and Artisan.")
+    assert alone.action == "suggest"
+    assert all(match.action == "none" for match in matches(prompt))
+    assert [m.name for m in matches(f"{prompt}; fix the queues") if m.action != "none"] == [
+        "queues"
+    ]
+
+
+def test_one_everyday_word_does_not_meet_a_trigger(sandbox, named):
+    add_skill(sandbox, "i18n", keys="trigger: Writing new documentation")
+    add_skill(sandbox, "dark-mode", keys="trigger: Writing content")
+    assert named("move the content up") == {}
+    assert named("write the new documentation") == {"i18n": "suggest"}
 
 
 def test_the_grammar_of_another_language_names_no_skill(sandbox, named):

@@ -11,7 +11,7 @@ from typing import Any
 from holdover.store.files import make_private_folder, remove
 
 # Change the number whenever compiling gives other results, as with new weights or word lists.
-_FILE = "skills-3.db"
+_FILE = "skills-4.db"
 WEIGHT_UNIT = 0.001  # whole numbers parse faster
 _SCHEMA = """
 BEGIN IMMEDIATE;
@@ -24,8 +24,7 @@ CREATE TABLE IF NOT EXISTS copies (
     id INTEGER PRIMARY KEY, faults TEXT NOT NULL, weights TEXT NOT NULL, data TEXT NOT NULL
 );
 CREATE TABLE IF NOT EXISTS heads (
-    term TEXT, id INTEGER, weight REAL NOT NULL, share_of_name REAL NOT NULL,
-    is_cue INTEGER NOT NULL, PRIMARY KEY (term, id)
+    term TEXT, id INTEGER, weight REAL NOT NULL, is_cue INTEGER NOT NULL, PRIMARY KEY (term, id)
 ) WITHOUT ROWID;
 CREATE TABLE IF NOT EXISTS vectors (
     id INTEGER PRIMARY KEY, model TEXT NOT NULL, vector BLOB NOT NULL

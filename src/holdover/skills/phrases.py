@@ -93,7 +93,8 @@ def holds(condition: Condition, prompt: Prompt) -> bool:
     """Whether the prompt has most of the condition's words, and does not say the opposite."""
     weights = condition["terms"]
     present = weights.keys() & prompt.terms
-    if sum(weights[term] for term in present) < _SHARE_NEEDED * sum(weights.values()):
+    needed = max(_LEAST_WEIGHT, _SHARE_NEEDED * sum(weights.values()))
+    if sum(weights[term] for term in present) < needed:
         return False
     clauses = re.split(r"[.,;:!?]\s|\n|\b(?:but|and|so|because)\b", prompt.text)
     closest = max(clauses, key=lambda clause: len(present.intersection(routing_terms(clause))))

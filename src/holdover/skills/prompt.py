@@ -8,8 +8,6 @@ from holdover.text.terms import terms, words
 # A request stands before or after what was pasted with it.
 _OPENING, _ENDING = 3000, 1000
 _SHORTEST_TYPO = 5
-_NOUN_ENDINGS = ("ance", "ence", "ity", "ion", "ment", "er", "or", "ic")
-UNSTEMMED = "="  # marks a term that is a whole word
 
 
 class Prompt:
@@ -59,14 +57,3 @@ def routing_terms(text: str) -> list[str]:
         is_versioned = name != term and len(name) > 2 and name.isalpha()
         found += [stem(name), term[len(name) :]] if is_versioned else [term]
     return found
-
-
-def derived_nouns(lower_case_words: list[str]) -> list[str]:
-    """The nouns that stemming confuses with their roots, as terms of their own."""
-    singulars = (word.removesuffix("s") for word in lower_case_words)
-    return [UNSTEMMED + word for word in singulars if word.endswith(_NOUN_ENDINGS)]
-
-
-def pairs(sequence: list[str]) -> list[str]:
-    """Each two neighbouring terms as one: a verb with its noun says more than either alone."""
-    return [f"{sequence[at]} {sequence[at + 1]}" for at in range(len(sequence) - 1)]

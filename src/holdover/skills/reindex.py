@@ -125,9 +125,9 @@ def _insert(db: sqlite3.Connection, change: _Change, copy: _Copy) -> None:
     texts = (json.dumps(column, separators=(",", ":")) for column in columns)
     db.execute("INSERT INTO copies VALUES (?, ?, ?, ?)", (file_id, *texts))
     db.executemany(
-        "INSERT INTO heads VALUES (?, ?, ?, ?, ?)",
+        "INSERT INTO heads VALUES (?, ?, ?, ?)",
         [
-            (posting.term, file_id, posting.weight, posting.share_of_name, posting.is_cue)
+            (posting.term, file_id, posting.weight, posting.is_cue)
             for posting in copy.postings
             if posting.is_in_head
         ],

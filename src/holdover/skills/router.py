@@ -7,7 +7,7 @@ from holdover.skills import scoring
 from holdover.skills.catalog import Catalog, standing_of
 from holdover.skills.matches import LOAD, LOG, SUGGEST, Match, Sign
 from holdover.skills.model import WARN, Rule, Skill
-from holdover.skills.prompt import UNSTEMMED, Prompt
+from holdover.skills.prompt import Prompt
 from holdover.skills.triggers import own_signs, own_veto, rule_signs, rule_veto
 from holdover.store import settings
 from holdover.store.workspace import Workspace
@@ -100,15 +100,14 @@ class Routing:
             if skill:
                 match = self.match_for(skill)
                 if is_notable:
-                    reason = f"shared words: {self._as_words(hit.terms)}"
+                    reason = f"shared words: {self._as_words(hit.terms[:_TERMS_SHOWN])}"
                     match.signs.append(Sign(worth, reason, is_guess=True))
                 best = best if match.veto else max(best, hit.score)
 
     def _as_words(self, terms: list[str]) -> str:
-        single = [term for term in terms if " " not in term and term[0] != UNSTEMMED][:_TERMS_SHOWN]
-        starts = tuple(term[:2] for term in single)  # a long prompt is not worth stemming whole
+        starts = tuple(term[:2] for term in terms)  # a long prompt is not worth stemming whole
         typed = {stem(word): word for word in self._prompt.words if word.startswith(starts)}
-        return ", ".join(typed.get(term, term) for term in single)
+        return ", ".join(typed.get(term, term) for term in terms)
 
 
 def _rank(match: Match, workspace: Workspace) -> tuple[bool, float, bool, float, str]:

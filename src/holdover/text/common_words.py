@@ -7,12 +7,12 @@ from functools import cache
 
 from holdover.text.stems import stem
 from holdover.text.terms import terms
-from holdover.text.word_lists import ENGLISH, EVERYDAY, FOREIGN_GRAMMAR, ROUTING_FILLER
+from holdover.text.word_lists import ENGLISH, FILLER, FOREIGN_GRAMMAR, RESUME_FILLER
 
 _PARTICLES = "的了是我你他她它们这那个请帮在和就都也吗呢吧把被很又"
 _STARTS = {word[:3] for word in ENGLISH}
 _ENDINGS = ("e", "y", "s", "l", "er", "al", "ly", "ing", "ion", "ure", "ment", "ement", "ation")
-FILLER_WEIGHT, EVERYDAY_WEIGHT, NUMBER_WEIGHT = 0.15, 0.45, 0.3
+_FILLER_WEIGHT, _SOFTWARE_WEIGHT, _NUMBER_WEIGHT = 0.15, 0.45, 0.3
 
 
 def is_everyday(term: str) -> bool:
@@ -35,27 +35,19 @@ def is_everyday(term: str) -> bool:
 def specificity(term: str) -> float:
     """From near 0 for a word of any request to 1 for a word that names a topic."""
     if term.isdigit() or (len(term) == 1 and term.isascii()):
-        return NUMBER_WEIGHT
-    # What is everyday and not listed here is the grammar of another language.
-    return _common().get(term) or (FILLER_WEIGHT if is_everyday(term) else 1.0)
-
-
-def added_specificity(noun: str) -> float:
-    """What a derived noun says beyond its stem: `access` is common, and `accessibility` is not."""
-    return 0 if noun in _listed() else 1 - specificity(stem(noun))
+        return _NUMBER_WEIGHT
+    if not is_everyday(term):
+        return 1.0
+    is_grammar = term in FOREIGN_GRAMMAR or not term.isascii()
+    return _FILLER_WEIGHT if is_grammar or term in _filler_terms() else _SOFTWARE_WEIGHT
 
 
 def is_distinctive(phrase: str) -> bool:
     """Whether a word or phrase is enough to name a topic."""
-    return sum(map(specificity, terms(phrase))) >= 2 * EVERYDAY_WEIGHT
+    weight = sum(map(specificity, terms(phrase)))
+    return weight >= 2 * _SOFTWARE_WEIGHT and phrase.lower() not in RESUME_FILLER
 
 
 @cache
-def _listed() -> set[str]:
-    return {*ROUTING_FILLER.split(), *EVERYDAY.split()}
-
-
-@cache
-def _common() -> dict[str, float]:
-    weights = {stem(word): EVERYDAY_WEIGHT for word in EVERYDAY.split()}
-    return weights | {stem(word): FILLER_WEIGHT for word in ROUTING_FILLER.split()}
+def _filler_terms() -> set[str]:
+    return set(map(stem, FILLER.split()))
