@@ -10,7 +10,8 @@ from holdover.skills.prompt import Prompt
 
 # A score is divided by a power of the prompt's length, since chance matches grow with it.
 _SHORT_PROMPT, _LENGTH_EFFECT = 10, 2 / 3  # the first is added, so that one word does not decide
-_FEW_SKILLS, _CROWDING = 30, 0.15  # they also grow with the number of skills, beyond a few
+# They also grow with the number of skills. Past a hundred, a higher bar would hide clear matches.
+_FEW_SKILLS, _MANY_SKILLS, _CROWDING = 30, 100, 0.15
 # A few skills give a poor average, so it includes imagined ones with this weight for each term.
 _PRIOR_SKILLS, _PRIOR_WEIGHT = 3, 0.05
 _EVEN_ODDS = 0.275  # the score that gives a confidence of one half
@@ -42,7 +43,7 @@ def relevant(catalog: Catalog, prompt: Prompt) -> list[SkillScore]:
     cued = {key for key, _, is_cued in rows if is_cued}
     count = len(catalog.by_id)
     total = sum(heads.values()) + _PRIOR_SKILLS * _PRIOR_WEIGHT * len(query)
-    crowding = max(1, count / _FEW_SKILLS) ** _CROWDING
+    crowding = max(1, min(count, _MANY_SKILLS) / _FEW_SKILLS) ** _CROWDING
     scale = crowding * (len(query) + _SHORT_PROMPT) ** _LENGTH_EFFECT
 
     def score(key: int, shared: float) -> float:
