@@ -40,7 +40,7 @@ def tools_in(value):
     return names + tools_in(list(value.values()))
 
 
-@pytest.mark.parametrize("name", ["claude-code", "codex", "gemini", "opencode"])
+@pytest.mark.parametrize("name", ["claude-code", "codex", "gemini", "opencode", "opencode2"])
 def test_the_call_has_no_tools_hooks_or_files_and_leaves_no_session(name, launch, sandbox):
     host = launch(name)
     if name == "codex":
@@ -56,7 +56,7 @@ def test_the_call_has_no_tools_hooks_or_files_and_leaves_no_session(name, launch
     (sandbox.data / "bin" / "holdover").write_text(f'#!/bin/sh\necho "$@" >> {started}\n')
     asked = answer_learning_calls(host)
 
-    learn = [*host.network.enter, "holdover", "learn", "--yes", "--agent", name]
+    learn = [*host.network.enter, "holdover", "learn", "--yes", "--agent", name.removesuffix("2")]
     assert LESSON in sandbox.execute(learn, env=host.env).stdout
 
     [request] = asked()

@@ -8,6 +8,7 @@ import pytest
 
 from holdover.hosts.openclaw.host import HOST
 from holdover.hosts.openclaw.install import INSTALLER
+from holdover.journal.threads import find_thread
 from tests.hosts.records import calls, compressed, texts
 
 SCHEMA = """
@@ -93,6 +94,39 @@ def test_what_older_versions_write_in_the_users_name_is_left_out(journal):
     records = [{"type": "session", "id": "s"}, {"type": "custom", "customType": "model-snapshot"}]
     records += [{"id": text, "message": {"role": "user", "content": text}} for text in said]
     assert texts(journal(records), "prompt") == ["Book the train"]
+
+
+def test_commands_to_openclaw_and_its_replies_to_them_are_left_out(journal, agent):
+    for text in ("/compact keep it short", "/new", "/think high", "/think high Why is it slow?"):
+        agent.says(text)
+    agent.says([{"type": "text", "text": "Compacted"}], "assistant", model="gateway-injected")
+
+    thread = journal(agent.path)
+    assert texts(thread, "prompt") + texts(thread, "answer") == ["/think high Why is it slow?"]
+
+
+def test_a_subagent_has_its_task_without_the_hosts_words_around_it(sandbox, agent, said):
+    agent.begin("child", parent="main")
+    task = "[Subagent Context] Do the [Subagent Task].\n\n[Subagent Task]\n\nCount\n\nBegin. Now."
+    agent.says(task, session="child")
+    sandbox.run("index")
+    assert (said("task"), said("prompt")) == (["Count"], [])
+
+
+def test_a_reset_ends_the_conversation_before_it(sandbox, agent, workspace):
+    agent.says("Before")
+    agent.add({"type": "reset"})
+    hook(sandbox, "session_end", {"reason": "new", "nextSessionId": "main"})
+    assert find_thread(workspace.db, "main").end_reason == "clear"
+
+
+def test_with_a_damaged_database_laws_hold_and_the_user_is_told(sandbox, agent):
+    sandbox.write(".holdover/constitution.yaml", LAW)
+    agent.db.execute("DROP TABLE transcript_events")
+    call = {"toolName": "exec", "params": {"command": "rm it"}}
+
+    assert "Keep it." in hook(sandbox, "before_tool_call", call)["denial"]
+    assert "doctor" in hook(sandbox, "before_prompt_build", {"prompt": "Hi"})["systemMessage"]
 
 
 def test_compressed_entries_are_read_and_a_damaged_one_costs_only_itself(sandbox, agent, said):

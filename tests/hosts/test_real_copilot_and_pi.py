@@ -8,6 +8,7 @@ import pytest
 from holdover import Holdover
 from holdover.lessons.study import Report, study
 from holdover.store.workspace import Workspace
+from tests.hosts.checks import doctor_would_notice_if_no_hook_had_run
 from tests.hosts.test_real_hosts import CHILD_TASK, COMMIT, LAW, NOTE, RESTORED, RULE
 from tests.known_failure import CURE, WRONG, learn_a_cure
 from tests.lessons.conftest import Answering, as_json
@@ -123,6 +124,7 @@ def test_a_copilot_session(launch, sandbox, said):
     successor.transcript.unlink()
     index_agrees_with_the_hooks(sandbox, said, [RULE, "Go on", TAKE_UP])
     assert said("task") == [CHILD_TASK]
+    doctor_would_notice_if_no_hook_had_run(sandbox, "copilot")
 
     script = sandbox.data / "bin" / "holdover"
     script.write_text(
@@ -152,3 +154,4 @@ def test_a_pi_session(launch, sandbox, said):
         assert_restored_once(request, sandbox)
     index_agrees_with_the_hooks(sandbox, said, [RULE, "Go on", "Sum up", "Count them"])
     assert said("task") == [NAG]
+    doctor_would_notice_if_no_hook_had_run(sandbox, "pi")

@@ -12,6 +12,7 @@ from holdover import Holdover
 from holdover.handoffs.checkout import is_running
 from holdover.journal.threads import recent_sessions
 from holdover.store.workspace import Workspace
+from tests.hosts.checks import doctor_would_notice_if_no_hook_had_run
 from tests.known_failure import CURE, WRONG, learn_a_cure
 from tests.rig import claude_code, codex, gemini, opencode
 from tests.rig.model import Call, Say
@@ -90,6 +91,7 @@ def test_a_session_obeys_laws_survives_compaction_and_can_be_taken_up(name, laun
     assert not any(RESTORED in output for output in said("call", "output"))
     another_agent_can_take_the_work_up(name, host, sandbox)
     index_reads_the_session_without_any_hook(sandbox)
+    doctor_would_notice_if_no_hook_had_run(sandbox, name)
 
 
 def a_hard_law_stops_a_command_and_an_edit_while_other_work_goes_on(name, host, sandbox, said):

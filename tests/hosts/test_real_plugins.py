@@ -11,6 +11,7 @@ import pytest
 
 from holdover import Holdover
 from tests.helper import processes_of, wait_for
+from tests.hosts.checks import doctor_would_notice_if_no_hook_had_run
 from tests.known_failure import CURE, WRONG, learn_a_cure
 from tests.rig import openclaw, opencode2
 from tests.rig.model import Call, Say
@@ -98,6 +99,7 @@ def it_is_healthy_and_read_without_hooks(sandbox, title):
     restored = sandbox.run("restore", env=other).stdout
     assert f"`{WRONG}` failed" in restored
     assert restored.count(RESTORED) == 1
+    doctor_would_notice_if_no_hook_had_run(sandbox, title.lower())
     # No service or gateway is left, only the rig's own process.
     wait_for(lambda: not processes_of(sandbox, r"\A(?!.*rig/network\.py)"))
 

@@ -35,7 +35,7 @@ def put_on_path(sandbox, monkeypatch, command, program):
 
 
 def test_the_tested_versions_are_those_that_the_tests_run():
-    assert {package: version for package, (_, version) in PINS.items()}.items() <= VERSIONS.items()
+    assert {package: version for package, (_, version) in PINS.items()} == VERSIONS
 
 
 @pytest.mark.parametrize("package", PINS)

@@ -57,6 +57,12 @@ EVENTS = {
         ("afterAgentResponse", {"text": "Done."}),
         ("preCompact", {"context_tokens": 9}),
     ],
+    "openclaw": [
+        ("before_prompt_build", {"event": {"prompt": PROMPT}, "context": {"agentId": "main"}}),
+        ("before_tool_call", {"event": {"toolName": "edit", "params": EDIT}}),
+        ("tool_result", {"event": {"toolName": "exec", "result": {"details": {"exitCode": 1}}}}),
+        ("session_end", {"event": {"reason": "new", "nextSessionId": "one"}}),
+    ],
     "pi": [
         ("before_agent_start", {"prompt": PROMPT, "source": "rpc", "pid": 1}),
         ("tool_call", {"toolName": "edit", "input": EDIT}),

@@ -86,6 +86,14 @@ SAMPLES = {
         _pi("5", "user", LAST_WORDS),
     ],
 }
+_SNAPSHOT = {"type": "custom", "customType": "model-snapshot"}
+SAMPLES["openclaw"] = [
+    SAMPLES["pi"][0],
+    _SNAPSHOT,
+    *SAMPLES["pi"][1:-1],
+    _SNAPSHOT,
+    SAMPLES["pi"][-1],
+]
 
 
 def write_transcript(path, host, lines):

@@ -25,12 +25,13 @@ ORDER BY parent.created_at DESC LIMIT 1"""
 _DEEPEST = 10  # subagents of subagents
 
 
-def find(path: str, session: str) -> Transcript | None:
-    """A session's conversation since its last reset."""
+def find(path: str, session: str, *, before_reset: bool = False) -> Transcript | None:
+    """A session's conversation since its last reset, or the one that this reset ended."""
     if not os.path.isfile(path):
         return None
     with open_database(path) as db:
-        return next(reversed(_conversations(db, path, session)), None)
+        found = _conversations(db, path, session)
+    return next(reversed(found[:-1] if before_reset else found), None)
 
 
 def conversations(path: str) -> list[Transcript]:

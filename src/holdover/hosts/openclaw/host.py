@@ -7,9 +7,10 @@ turn only, so a start or a restore is repeated until a tool's result has carried
 import json
 import os
 from collections.abc import Mapping
+from contextlib import suppress
 
 from holdover.hosts import calls
-from holdover.hosts.base import Host, Transcript
+from holdover.hosts.base import UNREADABLE, Host, Transcript
 from holdover.hosts.databases import is_database
 from holdover.hosts.hook_events import EventType, HookEvent, Reply
 from holdover.hosts.openclaw import database
@@ -63,7 +64,11 @@ class OpenClaw(Host):
             return None
         context, given = table(payload, "context"), table(payload, "event")
         path = os.path.join(state_folder(), "agents", field(context, "agentId"), _DATABASE)
-        if found := database.find(path, event.session):
+        is_reset = event.type == EventType.END and given.get("nextSessionId") == event.session
+        found = None
+        with suppress(*UNREADABLE if event.type == EventType.TOOL else ()):  # laws hold without it
+            found = database.find(path, event.session, before_reset=is_reset)
+        if found:
             event.session, event.agent, event.transcript = found.session, found.agent, found.path
             event.folder = event.cwd = field(payload, "cwd") or found.folder or event.folder
         if event.type == EventType.TOOL:
@@ -86,8 +91,8 @@ class OpenClaw(Host):
             if given.get("toolName") == DISPATCHER:
                 return None
             event.finished = _failed_command(given)
-        elif event.type == EventType.END and field(given, "reason") in ("new", "reset"):
-            return None  # by now the id stands for the conversation that follows
+        elif field(given, "reason") in ("new", "reset"):
+            event.reason = "clear"
         return event
 
     def reply(self, event: HookEvent | None, reply: Reply) -> str:

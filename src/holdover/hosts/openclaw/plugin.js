@@ -2,6 +2,7 @@
 import { execFile } from "node:child_process"
 
 const { hook, observed, gated, timeout } = SETTINGS
+const folders = new Map() // tool hooks are not told the workspace
 
 // Not a synchronous call: one gateway serves every chat.
 const run = (input) =>
@@ -16,7 +17,9 @@ export default {
   register(api) {
     const ask = async (hook_event_name, { messages, ...event }, context) => {
       try {
-        const where = { session_id: context.sessionId ?? context.sessionKey, cwd: context.workspaceDir }
+        const { sessionId, sessionKey, workspaceDir } = context
+        if (workspaceDir) folders.set(sessionKey, workspaceDir)
+        const where = { session_id: sessionId ?? sessionKey, cwd: folders.get(sessionKey) }
         const reply = JSON.parse(await run(JSON.stringify({ hook_event_name, ...where, pid: process.pid, event, context })))
         if (reply.systemMessage) api.logger.warn(reply.systemMessage)
         return reply

@@ -1,6 +1,7 @@
 """OpenClaw's entries as events. They are in pi's format, with fields that say who spoke."""
 
 import os
+import re
 from collections.abc import Iterator
 
 from holdover.hosts import calls, speaker
@@ -14,6 +15,15 @@ from holdover.journal import events
 from holdover.journal.events import Event, parse_time
 
 ADDITION = "<holdover>\n"  # opens our own block in a tool's result
+# These steer the host, and ask nothing of the agent.
+_BUILT_IN = {
+    *("/agents", "/approve", "/commands", "/compact", "/config", "/context", "/help", "/mcp"),
+    *("/model", "/models", "/plugins", "/restart", "/session", "/status", "/stop", "/subagents"),
+    *("/tasks", "/tools", "/usage", "/whoami"),
+}
+# So do these, unless a message follows them.
+_BUILT_IN_ALONE = r"/(?:new|reset|(?:think|fast|verbose|reasoning|elevated)(?: \w+)?)"
+_OWN_MODELS = ("delivery-mirror", "gateway-injected")  # its copies of replies, and its own notes
 
 
 def read_conversation(path: str, state: JsonObject) -> Iterator[Event] | None:
@@ -32,13 +42,15 @@ def read_record(record: JsonObject, state: JsonObject) -> Iterator[Event]:
         yield from _nested_call(table(message, "details"), parse_time(record.get("timestamp")))
     elif role == "user":
         words = without_envelope(calls.text_of(message.get("content")))
+        if state.get("agent"):
+            words = words.split("\n[Subagent Task]\n", 1)[-1].rsplit("\n\nBegin. ", 1)[0]
         for event in read_common(record | {"message": message | {"content": words}}, state):
             if event.kind == events.PROMPT:
                 event.kind = _kind(message, words, state)
             yield event
     elif role == "toolResult":
         yield from _result(field(message, "toolCallId"), message, message.get("isError"))
-    elif message.get("model") != "delivery-mirror":  # its copy of what it sent to a channel
+    elif message.get("model") not in _OWN_MODELS:
         used = {block.get("id"): block for block in blocks if block.get("type") == "toolCall"}
         for event in read_common(record, state):
             if not (block := used.get(event.key)):
@@ -69,7 +81,8 @@ def _kind(message: JsonObject, words: str, state: JsonObject) -> str:
     origin = field(table(message, "provenance"), "kind") or "external_user"
     if origin != "external_user" or message.get("display") is False:
         return events.NOTICE
-    if words.startswith(HOST_OPENINGS):
+    is_command = words.partition(" ")[0] in _BUILT_IN or re.fullmatch(_BUILT_IN_ALONE, words)
+    if is_command or words.startswith(HOST_OPENINGS):
         return events.NOTICE
     is_stranger = table(message, "__openclaw").get("senderIsOwner") is False
     return events.TASK if is_stranger else events.PROMPT
@@ -90,6 +103,8 @@ def _result(key: str, result: JsonObject, is_error: object) -> Iterator[Event]:
     ending.at = parse_time(result.get("timestamp"))
     if status == "blocked":
         ending.status = events.REFUSED
+    elif status == "accepted":  # a subagent has been started; this is not what it found
+        ending.text = ""
     if status != "running":
         yield ending
 

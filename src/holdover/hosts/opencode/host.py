@@ -8,8 +8,9 @@ import glob
 import json
 import os
 from collections.abc import Mapping
+from contextlib import suppress
 
-from holdover.hosts.base import Host, Transcript
+from holdover.hosts.base import UNREADABLE, Host, Transcript
 from holdover.hosts.databases import is_database
 from holdover.hosts.hook_events import EventType, HookEvent, Reply
 from holdover.hosts.opencode import database
@@ -59,7 +60,10 @@ class OpenCode(Host):
     def parse(self, payload: JsonObject, environ: Mapping[str, str]) -> HookEvent | None:
         if not (event := basic_event(payload, _EVENT_TYPES)):
             return None
-        if conversation := database.find(database.default_path(), event.session):
+        conversation = None
+        with suppress(*UNREADABLE if event.type == EventType.TOOL else ()):  # laws hold without it
+            conversation = database.find(database.default_path(), event.session)
+        if conversation:
             event.session, event.agent = conversation.session, conversation.agent
             event.transcript = conversation.path
         if event.agent and event.type == EventType.START:

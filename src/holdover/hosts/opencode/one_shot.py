@@ -2,6 +2,7 @@
 
 import json
 import os
+import subprocess
 from pathlib import Path
 
 from holdover.formats.json_edit import loads
@@ -29,21 +30,33 @@ class OpenCodeOneShot(OneShot):
         model = model or next(filter(None, (field(one, "small_model") for one in configs)), "")
         off = {name: {"enabled": False} for one in configs for name in table(one, "mcp")}
         agent = {"mode": "primary", "prompt": SYSTEM_PROMPT, "permission": {"*": "deny"}}
+        config, apart = own | {"agent": {_AGENT: agent}, "mcp": off, "share": "disabled"}, "--pure"
+        if _has_service(program):  # which would not see these variables
+            config, apart = (
+                config | {"plugins": ["-holdover", "-opencode.tool.skill"]},
+                "--standalone",
+            )
         env = {
-            _VARIABLE: json.dumps(
-                own | {"agent": {_AGENT: agent}, "mcp": off, "share": "disabled"}
-            ),
+            _VARIABLE: json.dumps(config),
             "OPENCODE_DB": ":memory:",
             "OPENCODE_DISABLE_PROJECT_CONFIG": "1",
             "OPENCODE_DISABLE_CLAUDE_CODE": "1",
         }
-        command = [program, "run", "--pure", "--agent", _AGENT, "--title", "t", "--format", "json"]
+        command = [program, "run", apart, "--agent", _AGENT, "--title", "t", "--format", "json"]
         return Invocation(command + ["-m", model] * bool(model), env, prompt)
 
     def answer(self, output: str) -> str:
         events = [parse_record(line) or {} for line in output.encode().splitlines()]
         texts = [field(table(one, "part"), "text") for one in events if one.get("type") == "text"]
         return "".join(texts) or output
+
+
+def _has_service(program: str) -> bool:
+    """Whether this is version 2, which runs sessions in a background service."""
+    usage = subprocess.run(
+        [program, "run", "--help"], stdin=subprocess.DEVNULL, capture_output=True, check=False
+    )
+    return b"--standalone" in usage.stdout
 
 
 def _parsed(source: str, text: str | None) -> JsonObject:
