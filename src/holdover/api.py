@@ -90,12 +90,17 @@ class Holdover:
         outcome: str | None = None,
         since: str | date | None = None,
         until: str | date | None = None,
+        episodes: bool = False,
     ) -> list[Hit]:
-        """The memories, messages, commits and handoffs that best match, best first."""
+        """The memories, messages, commits and handoffs that best match, best first.
+
+        With `episodes`, they are grouped and ordered as by `holdover recall`.
+        """
         freshen(self._workspace)
         return recall(
             self._workspace, question, limit=limit, types=[type] if isinstance(type, str) else type,
             scope=scope, file=file, outcome=outcome, since=since, until=until,
+            episodes=episodes,
         )  # fmt: skip
 
     def assemble(

@@ -1,3 +1,5 @@
+import re
+
 import pytest
 
 from scripts import reference
@@ -5,9 +7,16 @@ from scripts import reference
 REGENERATE = "run `python -m scripts.reference`"
 
 
+def has_gained_options(signature, current):
+    """Whether a method is still there, with more optional arguments at its end."""
+    start, _, result = signature.partition(") -> ")
+    added = rf"{re.escape(start)}(, \w+: '[^']+' = [^,]+)+\) -> {re.escape(result)}"
+    return any(re.fullmatch(added, line) for line in current)
+
+
 def test_nothing_public_is_gone_and_all_of_it_is_recorded():
     recorded, current = reference.recorded_surface(), set(reference.surface())
-    assert recorded - current == set()
+    assert [line for line in recorded - current if not has_gained_options(line, current)] == []
     assert current - recorded == set(), REGENERATE
 
 

@@ -80,6 +80,8 @@ def test_a_killed_host_is_resumed_with_what_no_hook_saw_and_what_changed_since(s
 
 def test_a_session_that_is_still_open_is_not_offered(sandbox):
     work(sandbox, RUNNING)
+    assert sandbox.session().start().context == ""
+    sandbox.configure(QUIET + "digests = true")
     session = sandbox.session()
     brief = session.start().context
     assert "Earlier work" not in brief and "another session" in brief
@@ -118,10 +120,14 @@ def test_a_resumed_session_hears_only_of_changes(sandbox):
     assert "Files that differ: export.py" in told and GOAL not in told
 
 
-def test_the_agent_is_reminded_once_when_its_todos_are_done(sandbox):
+def test_if_the_user_wants_it_the_agent_is_reminded_once_when_its_todos_are_done(sandbox):
+    sandbox.configure(QUIET + "handoff_reminder = true")
     session = work(sandbox)
     assert "save_handoff" not in session.prompt("And the rest?").context
     todos(session, export="completed")
+    sandbox.configure(QUIET)
+    assert "save_handoff" not in session.prompt("Well?").context
+    sandbox.configure(QUIET + "handoff_reminder = true")
     assert "save_handoff" in session.prompt("Good.").context
     session.compact()
     assert "save_handoff" not in session.prompt("Thanks.").context

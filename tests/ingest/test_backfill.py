@@ -7,7 +7,7 @@ import pytest
 
 from holdover.pipeline.index import index_all
 from holdover.search.filters import Filters
-from holdover.search.query import search
+from tests.hits import search
 
 
 def said(workspace):

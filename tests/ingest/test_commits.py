@@ -1,7 +1,7 @@
 import pytest
 
 from holdover.ingest.commits import index
-from holdover.search.query import search
+from tests.hits import search
 
 
 def commit(sandbox, message, *files):

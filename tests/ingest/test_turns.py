@@ -4,7 +4,7 @@ from holdover.hosts.registry import load_host
 from holdover.ingest.transcripts import read_transcript
 from holdover.ingest.turns import index_journal
 from holdover.search.filters import Filters
-from holdover.search.query import search
+from tests.hits import search
 
 
 @pytest.fixture

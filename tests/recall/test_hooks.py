@@ -3,10 +3,8 @@ from datetime import UTC, datetime, timedelta
 import pytest
 
 from holdover import Holdover
-from holdover.journal.threads import find_thread
 from holdover.pipeline.index import index_all
 from holdover.recall.recollect import recollect
-from holdover.search.dedupe import AlreadyInContext
 from holdover.search.documents import Document
 from holdover.search.index import put, set_utility
 from tests.recall.amended_decisions import CASES
@@ -57,19 +55,53 @@ def test_the_switch_turns_recollection_off(sandbox, decided):
     assert DECISION not in sandbox.session().prompt(REPORT).context
 
 
-def test_a_session_hears_its_own_words_only_after_a_compaction(workspace, decided):
-    for chore in ("changelog", "licence", "readme", "dockerfile", "makefile", "glossary"):
-        decided.user(f"Now tidy the spelling and headings of the {chore}, as Priya asked.")
-        decided.assistant(f"Tidied the {chore}.")
-    decided.stop()
-    assert (
-        recollect(workspace, REPORT, AlreadyInContext(find_thread(workspace.db, decided.id))) == []
-    )
-    assert DECISION not in decided.compact().context
-    assert DECISION in decided.prompt(REPORT).context
+def test_a_later_prompt_gets_a_recollection_only_if_the_user_asked_for_that(sandbox, decided):
+    session = sandbox.session()
+    session.user("Tidy the changelog")
+    session.edit("CHANGELOG.md")
+    assert session.prompt(REPORT).context == ""
+    sandbox.configure("inject.recollections = true")
+    assert DECISION in session.prompt(REPORT).context
+
+
+def test_a_greeting_does_not_use_up_the_first_prompt(sandbox, decided):
+    session = sandbox.session()
+    session.prompt("hello")
+    session.stop("Hello.")
+    assert DECISION in session.prompt(REPORT).context
+
+
+def test_a_session_never_hears_its_own_words(sandbox, decided):
+    sandbox.configure("inject.recollections = true")
+    assert decided.prompt(REPORT).context == ""
+    decided.compact()
+    assert decided.prompt(REPORT).context == ""
+
+
+def test_a_session_is_not_told_of_the_one_that_was_cleared_for_it(sandbox, decided):
+    decided.end("clear")
+    session = sandbox.session()
+    session.start("clear")
+    assert "From the past" not in session.prompt(REPORT).context
+
+
+def test_narration_is_not_recalled(sandbox, workspace):
+    session = sandbox.session()
+    session.user("Tidy the build")
+    session.assistant("Now let me see how the ledger export rounds half-cent amounts.")
+    session.edit("Makefile")
+    session.assistant("The build is tidy.")
+    assert recalled(workspace, REPORT) == ""
+
+
+def test_once_the_work_is_done_the_next_task_is_not_its_outcome(sandbox, workspace, decided):
+    decided.user("Now print the ledger's totals in the footer of the page.")
+    decided.assistant("The footer of the page now shows the totals of the ledger, in bold type.")
+    assert recalled(workspace, REPORT).endswith(f"Outcome: {DECISION}")
 
 
 def test_a_fork_is_not_told_what_it_inherited_and_others_are_told_once(sandbox, decided):
+    sandbox.configure("inject.recollections = true")
     fork = sandbox.session()
     fork.transcript.write_bytes(decided.transcript.read_bytes())
     fork.stop("Forked.")
@@ -218,10 +250,13 @@ def test_a_memory_tied_to_a_file_is_offered_at_its_first_edit_only(sandbox):
     assert edit(sandbox.session(), "pay/export.py") == ""
 
 
-def test_the_file_makes_up_for_a_prompt_that_was_too_short(sandbox, decided):
-    short, unrelated = sandbox.session(), sandbox.session()
-    assert short.prompt("the ledger is off, customers complain").context == ""
-    assert DECISION in edit(short, "pay/export.py")
+def test_a_files_history_comes_before_an_edit_only_if_the_user_asked_for_that(sandbox, decided):
+    related, unrelated = sandbox.session(), sandbox.session()
+    related.edit("README.md")
+    assert related.prompt(REPORT).context == ""
+    assert edit(related, "pay/export.py") == ""
+    sandbox.configure("inject.file_memories = true")
+    assert DECISION in edit(related, "pay/export.py")
     unrelated.prompt("add type hints")
     assert edit(unrelated, "pay/export.py") == ""
 

@@ -2,7 +2,7 @@ import pytest
 
 from holdover.search.documents import Document
 from holdover.search.index import put
-from holdover.search.query import search
+from tests.hits import search
 
 
 @pytest.fixture

@@ -7,7 +7,7 @@ from hypothesis import strategies as st
 from holdover.search.click_feedback import note_opened, note_question
 from holdover.search.filters import Filters
 from holdover.search.index import set_utility
-from holdover.search.query import search
+from tests.hits import search
 
 
 @pytest.mark.parametrize(

@@ -5,8 +5,7 @@ from datetime import UTC, datetime
 
 from holdover.handoffs.migrate import Conversion, Result
 from holdover.maintenance.purge import Erased
-from holdover.search.documents import Document
-from holdover.search.query import hit_for
+from holdover.search.query import Hit, Part
 from holdover.store.errors import Finding
 
 
@@ -23,10 +22,13 @@ def test_a_finding_a_purge_and_a_conversion():
 
 
 def test_a_hit():
-    at = datetime(2026, 1, 31, tzinfo=UTC).timestamp()
-    hit = hit_for(Document("a", "turn", "All of it", at, files=["f"]), "project", 1.5, "All")
+    at, episode = datetime(2026, 1, 31, tzinfo=UTC), (Part("asked", "b", "Why?"),)
+    hit = Hit(
+        "a", "turn", "", "project", 1.5, at, "", "", "", "", "All of it", "All", ("f",), (), episode
+    )
     assert printed(hit) == (
         '{"id": "a", "kind": "turn", "type": "", "scope": "project", "score": 1.5,'
         ' "time": "2026-01-31T00:00:00+00:00", "session": "", "speaker": "", "marker": "",'
-        ' "title": "", "text": "All of it", "excerpt": "All", "files": ["f"], "tags": []}'
+        ' "title": "", "text": "All of it", "excerpt": "All", "files": ["f"], "tags": [],'
+        ' "overturned_by": "", "episode": [{"role": "asked", "id": "b", "text": "Why?"}]}'
     )

@@ -1,5 +1,6 @@
 from holdover.text.excerpts import excerpt
 from holdover.text.sentences import sentences, split_sentences
+from holdover.text.terms import terms
 
 
 def test_an_abbreviation_ends_no_sentence():
@@ -14,4 +15,6 @@ def test_code_and_quotations_are_not_the_writers_sentences():
 
 def test_an_excerpt_keeps_a_sentence_with_an_abbreviation_whole():
     text = "We talked for a long while about it. It is Redis vs. Postgres. Nothing else came up."
-    assert excerpt(text, {"postgr", "postgre", "postgres"}, 30) == "… It is Redis vs. Postgres. …"
+    assert (
+        excerpt(text, dict.fromkeys(terms("Postgres"), 1.0), 30) == "… It is Redis vs. Postgres. …"
+    )

@@ -9,7 +9,8 @@ from holdover.journal.threads import Thread, recent_sessions
 from holdover.packing.items import BACKGROUND, INSTRUCTION, MEMORY, Item, Section, clip
 from holdover.packing.packer import pack
 from holdover.recall.recollect import recollect
-from holdover.recall.search import describe_hit, recall
+from holdover.recall.render import heading_of
+from holdover.recall.search import recall
 from holdover.search.query import Hit
 from holdover.session.render import state_items
 from holdover.session.state import WorkingState
@@ -110,12 +111,12 @@ def _near_the_best(hits: list[Hit]) -> list[Hit]:
 
 
 def _memory(hit: Hit, rank: int) -> Item:
-    label = describe_hit(hit).partition("\n")[0]
+    label = heading_of(hit)
     texts = [f"- {label}: {clip(hit.text, length)}" for length in (2_000, 300)]
     return Item(hit.id, "memories", _MEMORIES, MEMORY - rank / 10, texts)
 
 
 def _hint(hit: Hit, rank: int) -> Item:
-    label = describe_hit(hit).partition("\n")[0]
+    label = heading_of(hit)
     texts = [f"- {label}: {clip(hit.excerpt, 200)}", f"- [{short(hit.id)}] {clip(hit.excerpt, 60)}"]
     return Item(hit.id, "hints", _HINTS, BACKGROUND - rank / 10, texts)

@@ -82,10 +82,11 @@ def restore_resumed_handoff(ctx: HookContext) -> Results:
 
 
 def offer_background(ctx: HookContext) -> Results:
-    """Offer MEMORY.md, and to a fresh session the last day's work."""
+    """Offer MEMORY.md, and to a fresh session the last day's work if the user has asked for it."""
     yield from _offer_files(ctx, with_ledger=False)
     # After a clear the user wants an empty desk, and a resumed session has its own past.
-    if ctx.event.reason not in ("clear", "resume", "fork"):
+    is_fresh = ctx.event.reason not in ("clear", "resume", "fork")
+    if is_fresh and settings.INJECT_DIGESTS.is_set(ctx.workspace.config):
         yield from _offer_digests(ctx)
 
 
@@ -143,9 +144,8 @@ def _tell_changes(ctx: HookContext) -> Results:
 
 def _remind(ctx: HookContext) -> Results:
     thread = ctx.thread
-    if marks.read_mark(thread, marks.REMINDED) or not settings.INJECT_HANDOFF_REMINDER.of(
-        ctx.workspace.config
-    ):
+    is_wanted = settings.INJECT_HANDOFF_REMINDER.of(ctx.workspace.config)
+    if not is_wanted or marks.read_mark(thread, marks.REMINDED):
         return
     if (todos := current_todos(thread)) and not any(todo.is_open for todo in todos):
         marks.write_mark(thread, marks.REMINDED, "yes")

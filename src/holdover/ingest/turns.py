@@ -96,6 +96,7 @@ def _turns(rows: list[sqlite3.Row]) -> list[Document]:
         files = list(dict.fromkeys(edited.pop(row["thread"], ())))
         turn = Document(
             row["id"], TURN, row["text"], at=row["at"], group=thread_group(row["thread"]),
+            title=str(data.get("regarding") or ""),
             session=row["session"], speaker=str(data.get("name") or ""), type=role,
             files=[] if role == "user" else files, volunteered=not row["agent"], event=row["seq"],
         )  # fmt: skip

@@ -19,6 +19,7 @@ from holdover.pipeline.show import find_entry, render_entry
 from holdover.promotion import promote
 from holdover.promotion.render import render_candidates
 from holdover.recall import search
+from holdover.recall.render import describe_hits
 from holdover.skills import history
 from holdover.skills.library import SkillLibrary
 from holdover.store.errors import HoldoverError
@@ -140,14 +141,14 @@ def recall(
     since: str = "",
     until: str = "",
 ) -> str:
-    """Search memories, past conversations, commits and handoffs. type: memory, turn, commit,
-    handoff, or a memory type. outcome: of a handoff. since, until: a date, or an age like 3d."""
+    """Search memories, past conversations, commits and commands. type: memory, turn, commit,
+    command, handoff, or a memory type. outcome: of a handoff. since, until: a date, or like 3d."""
     search.freshen(call.workspace)
     hits = search.recall(
         call.workspace, query, limit=limit, types=[type] if type else (), scope=scope, file=file,
-        outcome=outcome, since=since, until=until,
+        outcome=outcome, since=since, until=until, episodes=True,
     )  # fmt: skip
-    return fenced("\n".join(map(search.describe_hit, hits))) if hits else "Nothing found."
+    return fenced(describe_hits(hits)) if hits else "Nothing found."
 
 
 def show(call: Call, id: str) -> str:

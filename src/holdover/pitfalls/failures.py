@@ -27,7 +27,7 @@ _SHORT_OUTPUT = 12  # lines; a longer one is a report, in which `error` may be a
 _LONGEST_LINE = 300
 _SUBCOMMANDS = 2  # arguments that may say what a program is to do, rather than to what
 
-_LOOKERS = FILE_READERS | {
+LOOKERS = FILE_READERS | {
     *("ls", "pwd", "echo", "printf", "grep", "rg", "find", "fd", "which", "wc", "sort", "uniq"),
     *("cut", "tr", "tee", "jq", "file", "stat", "tree", "diff", "du", "ps", "lsof", "env", "cd"),
     *("sleep", "true", "test", "[", "[[", "date", "command", "printenv", "export", "set"),
@@ -51,7 +51,7 @@ class Failure:
         named = [command for command in speakers or commands if self.named_in(command)]
         named.sort(key=only_looks)
         acting = [command for command in commands if not only_looks(command)]
-        others = [command for command in commands if command.program not in _LOOKERS]
+        others = [command for command in commands if command.program not in LOOKERS]
         self.suspects = named or speakers or acting or others or commands
 
     def named_in(self, command: Command) -> list[str]:
@@ -78,7 +78,7 @@ class Failure:
     def is_a_miss(self, command: Command) -> bool:
         """Whether it only looked for a file that is not there, which is how one finds out."""
         is_usage = any(subject.startswith("-") for subject in self.subjects)
-        return command.program in _LOOKERS and not (self.is_shells or is_usage)
+        return command.program in LOOKERS and not (self.is_shells or is_usage)
 
 
 def read_failure(call: Event) -> Failure | None:
@@ -110,7 +110,7 @@ def words_of(command: Command, *, variables: bool = True) -> list[str]:
 def only_looks(command: Command) -> bool:
     """Whether a command leaves everything as it is."""
     verbs = [word for word in command.arguments if "/" not in word and word != "-C"]
-    return command.program in _LOOKERS or not _LOOKING_VERBS.isdisjoint(verbs[:_SUBCOMMANDS])
+    return command.program in LOOKERS or not _LOOKING_VERBS.isdisjoint(verbs[:_SUBCOMMANDS])
 
 
 def _never_ran(call: Event) -> bool:

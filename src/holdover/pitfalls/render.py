@@ -5,7 +5,7 @@ from itertools import takewhile
 
 from holdover.packing.items import MEMORY, Item, Section, clip
 from holdover.pitfalls.cures import FOLDER, INSTEAD, OVERRIDE, STEP, has_override
-from holdover.pitfalls.table import Pitfall
+from holdover.pitfalls.table import Occurrence, Pitfall
 from holdover.store.ids import short
 
 _KIND = "pitfalls"
@@ -26,11 +26,16 @@ def describe(pitfall: Pitfall, length: int) -> str:
     command, cure = one.command, one.cure
     if one.cure_kind == INSTEAD and max(len(command), len(cure)) > length:
         command, cure = _without_shared_middle(command, cure)
-    cure = _CURES.get(one.cure_kind, "").format(_shorten(cure, length))
-    if one.cure_kind == FOLDER and one.cure == ".":
-        cure = "Worked from the project's root"
+    cure = describe_cure(one._replace(cure=cure), length)
     command, error = _shorten(command, length), _shorten(_cause(one.error), length * 3 // 2)
     return f"`{command}` failed: “{error}”. {cure}."
+
+
+def describe_cure(one: Occurrence, length: int) -> str:
+    """What worked."""
+    if one.cure_kind == FOLDER and one.cure == ".":
+        return "Worked from the project's root"
+    return _CURES.get(one.cure_kind, "").format(_shorten(one.cure, length))
 
 
 def frequent_items(pitfalls: list[Pitfall]) -> list[Item]:

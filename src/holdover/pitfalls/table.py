@@ -56,6 +56,13 @@ def load_pitfalls(db: sqlite3.Connection, ids: list[str]) -> list[Pitfall]:
     return [pitfall for pitfall in found if any(one.cure_kind for one in pitfall.occurrences)]
 
 
+def cure_of(db: sqlite3.Connection, event: str) -> Occurrence | None:
+    """The best example of a cure for failures like that of this event."""
+    query = "SELECT pitfall FROM command_failures WHERE event = ? EXCEPT SELECT id FROM withheld"
+    found = load_pitfalls(db, [name for (name,) in db.execute(query, (event,))])
+    return found[0].example if found else None
+
+
 def save_occurrences(db: sqlite3.Connection, occurrences: list[Occurrence]) -> None:
     """Add failures, or bring them up to date."""
     statement = "INSERT OR REPLACE INTO command_failures VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?)"

@@ -16,26 +16,41 @@ from holdover.journal.log import log
 from holdover.journal.threads import Thread
 from holdover.memory.model import TYPES
 from holdover.memory.verification import current_marker
-from holdover.packing.items import clip
+from holdover.recall.calls import COMMAND
+from holdover.recall.commands import command_hits
+from holdover.recall.days import DIGEST, day_hits
+from holdover.recall.episodes import episode_hits
+from holdover.recall.errors import error_hits
+from holdover.search.bm25 import Question
 from holdover.search.click_feedback import note_question
-from holdover.search.documents import COMMIT, MEMORY, TURN, find_documents, project_path
+from holdover.search.documents import COMMIT, FIRSTHAND, MEMORY, TURN, find_documents, project_path
 from holdover.search.filters import PROJECT, USER, Filters
 from holdover.search.index import read_state
 from holdover.search.models import load_model
 from holdover.search.query import Fusion, Hit, search
 from holdover.store.errors import HoldoverError
-from holdover.store.ids import short
 from holdover.store.workspace import Workspace
 from holdover.text.dates import parse_when
-from holdover.text.pasted import marked_excerpt
 from holdover.text.similarity import RELATED, overlap
+from holdover.text.terms import terms
 
 When = str | date | None
 
 _NEW_VECTORS = 32  # computed during a search; `holdover index` does the rest
 _SPARE = 20  # hits, to take the places of those that only repeat a memory
-_LONGEST_TITLE = 120
-_TYPES = (MEMORY, TURN, COMMIT, "handoff", "ledger", "user", "agent", *map(str.lower, TYPES))
+_TURNS_EACH = 10  # matches that are read for each episode wanted
+_TYPES = (
+    MEMORY,
+    TURN,
+    COMMIT,
+    COMMAND,
+    DIGEST,
+    "handoff",
+    "ledger",
+    "user",
+    "agent",
+    *map(str.lower, TYPES),
+)
 _MOST_COMPARED = 20
 _LEAD_IN = 30  # characters, as of "Please remember that"
 _FRESHEN_SECONDS = 0.5
@@ -52,8 +67,12 @@ def recall(
     outcome: str | None = None,
     since: When = None,
     until: When = None,
+    episodes: bool = False,
 ) -> list[Hit]:
-    """The best hits. `since` and `until` take a date, an ISO text or an age such as `3d`."""
+    """The best hits. `since` and `until` take a date, an ISO text or an age such as `3d`.
+
+    With `episodes`, a hit is a whole exchange with what came of it, a command or a day's digest.
+    """
     if limit < 1:
         raise HoldoverError(f"The limit is {limit}; give 1 or more")
     if scope not in (None, "", PROJECT, USER):
@@ -63,22 +82,18 @@ def recall(
         _file(workspace, _encodable(file)), _encodable(outcome),
         _seconds(since), _seconds(until, end_of_day=True),
     )  # fmt: skip
-    hits = search(workspace, question, filters, min(limit, 100_000) + _SPARE, _fusion(workspace))
+    asked, most = Question(question, workspace.databases()), min(limit, 100_000) + _SPARE
+    if episodes:
+        hits = _episodes(workspace, asked, filters, most)
+    else:
+        matches = search(workspace, asked, filters, most, _fusion(workspace))
+        hits = [match.as_hit(asked) for match in matches]
     hits = _newest_first(_without_sources(hits)[:limit])
     note_question(workspace, question, [hit.id for hit in hits])
     return [
         replace(hit, marker=current_marker(workspace, hit.id, hit.marker)) if hit.marker else hit
         for hit in hits
     ]
-
-
-def describe_hit(hit: Hit) -> str:
-    """A hit in two lines: what it is, and the part that matched."""
-    about = [f"{hit.time.astimezone():%Y-%m-%d}", hit.marker, _source(hit)]
-    about += ["(all projects)"] if hit.scope == USER else []
-    title = "" if hit.text.startswith(hit.title) else f" ({clip(hit.title, _LONGEST_TITLE)})"
-    words = marked_excerpt(hit.excerpt, hit.text) if hit.type == "user" else hit.excerpt
-    return f"[{short(hit.id)}] {' '.join(' '.join(about).split())}\n  {words}{title}"
 
 
 def show(workspace: Workspace, prefix: str) -> list[dict[str, object]]:
@@ -116,6 +131,19 @@ def read_open_transcripts(workspace: Workspace) -> None:
             catch_up(workspace, load_host(row["host"]), Thread(workspace.db, row))
 
 
+def _episodes(workspace: Workspace, question: Question, filters: Filters, most: int) -> list[Hit]:
+    if days := day_hits(workspace.db, question, filters):
+        return days
+    if filters.file and not question.text:  # a file's story, which handoffs would only repeat
+        filters = replace(filters, types=filters.types or FIRSTHAND * (not filters.outcome))
+        question.weights = dict.fromkeys(terms(os.path.basename(filters.file)), 1.0)
+    matches = search(workspace, question, filters, _TURNS_EACH * most, _fusion(workspace))
+    hits = episode_hits(workspace, question, matches, filters, most)
+    db, best = workspace.db, hits[0].score if hits else 1.0
+    calls = error_hits(db, question, filters) + command_hits(db, question, filters)
+    return [replace(hit, score=best) for hit in calls] + hits
+
+
 def _without_sources(hits: list[Hit]) -> list[Hit]:
     """The hits, less each message that says only what a memory among them does."""
     memories = [hit for hit in hits if hit.kind == MEMORY][:_MOST_COMPARED]
@@ -139,14 +167,6 @@ def _newest_first(hits: list[Hit]) -> list[Hit]:
             ordered[place] = replace(hit, score=hits[place].score)
         places = [place for place in places if place not in group]
     return ordered
-
-
-def _source(hit: Hit) -> str:
-    if hit.kind == MEMORY:
-        return f"{hit.type} by {hit.speaker}"
-    if hit.kind == COMMIT:
-        return f"commit {hit.tags[0]} by {hit.speaker}"
-    return (hit.speaker or hit.type) if hit.kind == TURN else hit.kind
 
 
 def _fusion(workspace: Workspace) -> Fusion | None:

@@ -4,7 +4,7 @@ import json
 import math
 import sqlite3
 from collections import Counter, defaultdict
-from collections.abc import Iterable, Sequence
+from collections.abc import Collection, Iterable, Sequence
 from dataclasses import dataclass
 
 from holdover.search.documents import PLACE_BITS
@@ -50,6 +50,7 @@ class Question:
     """What is looked for."""
 
     def __init__(self, text: str, databases: Sequence[sqlite3.Connection]) -> None:
+        text = text.encode(errors="replace").decode().replace("\0", " ").strip()
         self.text, self.databases = text, databases
         self.period = period_in(text)
         self.size: int = sum(read_state(db, "documents", 0) for db in databases)
@@ -60,6 +61,17 @@ class Question:
         forms = {term: self._forms(term) for term in self.terms}
         self._correct_typos(forms)
         self.sought = [self._weigh(term, found) for term, found in forms.items() if found]
+        self.weights = {
+            form: one.weight * worth for one in self.sought for form, worth in one.forms.items()
+        }
+
+    def coverage(self, present: Collection[str]) -> float:
+        """The share of the question, by weight, that these terms hold."""
+        held = sum(
+            one.weight * max((w for form, w in one.forms.items() if form in present), default=0)
+            for one in self.sought
+        )
+        return held / (sum(one.weight for one in self.sought) or 1)
 
     @property
     def subject(self) -> str:

@@ -11,6 +11,7 @@ from holdover.store.ids import prefix_range
 
 # The kinds that the ranking knows. Other features name their own, such as "handoff".
 TURN, COMMIT, MEMORY = "turn", "commit", "memory"
+FIRSTHAND = (TURN, COMMIT, MEMORY)
 
 PLACE_BITS = 20  # of a document's number; the rest is its group
 NOT_WITHHELD = "documents.id NOT IN (SELECT id FROM withheld)"

@@ -23,6 +23,11 @@ class Filters:
     since: float | None = None
     until: float | None = None
 
+    def admit(self, kind: str) -> bool:
+        """Whether they allow a kind of the project's that has neither files nor an outcome."""
+        is_wanted = not self.types or kind in self.types
+        return is_wanted and self.scope != USER and not (self.file or self.outcome)
+
     def as_sql(self) -> tuple[str, dict[str, object]]:
         """A condition on `documents`, and the values of its named parameters."""
         conditions = [NOT_WITHHELD]

@@ -4,6 +4,7 @@ import sqlite3
 from collections.abc import Callable
 from dataclasses import dataclass
 from datetime import UTC, datetime
+from typing import NamedTuple
 
 from holdover.search.bm25 import Question, lexical_scores
 from holdover.search.documents import MEMORY, Document, load_documents
@@ -21,8 +22,17 @@ _VERBATIM = _NAMED_SPEAKER = _SAVED = 1.5
 _UTILITY = 0.2
 _JSON = (
     *("id", "kind", "type", "scope", "score", "time", "session", "speaker", "marker", "title"),
-    *("text", "excerpt", "files", "tags"),
+    *("text", "excerpt", "files", "tags", "overturned_by"),
 )
+
+
+@dataclass(frozen=True)
+class Part:
+    """One line of an episode, such as what was `asked` or `concluded`, and its entry's id."""
+
+    role: str
+    id: str
+    text: str
 
 
 @dataclass(frozen=True)
@@ -30,7 +40,8 @@ class Hit:
     """Something that was found. `text` is all of it, and `excerpt` the part that matched.
 
     `kind` is `memory`, `turn`, `commit` or the like, and `type` a memory's type or a turn's role.
-    A higher `score` is a better match; the scale is not fixed.
+    A higher `score` is a better match; the scale is not fixed. `episode` tells what came of it,
+    and `overturned_by` is the id of what seems to have replaced it.
     """
 
     id: str
@@ -47,24 +58,45 @@ class Hit:
     excerpt: str
     files: tuple[str, ...]
     tags: tuple[str, ...]
+    episode: tuple[Part, ...] = ()
+    overturned_by: str = ""
 
     def as_json(self) -> dict[str, object]:
         """As `recall --json` prints it."""
-        return {name: getattr(self, name) for name in _JSON} | {"time": self.time.isoformat()}
+        parts = [{"role": part.role, "id": part.id, "text": part.text} for part in self.episode]
+        plain = {name: getattr(self, name) for name in _JSON}
+        return plain | {"time": self.time.isoformat(), "episode": parts}
+
+
+class Match(NamedTuple):
+    """A document with its score, and the store that it is in."""
+
+    score: float
+    scope: str
+    document: Document
+
+    def as_hit(self, question: Question) -> Hit:
+        """With the part that matched."""
+        document = self.document
+        return Hit(
+            document.id, document.kind, document.type, self.scope, round(self.score, 3),
+            datetime.fromtimestamp(document.at, UTC), document.session, document.speaker,
+            document.marker, document.title, document.text,
+            excerpt(document.text, question.weights, _EXCERPT), tuple(document.files),
+            tuple(document.tags),
+        )  # fmt: skip
 
 
 def search(
     workspace: Workspace,
-    text: str,
+    question: Question,
     filters: Filters | None = None,
     limit: int = 10,
     fuse: Fusion | None = None,
-) -> list[Hit]:
-    """The best matches for any text, best first. Without a text, the newest documents."""
+) -> list[Match]:
+    """The best matches, best first. For an empty question, the newest documents."""
     filters = filters or Filters()
-    text = text.encode(errors="replace").decode().replace("\0", " ").strip()
     scopes = dict(zip((PROJECT, USER), workspace.databases(), strict=False))
-    question = Question(text, list(scopes.values()))
     scopes = {scope: db for scope, db in scopes.items() if filters.scope in ("", scope)}
     rank = lexical_scores if question.terms else _literal_matches
     scores = {
@@ -76,26 +108,11 @@ def search(
         scores = fuse(scopes, question, filters, scores)
     best = sorted(scores, key=lambda key: (-scores[key], -key[1]))[: limit + _REREAD]
     found = [
-        (scores[scope, document.number] * _favour(document, question), scope, document)
+        Match(scores[scope, document.number] * _favour(document, question), scope, document)
         for scope, db in scopes.items()
         for document in load_documents(db, [number for where, number in best if where == scope])
     ]
-    found.sort(key=lambda entry: (-entry[0], -entry[2].at))
-    sought = {form for term in question.sought for form in term.forms}
-    return [
-        hit_for(document, scope, score, excerpt(document.text, sought, _EXCERPT))
-        for score, scope, document in found[:limit]
-    ]
-
-
-def hit_for(document: Document, scope: str, score: float, excerpt: str) -> Hit:
-    """A document as a hit."""
-    return Hit(
-        document.id, document.kind, document.type, scope, round(score, 3),
-        datetime.fromtimestamp(document.at, UTC), document.session, document.speaker,
-        document.marker, document.title, document.text, excerpt, tuple(document.files),
-        tuple(document.tags),
-    )  # fmt: skip
+    return sorted(found, key=lambda match: (-match.score, -match.document.at))[:limit]
 
 
 def _literal_matches(

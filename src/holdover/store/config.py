@@ -80,6 +80,10 @@ class Switch(Setting[bool]):
 
     expected = "true or false"
 
+    def is_set(self, config: Config) -> bool:
+        """Whether the user has written `true`, which for some keys does more than the default."""
+        return config.user.get(self.key) is True
+
 
 class Count(Setting[int]):
     """A key that is a whole number."""

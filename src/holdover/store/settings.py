@@ -28,14 +28,14 @@ ROUTING_MAX_SKILLS = Count(
 
 INJECT_HANDOFFS = Switch("inject.handoffs", True, "Offer and resume an earlier session's work.")
 INJECT_HANDOFF_REMINDER = Switch(
-    "inject.handoff_reminder", True, "Suggest `save_handoff` when all todos are done."
+    "inject.handoff_reminder", False, "Suggest `save_handoff` when all todos are done."
 )
 INJECT_LEDGER = Switch("inject.ledger", True, "Restore the active ledger after a compaction.")
 INJECT_MEMORY_FILES = Switch(
     "inject.memory_files", True, "Add a MEMORY.md that the host does not load."
 )
 INJECT_DIGESTS = Switch(
-    "inject.digests", True, "Add the last 24 hours' digests to briefs and restores."
+    "inject.digests", True, "Add the last 24 hours to restores. If written as true, to briefs too."
 )
 INJECT_CLAIMS = Switch(
     "inject.claims", True, "Ask subagents to mark claims, and report false marks."
@@ -99,10 +99,14 @@ RETENTION_TOOL_OUTPUT_DAYS = Count(
 )
 
 INJECT_RECOLLECTIONS = Switch(
-    "inject.recollections", True, "Add the past decision that a prompt needs."
+    "inject.recollections",
+    True,
+    "Add the past decision that a session's task needs. If written as true, at every prompt.",
 )
 INJECT_FILE_MEMORIES = Switch(
-    "inject.file_memories", True, "Add what is known of a file at its first edit."
+    "inject.file_memories",
+    True,
+    "Add a file's memories at its first edit. If written as true, its history too.",
 )
 SEARCH_COMMITS = Switch("search.commits", True, "Index the repository's commit messages.")
 SEARCH_MODEL = Text(

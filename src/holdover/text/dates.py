@@ -16,8 +16,9 @@ _MONTHS = (
     "october", "november", "december",
 )  # fmt: skip
 _DAY_OF_MONTH = r"(\d{1,2})(?:st|nd|rd|th)?"
+_MONTH = "|".join(f"{month}|{month[:3]}(?=\\.? \\d)" for month in _MONTHS)  # "Feb 20" too
 _WRITTEN = (
-    rf"(?:\b{_DAY_OF_MONTH} (?:of )?)?\b({'|'.join(_MONTHS)})\b"
+    rf"(?:\b{_DAY_OF_MONTH} (?:of )?)?\b({_MONTH})\b\.?"
     rf"(?: {_DAY_OF_MONTH}\b)?(?:,? ?(\d{{4}}))?"
 )
 _DAYS_BACK = {"today": (0, 0), "yesterday": (1, 1), "last week": (14, 1), "last month": (62, 1)}
@@ -85,13 +86,18 @@ def period_in(question: str) -> Period | None:
         for found in re.finditer(_WRITTEN, text):
             day, month, year = found[1] or found[3], found[2], found[4]
             if month != "may" or day or year or text[: found.start()].endswith("in "):
-                return _period(year, str(_MONTHS.index(month) + 1), day)
+                return _period(year, str([name[:3] for name in _MONTHS].index(month[:3]) + 1), day)
     except (ValueError, OverflowError):  # no such day: it was a number of some other kind
         return None
     for phrase, (first, last) in _DAYS_BACK.items():
         if phrase in text:
             return Period(date.today() - timedelta(first), date.today() - timedelta(last))
     return None
+
+
+def without_period(question: str) -> str:
+    """The question in lower case, without the words that name a time."""
+    return re.sub(rf"{_WRITTEN}|\b\d{{4}}-[\d-]+|{'|'.join(_DAYS_BACK)}", " ", question.lower())
 
 
 def _period(year: str | None, month: str, day: str | None) -> Period:

@@ -3,7 +3,7 @@
 A cue with spaces around it is matched against `spaced_words`, and so only as whole words.
 """
 
-from holdover.text.sentences import LONGEST_SCAN, has_cue, lower
+from holdover.text.sentences import LONGEST_SCAN, has_cue, lower, spaced_words
 from holdover.text.word_lists import word_set
 
 _FROM_NOW = (
@@ -188,6 +188,23 @@ _REVISING = (
     " raise ", " lower ", " relax", " loosen", " tighten", " switch ", " instead of ",
     "改为", "改成", "不再", "更正", "変更", "訂正",
 )  # fmt: skip
+_REASONS = (
+    " because ", " cause", " since ", " so that ", ", so ", " reason", " due to ", " which means ",
+    " otherwise ", "因为", "原因",
+)  # fmt: skip
+# Something that was there is gone, or another thing has its place.
+_UNDOING = (
+    " removed", " removes ", " deleted", " dropped", " replaced", " replaces ", " renamed",
+    " reverted", " reverts ", " rolled back", " no longer", " anymore", " any more", " switched",
+    " is gone", " superseded", " abandoned",
+    "不再", "删除", "改为", "改成", "撤销",
+)  # fmt: skip
+_OBJECTING = (
+    " no , ", " nope ", " not ", " don't ", " shouldn't ", " dont ", " never ", " instead ",
+    " rather ", " remove ",
+    " delete ", " drop ", " revert ", " undo ", " roll back ", " get rid ", " wrong ", " actually ",
+    " scrap ", " stop ", " no need ", " no longer ", " nicht ", " pas ", " não ", "不要", "不对",
+)  # fmt: skip
 
 
 def may_change_memory(text: str) -> bool:
@@ -204,6 +221,21 @@ def decision_cue_count(text: str) -> int:
 def revises(text: str) -> bool:
     """Whether the text says that something is no longer as it was."""
     return has_cue(_plain(text), _REVISING)
+
+
+def gives_reason(sentence: str) -> bool:
+    """Whether the sentence says why."""
+    return has_cue(_plain(sentence), _REASONS)
+
+
+def undoes(sentence: str) -> bool:
+    """Whether the sentence reports that something was taken out or replaced."""
+    return has_cue(_plain(sentence), _UNDOING)
+
+
+def objects(sentence: str) -> bool:
+    """Whether a person's sentence turns something down."""
+    return not sentence.endswith(("?", "？")) and has_cue(spaced_words(sentence), _OBJECTING)
 
 
 def _plain(text: str) -> str:

@@ -6,6 +6,7 @@ import typer
 
 from holdover.cli.output import MEMORY, AsJson, print_json, say
 from holdover.recall import search
+from holdover.recall.render import describe_hits
 from holdover.store.workspace import Workspace
 
 app = typer.Typer()
@@ -21,7 +22,7 @@ def recall(
     types: Annotated[
         list[str] | None,
         typer.Option(
-            "--type", help="memory, turn, commit, handoff, or a memory's type. Repeatable."
+            "--type", help="memory, turn, commit, command, handoff, or a memory's type. Repeatable."
         ),
     ] = None,
     scope: Annotated[str | None, typer.Option(help="project or user. Default: both.")] = None,
@@ -31,17 +32,17 @@ def recall(
     until: Annotated[str | None, typer.Option(help="A date, or an age such as 3d.")] = None,
     as_json: AsJson = False,
 ) -> None:
-    """Search memories, past conversations and commit messages."""
+    """Search memories, past conversations, commits and the commands that worked."""
     with Workspace(read_only=True) as workspace:
         search.freshen(workspace)
         hits = search.recall(
             workspace, " ".join(question or ()), limit=limit, types=types or (), scope=scope,
-            file=file, outcome=outcome, since=since, until=until,
+            file=file, outcome=outcome, since=since, until=until, episodes=True,
         )  # fmt: skip
         is_empty = not search.status(workspace)["searchable"]
     if as_json:
         print_json([hit.as_json() for hit in hits])
     elif hits:
-        say("\n".join(map(search.describe_hit, hits)))
+        say(describe_hits(hits))
     else:
         say("Nothing is indexed yet; run `holdover index`." if is_empty else "Nothing found.")

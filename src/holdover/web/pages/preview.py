@@ -3,9 +3,9 @@
 from starlette.responses import Response
 
 from holdover.pipeline.preview import preview_prompt
-from holdover.search.documents import Document, load_documents
-from holdover.search.episodes import find_episodes
-from holdover.search.relevance import QueryTerms
+from holdover.search.candidates import find_evidence
+from holdover.search.documents import Document
+from holdover.search.relevance import PromptTerms
 from holdover.skills.matches import NOTHING
 from holdover.text.terms import terms, words
 from holdover.web.request import PageRequest
@@ -37,21 +37,16 @@ def try_prompt(request: PageRequest) -> Response:
 
 def _nearest(request: PageRequest, prompt: str, given: set[str]) -> list[Document]:
     """The best of what recall weighed and did not give."""
-    query_terms = QueryTerms(prompt)
-    if not query_terms.distinctive:
-        return []
-    found = find_episodes(request.workspace.databases(), query_terms, lambda _, rows: rows)
-    others = [one for one in found if given.isdisjoint(row["id"] for row in one.rows)]
-    return [
-        document
-        for episode in others[:_NEAR_MISSES]
-        for document in load_documents(episode.db, [episode.rows[-1]["number"]])
+    topics = [
+        one.topic for one in find_evidence(request.workspace.databases(), PromptTerms(prompt))
     ]
+    others = [one for one in topics if given.isdisjoint(row["id"] for row in one.rows)]
+    return [topic.exchanges[-1].documents[-1] for topic in others[:_NEAR_MISSES]]
 
 
 def _telling_words(prompt: str) -> dict[str, str]:
     """The terms on which recall goes, each with the word that the user typed for it."""
-    distinctive = {query_term.term for query_term in QueryTerms(prompt).distinctive}
+    distinctive = set(PromptTerms(prompt).distinctive)
     typed = {found[0]: word for word in words(prompt) if (found := terms(word))}
     return {term: word for term, word in typed.items() if term in distinctive}
 

@@ -21,7 +21,12 @@ def results(request: PageRequest) -> Response:
         types = [request["type"]] if request["type"] else []
         try:
             hits = recall(
-                request.workspace, request["q"], limit=pager.reach, types=types, **filters
+                request.workspace,
+                request["q"],
+                limit=pager.reach,
+                types=types,
+                episodes=True,
+                **filters,
             )
         except HoldoverError as error:
             problem = str(error)
