@@ -1,5 +1,6 @@
 """Hooks, cold and warm, with 100,000 entries, 200 skills and a constitution."""
 
+import time
 from pathlib import Path
 
 from benchmarks.gate import constitution
@@ -7,7 +8,7 @@ from benchmarks.harness import cold_ratio, hook_ratio, installed_sandbox, payloa
 from benchmarks.search import Language, grow
 from benchmarks.sessions import RULE, Writer
 from benchmarks.skills import install_skills
-from tests.helper import helpers_of, mcp_server, wait_for
+from tests.helper import helpers_of, is_listening, mcp_server, wait_for
 from tests.sandbox import Sandbox
 
 _PROMPT_WORDS = 15  # about the median of real prompts
@@ -60,7 +61,8 @@ def main() -> bool:
                 report("  without the helper", cold_ratio(sandbox, prepare), "x", at_most=cold),
             ]
         with mcp_server(sandbox):
-            wait_for(lambda: len(helpers_of(sandbox)) == 2)
+            wait_for(lambda: is_listening(sandbox))
+            time.sleep(1)  # the worker that answered that has gone, and a spare one waits
             results.append(report("The helper's memory", _megabytes(sandbox), "MB", at_most=60))
     return all(results)
 

@@ -8,6 +8,7 @@ from holdover.promotion.occurrences import Occurrence
 from holdover.text.stance import Relation, compare, is_near
 
 _FEW_TERMS = 3  # with more on both sides, one shared term is never near
+_LATEST = 40  # of those with one term; comparing all would take quadratic time
 
 
 class Clusters:
@@ -90,12 +91,13 @@ class Clusters:
     def _near(self, occurrence: Occurrence) -> list[Occurrence]:
         terms = occurrence.stance.terms
         # Counting is much quicker than comparing, and most share just one common term.
-        shared = Counter(chain.from_iterable(self._by_term.get(t, ()) for t in sorted(terms)))
-        is_short = len(terms) <= _FEW_TERMS
+        holders = [self._by_term.get(term, []) for term in sorted(terms)]
+        shared = Counter(chain.from_iterable(some[-_LATEST:] for some in holders))
+        may_undercount = len(terms) <= _FEW_TERMS or any(len(some) > _LATEST for some in holders)
         return [
             other
             for other, count in shared.items()
-            if (count > 1 or is_short or other in self._short)
+            if (count > 1 or may_undercount or other in self._short)
             and is_near(terms, other.stance.terms)
         ]
 
