@@ -87,3 +87,15 @@ def test_a_lasting_instruction_is_recognised(sentence):
 )
 def test_a_remark_or_a_quotation_is_not(text):
     assert instructions_in(text) == []
+
+
+@pytest.mark.parametrize(
+    ("sentence", "is_rule"),
+    [
+        ("In future, we can add a cache", False),
+        ("Going forward, maybe a queue is better", False),
+        ("Going forward, use the queue", True),
+    ],
+)
+def test_an_idea_for_the_future_is_no_instruction(sentence, is_rule):
+    assert bool(instructions_in(sentence)) == is_rule

@@ -85,7 +85,9 @@ def reach(sentence: str) -> Reach:
         return Reach.NONE
     if has_cue(spaced, cues.ONWARDS):
         is_news = " now on the " in spaced or " now on it " in spaced
-        return Reach.NONE if is_news and not has_cue(spaced, cues.OBLIGING) else Reach.SESSION
+        is_idea = has_cue(spaced, (*cues.MUSING, " we can "))
+        is_rule = has_cue(spaced, cues.OBLIGING) or not (is_news or is_idea)
+        return Reach.SESSION if is_rule else Reach.NONE
     if " only " in spaced and has_cue(spaced, cues.WHEN_ASKED):
         return Reach.SESSION
     if has_cue(spaced, cues.UNTIL_ASKED) and has_cue(spaced, cues.RULING):
