@@ -46,12 +46,12 @@ def test_a_hit_tells_what_was_asked_concluded_committed_and_replied(sandbox, ask
     session.assistant("Let me look at the export.")
     session.shell("git commit -m 'Page the export'", "[main 1a2b3c4] Page the export")
     session.assistant("The export read every invoice at once. It now reads pages of 500.")
-    session.user("Good, that was quick")
+    session.user("Good, the auditors needed that export")
     assert told(ask("why did the invoice export time out")[0]) == [
         ("asked", "The invoice export times out"),
         ("concluded", "The export read every invoice at once. It now reads pages of 500."),
         ("commit", "1a2b3c4 Page the export"),
-        ("user then", "Good, that was quick"),
+        ("user then", "Good, the auditors needed that export"),
     ]
 
 
@@ -160,7 +160,7 @@ def test_the_command_that_worked_answers_how(sandbox, ask):
     session.shell("uvicorn api:app", "No module named api", failed=True)
     session.assistant("Starting the API from its own folder.")
     session.shell(f"cd {sandbox.project}/server && uvicorn api:app --port 8001 2>&1 | tail -3")
-    session.shell("grep -r api README.md")
+    session.shell("grep -r api README.md && git add api/start.py")
     assert told(ask("how do I start the API?")[0]) == [
         ("worked", "`uvicorn api:app --port 8001` in server")
     ]

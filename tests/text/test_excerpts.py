@@ -27,6 +27,6 @@ def test_labels_and_table_rows_become_running_text():
 
 
 def test_code_is_quoted_only_if_the_match_is_nowhere_else():
-    text = "Here is the change.\n```py\nretries = 7\nbackoff = 2\n```"
+    text = "Here is the change.\n```py\nbackoff = 2\n" + "retries = 7\n" * 20 + "```"
     assert excerpt(text, about("change"), 300) == "Here is the change."
     assert "backoff = 2" in excerpt(text, about("backoff"), 300)

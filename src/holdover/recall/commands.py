@@ -21,11 +21,12 @@ from holdover.text.terms import terms
 
 _ASKS_HOW = r"(?i)\bhow (?:(?:do|did|can|should|would) (?:i|we|you)|to)\b|\bcommand (?:to|for)\b"
 _LONGEST = 300  # characters of a command, or of the words that led to it
-_LONGEST_PHRASE = 80  # characters; a longer argument with spaces is a message or a program
+_LONGEST_PHRASE = 160  # characters; a longer argument with spaces is a message or a program
 _FROM_CONTEXT = 0.6  # the worth of a term that is only in the words before a command
 _LEAST_SHARE = 0.25  # of the question
 _NEARLY = 0.7  # of the best score
 _MOST_SCRIPTS, _MOST_HITS, _TOGETHER = 2_000, 200, 4
+_HOUSEKEEPING = ("git", "kill", "pkill", "rm", "mv", "cp", "mkdir", "touch")
 _WITH_CONTEXT = f"{SHELL_CALL} OR kind IN ('{kinds.PROMPT}', '{kinds.ANSWER}')"
 
 
@@ -37,6 +38,13 @@ class _Usage:
         self.terms = set(terms(f"{text} {folder}"))
         self.context: Counter[str] = Counter()
         self.times, self.score = 0, 0.0
+
+    def is_about(self, sought: set[str]) -> bool:
+        """Housekeeping names every file and branch, so only its own verb counts."""
+        words = self.text.split()
+        start = next((at for at, word in enumerate(words[:2]) if word in _HOUSEKEEPING), None)
+        own = self.terms if start is None else terms(" ".join(words[start : start + 2]))
+        return not sought.isdisjoint(own)
 
     def holds(self, term: str) -> float:
         return 1.0 if term in self.terms else _FROM_CONTEXT * self.context[term] / self.times
@@ -84,7 +92,7 @@ def _best(db: sqlite3.Connection, sought: set[str], filters: Filters) -> list[_U
     likely = [(row, said) for row, own, said in scripts if may_match(own, said)]
     usages = _usages(likely[::-1][:_MOST_SCRIPTS])
     if sought:
-        usages = [one for one in usages if one.terms & sought and share(one) >= _LEAST_SHARE]
+        usages = [one for one in usages if one.is_about(sought) and share(one) >= _LEAST_SHARE]
         # Of two that match alike, the short one that is run often is the way to do it.
         for one in usages:
             one.score = share(one) * (one.times / (10 + len(one.terms))) ** 0.1
@@ -103,7 +111,9 @@ def _scripts(
             continue
         call, before = Event.from_row(row), said.pop(row["thread"], "")
         outcome = {call.status, call.data.get("verdict")}
-        if outcome.isdisjoint((kinds.FAILED, kinds.REFUSED)) and "server" not in call.data:
+        # A server that was stopped in the end is on record as having failed.
+        has_worked = call.data.get("stopped") or outcome.isdisjoint((kinds.FAILED, kinds.REFUSED))
+        if has_worked and "server" not in call.data:
             scripts.append((row, set(terms(call.text[: 2 * _LONGEST])), set(terms(before))))
     return scripts
 

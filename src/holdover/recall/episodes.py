@@ -8,15 +8,16 @@ from holdover.recall.quotes import quote
 from holdover.recall.ranking import Candidate, candidates_of, rank
 from holdover.recall.reversals import final_word_first
 from holdover.search.bm25 import Question
-from holdover.search.documents import TURN
+from holdover.search.documents import FIRSTHAND, TURN
 from holdover.search.exchanges import Exchange, terms_of
 from holdover.search.filters import Filters
 from holdover.search.query import Hit, Match, Part
 from holdover.session.topics import is_substantial
 from holdover.store.workspace import Workspace
 from holdover.text.dates import local_day
+from holdover.text.rule_cues import objects
 
-_BRIEF, _LONG = 200, 450  # characters
+_BRIEF, _LONG = 250, 650  # characters
 _RANKED = 60
 _MOST_COMMITS = 2
 
@@ -28,7 +29,7 @@ def episode_hits(
     candidates = candidates_of(workspace, question, matches)
     if question.sought:
         ranked, rest = rank(candidates[:_RANKED]), candidates[_RANKED:]
-        best = final_word_first(ranked, may_add=filters == Filters())
+        best = final_word_first(_without_retellings(ranked), may_add=filters == Filters())
         placed = {one.exchange.rows[0]["id"] for one in best}
         for one in rest:
             one.score = best[-1].score
@@ -64,7 +65,22 @@ def parts_of(exchange: Exchange, question: Question, matched: str = "") -> Itera
     for commit in exchange.commits[-_MOST_COMMITS:]:
         yield Part("commit", commit.call.id, f"{commit.reference} {commit.about}".strip())
     if following and following.asked:
-        yield part("user then", following, following.asked, _BRIEF)
+        reply = following.document(following.asked).text
+        if is_substantial(reply) or objects(reply):  # "commit" says nothing of it
+            yield part("user then", following, following.asked, _BRIEF)
+
+
+def _without_retellings(ranked: list[Candidate]) -> list[Candidate]:
+    """Without a handoff whose own conversation answers better."""
+    return [
+        one
+        for at, one in enumerate(ranked)
+        if one.exchange.kind in FIRSTHAND
+        or all(
+            (TURN, one.exchange.session) != (o.exchange.kind, o.exchange.session)
+            for o in ranked[:at]
+        )
+    ]
 
 
 def _hit(candidate: Candidate) -> Hit:

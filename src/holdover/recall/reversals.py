@@ -10,7 +10,7 @@ from holdover.search.query import Match
 from holdover.text.common_words import is_everyday
 
 # Shares of the question that the sentence must hold. A reply need not repeat what it answers.
-_IN_A_REPLY, _IN_A_LATER_CHANGE = 0.2, 0.4
+_IN_A_REPLY, _IN_A_LATER_OBJECTION, _IN_A_LATER_REPORT = 0.1, 0.4, 0.6
 _REVERT = f"""
     SELECT number FROM documents WHERE kind = '{COMMIT}' AND at >= :at AND {NOT_WITHHELD}
     AND instr(text, 'This reverts commit ' || :commit) ORDER BY at DESC"""
@@ -76,7 +76,8 @@ def _later_change(one: Candidate, ranked: list[Candidate]) -> Candidate | None:
         other
         for other in ranked
         if (said := other.reversal) and other.exchange.rows[0]["at"] > one.exchange.at
-        if said.share >= _IN_A_LATER_CHANGE > own and subject in said.terms
+        if said.share >= (_IN_A_LATER_OBJECTION if said in other.objections else _IN_A_LATER_REPORT)
+        if own < _IN_A_LATER_OBJECTION and subject in said.terms
         if _shared(one, said) > 1
     )
     return next(later, None)

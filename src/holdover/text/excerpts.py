@@ -3,6 +3,7 @@
 import re
 from collections.abc import Mapping
 
+from holdover.text.common_words import is_everyday
 from holdover.text.markdown import LONGEST_READ, prose
 from holdover.text.rule_cues import decision_cue_count, gives_reason
 from holdover.text.sentences import split_sentences
@@ -10,7 +11,6 @@ from holdover.text.terms import terms
 
 _MARKUP = r"(?:[-*+•>]|\d{1,3}[.)]|#{1,6}) +"
 _LONGEST_LABEL = 60  # characters
-_FEWEST_TERMS = 2  # in a sentence that is worth a place of its own; "Done." is not
 
 
 def excerpt(text: str, sought: Mapping[str, float], length: int) -> str:
@@ -63,7 +63,10 @@ def _choose(found: list[str], sought: Mapping[str, float], room: int) -> set[int
         follows = (at - 1 in kept) * (1 + reasons[at]) / 3
         return sum(weights[term] for term in matched[at]) + own[at] + follows
 
-    left = [at for at in range(len(found)) if len(said[at]) >= _FEWEST_TERMS or matched[at]] or [0]
+    # "Done. All tests pass." is not worth a place.
+    left = [at for at, one in enumerate(said) if matched[at] or not all(map(is_everyday, one))] or [
+        0
+    ]
     while left := [at for at in left if at not in kept and len(found[at]) <= room]:
         best = max(left, key=worth)
         kept.add(best)

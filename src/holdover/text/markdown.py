@@ -16,7 +16,7 @@ def prose(text: str) -> str:
     pieces = text[:LONGEST_READ].split("```")
     for at in range(1, len(pieces), 2):
         code = pieces[at].partition("\n")[2].strip() or pieces[at]
-        pieces[at] = f"`{code}`" if len(code) <= _SHORT_CODE and "\n" not in code else "\n"
+        pieces[at] = f"`{' '.join(code.split())}`" if len(code) <= _SHORT_CODE else "\n"
     return "".join(pieces)
 
 
