@@ -64,9 +64,8 @@ def _choose(found: list[str], sought: Mapping[str, float], room: int) -> set[int
         return sum(weights[term] for term in matched[at]) + own[at] + follows
 
     # "Done. All tests pass." is not worth a place.
-    left = [at for at, one in enumerate(said) if matched[at] or not all(map(is_everyday, one))] or [
-        0
-    ]
+    telling = [len(one) > 1 and not all(map(is_everyday, one)) for one in said]
+    left = [at for at in range(len(found)) if matched[at] or telling[at]] or [0]
     while left := [at for at in left if at not in kept and len(found[at]) <= room]:
         best = max(left, key=worth)
         kept.add(best)
