@@ -9,6 +9,7 @@ import pytest
 from holdover.hosts.openclaw.host import HOST
 from holdover.hosts.openclaw.install import INSTALLER
 from holdover.journal.threads import find_thread
+from holdover.maintenance.host_changes import host_changes
 from tests.hosts.records import calls, compressed, texts
 
 SCHEMA = """
@@ -120,6 +121,12 @@ def test_a_reset_ends_the_conversation_before_it(sandbox, agent, workspace):
     assert find_thread(workspace.db, "main").end_reason == "clear"
 
 
+def test_sessions_that_are_kept_somewhere_new_are_a_fault(sandbox, agent, workspace):
+    for text in ("Hello", "Go on"):
+        prompt(sandbox, text, session="elsewhere", workspaceDir=str(sandbox.project))
+    assert ["transcripts" in one.detail for one in host_changes(workspace, HOST)] == [True]
+
+
 def test_with_a_damaged_database_laws_hold_and_the_user_is_told(sandbox, agent):
     sandbox.write(".holdover/constitution.yaml", LAW)
     agent.db.execute("DROP TABLE transcript_events")
@@ -186,7 +193,11 @@ def test_the_state_comes_with_each_prompt_until_a_tools_result_has_carried_it(sa
 
 @pytest.mark.parametrize(
     "context",
-    [{"sessionKey": "agent:main:telegram:group:7"}, {"trigger": "heartbeat"}, {"session": "gone"}],
+    [
+        {"sessionKey": "agent:main:telegram:group:7"},
+        {"trigger": "heartbeat"},
+        {"sessionKey": "agent:main:dashboard:incognito-1"},
+    ],
 )
 def test_groups_heartbeats_and_unsaved_sessions_get_no_text_but_obey_laws(
     sandbox, agent, said, context

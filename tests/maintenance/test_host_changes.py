@@ -116,3 +116,22 @@ def test_hooks_that_find_no_transcript_are_a_fault(sandbox, findings):
     session.user("Hello")
     session.stop("Hi")
     assert findings() == []
+
+
+@pytest.mark.parametrize(
+    ("name", "file"),
+    [
+        ("opencode", ".local/share/opencode/opencode.db"),
+        ("openclaw", ".openclaw/agents/main/agent/openclaw-agent.sqlite"),
+    ],
+)
+def test_a_database_with_unknown_tables_is_a_fault(sandbox, workspace, name, file):
+    with closing(sqlite3.connect(sandbox.write(sandbox.home / file, ""))) as db:
+        db.execute("CREATE TABLE session_v3 (id)")
+
+    faults = [
+        finding.detail for finding in host_changes(workspace, load_host(name)) if finding.cure
+    ]
+    assert ["none of its latest transcripts" in detail for detail in faults] == [True]
+    assert sandbox.json("index")["skipped_transcripts"] == 1
+    assert "no table of sessions" in sandbox.log()

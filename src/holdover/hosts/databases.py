@@ -4,6 +4,24 @@ import os
 import sqlite3
 from contextlib import AbstractContextManager, closing
 
+from holdover.hosts.base import Host, Transcript
+
+
+class UnknownLayoutError(sqlite3.DatabaseError):
+    """A database is another program's, or its host has changed its tables."""
+
+    def __init__(self) -> None:
+        super().__init__("it has no table of sessions that Holdover knows")
+
+
+def latest_conversation(host: Host, path: str) -> Transcript | None:
+    """The user's last conversation in a file, or else a subagent's; None in another's file."""
+    try:
+        found = host.conversations(path)
+    except UnknownLayoutError:
+        return None
+    return ([one for one in found if not one.agent] or found)[-1] if found else None
+
 
 def is_database(path: str) -> bool:
     """Whether a file is an SQLite database."""

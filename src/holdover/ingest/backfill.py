@@ -6,6 +6,7 @@ from collections.abc import Callable, Iterator
 from functools import cache
 
 from holdover.hosts.base import UNREADABLE, Host, Transcript
+from holdover.hosts.databases import is_database
 from holdover.hosts.readability import first_event
 from holdover.hosts.registry import all_hosts
 from holdover.ingest.spool import replay
@@ -64,7 +65,7 @@ def _readable(host: Host, skipped: dict[str, str]) -> Iterator[Transcript]:
     for path in host.transcript_files():
         try:
             found = host.conversations(path)
-            if not found and os.path.getsize(path):
+            if not found and os.path.getsize(path) and not is_database(path):
                 skipped[path] = _NO_CONVERSATION
         except UNREADABLE as error:  # the host may have deleted it since
             found, skipped[path] = [], str(error)

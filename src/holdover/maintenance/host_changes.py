@@ -7,6 +7,7 @@ from contextlib import suppress
 from itertools import islice
 
 from holdover.hosts.base import UNREADABLE, Host, Transcript
+from holdover.hosts.databases import is_database
 from holdover.hosts.launcher import Launcher
 from holdover.hosts.readability import first_event
 from holdover.hosts.versions import untested_version
@@ -29,7 +30,8 @@ def host_changes(workspace: Workspace, host: Host) -> Iterator[Finding]:
         yield Finding(host.title, "version {} is newer than {}, which was tested".format(*versions))
     sessions = list(islice(_sessions(host, files[:_MOST_FILES]), _LATEST))
     beginnings = [(one, event.at) for one in sessions if one and (event := first_event(host, one))]
-    if (len(sessions) > 1 and not beginnings) or _only_hooks_were_heard(workspace, host):
+    is_unreadable = (len(sessions) > 1 and not beginnings) or not _opens(host, files[:1])
+    if is_unreadable or _only_hooks_were_heard(workspace, host):
         detail = "it has been used, but none of its latest transcripts can be found and read"
         yield Finding(host.title, detail, _UPGRADE.format(host.title))
     since = max(_installed_at(workspace.home), time.time() - _RECENT)
@@ -38,6 +40,16 @@ def host_changes(workspace: Workspace, host: Host) -> Iterator[Finding]:
     if later and not any(os.path.exists(session_pin(workspace.home, name)) for name in later):
         cure = f"Restart it, and see that its hooks are on. Else: {_UPGRADE.format(host.title)}"
         yield Finding(host.title, "it has been used since the install, but no hook ran", cure)
+
+
+def _opens(host: Host, files: list[str]) -> bool:
+    """One database holds all sessions, so that a fault in it is never a single session's."""
+    try:
+        for path in filter(is_database, files):
+            host.conversations(path)
+    except UNREADABLE:
+        return False
+    return True
 
 
 def _sessions(host: Host, files: list[str]) -> Iterator[Transcript | None]:

@@ -10,7 +10,7 @@ from collections.abc import Iterator
 from typing import Any
 
 from holdover.hosts.base import Transcript
-from holdover.hosts.databases import open_database, table_names
+from holdover.hosts.databases import UnknownLayoutError, open_database, table_names
 from holdover.hosts.payloads import field
 from holdover.hosts.transcript_files import decompress, parse_record
 
@@ -35,10 +35,10 @@ def find(path: str, session: str, *, before_reset: bool = False) -> Transcript |
 
 
 def conversations(path: str) -> list[Transcript]:
-    """Every conversation, oldest first; none in a database that is not OpenClaw's."""
+    """Every conversation, oldest first."""
     with open_database(path) as db:
         if "transcript_events" not in table_names(db):
-            return []
+            raise UnknownLayoutError
         sessions = db.execute("SELECT session_id FROM session_windows ORDER BY updated_at")
         return [one for (name,) in sessions.fetchall() for one in _conversations(db, path, name)]
 

@@ -11,7 +11,7 @@ from contextlib import suppress
 
 from holdover.hosts import calls
 from holdover.hosts.base import UNREADABLE, Host, Transcript
-from holdover.hosts.databases import is_database
+from holdover.hosts.databases import is_database, latest_conversation
 from holdover.hosts.hook_events import EventType, HookEvent, Reply
 from holdover.hosts.openclaw import database
 from holdover.hosts.openclaw.tools import DISPATCHER, call_event, has_failed
@@ -35,6 +35,7 @@ _EVENT_TYPES = OBSERVED | {
 _IN_SUBAGENT = {EventType.PROMPT: EventType.SUBAGENT, EventType.STOP: EventType.REPORT}
 _CARRYING = (EventType.PROMPT, EventType.SUBAGENT, EventType.RESULT)
 _HOUSEKEEPING = ("heartbeat", "memory")  # triggers of turns
+_UNSAVED = (":incognito-", ":internal-session-effects:")  # in the keys of sessions
 _DATABASE = os.path.join("agent", "openclaw-agent.sqlite")
 _LOADED = ("AGENTS.md", "SOUL.md", "USER.md", "MEMORY.md")
 _LONGEST_LOADED, _KEPT_HEAD = 20_000, 14_000  # characters; a longer file loses its middle
@@ -74,18 +75,19 @@ class OpenClaw(Host):
         if event.type == EventType.TOOL:
             event.call = call_event(field(given, "toolName"), table(given, "params"))
             return event
-        # A session that its database lacks is incognito, or a run that OpenClaw keeps to itself.
-        if (not found and os.path.isfile(path)) or context.get("trigger") in _HOUSEKEEPING:
+        key = field(context, "sessionKey")
+        if context.get("trigger") in _HOUSEKEEPING or any(part in key for part in _UNSAVED):
             return None
         event.type = _IN_SUBAGENT.get(event.type, event.type) if event.agent else event.type
         event.process = str(payload.get("pid") or "")
         # The project's memory is not for the other people in a chat.
-        is_shared = not {"group", "channel"}.isdisjoint(field(context, "sessionKey").split(":")[2:])
+        is_shared = not {"group", "channel"}.isdisjoint(key.split(":")[2:])
         event.carries_text = event.type in _CARRYING and not is_shared
         event.lasting = event.type == EventType.RESULT
         if event.type == EventType.PROMPT:
             event.prompt = _prompt(given, context)
-            if not found:  # else the transcript will tell who sent it, which the payload does not
+            # Only a transcript tells whether the sender of a chat's message is the owner.
+            if not found and not context.get("senderId"):
                 event.events.append(Event(PROMPT, event.prompt))
         elif event.type == EventType.RESULT:
             if given.get("toolName") == DISPATCHER:
@@ -103,7 +105,7 @@ class OpenClaw(Host):
         return json.dumps({name: text for name, text in output.items() if text})
 
     def describe(self, path: str) -> Transcript | None:
-        return next((one for one in reversed(self.conversations(path)) if not one.agent), None)
+        return latest_conversation(self, path)
 
     def conversations(self, path: str) -> list[Transcript]:
         if is_database(path):

@@ -9,7 +9,7 @@ from collections.abc import Iterator
 from typing import Any
 
 from holdover.hosts.base import Transcript
-from holdover.hosts.databases import open_database, table_names
+from holdover.hosts.databases import UnknownLayoutError, open_database, table_names
 
 _MESSAGES = {"session": "message", "session_v2": "session_message"}  # by the table of sessions
 _SESSIONS = """
@@ -36,8 +36,10 @@ def find(path: str, session: str) -> Transcript | None:
 
 
 def conversations(path: str, session: str = "") -> list[Transcript]:
-    """Every conversation, or one, oldest first; none in a database that is not OpenCode's."""
+    """Every conversation, or one, oldest first."""
     with open_database(path) as db:
+        if not session and not _session_tables(db):
+            raise UnknownLayoutError
         return [
             Transcript(f"{path}#{name}", top, folder, "" if top == name else name)
             for _, _, name, folder, top in _sessions(db, session)

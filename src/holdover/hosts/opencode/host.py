@@ -11,7 +11,7 @@ from collections.abc import Mapping
 from contextlib import suppress
 
 from holdover.hosts.base import UNREADABLE, Host, Transcript
-from holdover.hosts.databases import is_database
+from holdover.hosts.databases import is_database, latest_conversation
 from holdover.hosts.hook_events import EventType, HookEvent, Reply
 from holdover.hosts.opencode import database
 from holdover.hosts.opencode.tools import call_event
@@ -96,8 +96,7 @@ class OpenCode(Host):
         return json.dumps({name: text for name, text in output.items() if text})
 
     def describe(self, path: str) -> Transcript | None:
-        found = self.conversations(path)
-        return ([one for one in found if not one.agent] or found)[-1] if found else None
+        return latest_conversation(self, path)
 
     def conversations(self, path: str) -> list[Transcript]:
         if is_database(path):
