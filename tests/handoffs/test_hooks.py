@@ -78,6 +78,14 @@ def test_a_killed_host_is_resumed_with_what_no_hook_saw_and_what_changed_since(s
     assert all(part in changes for part in ("is now other", "Add the tax rate", "tax.py"))
 
 
+def test_a_fresh_session_on_the_same_subject_resumes_only_if_it_points_back(sandbox):
+    work(sandbox).end()
+    for opening, resumes in (("Document", False), ("Back to", True)):
+        session = sandbox.session()
+        session.start()
+        assert (STEP in session.prompt(f"{opening} this: {GOAL}").context) == resumes
+
+
 def test_a_session_that_is_still_open_is_not_offered(sandbox):
     work(sandbox, RUNNING)
     assert sandbox.session().start().context == ""

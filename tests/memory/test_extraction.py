@@ -169,6 +169,18 @@ def test_open_todos_are_kept_until_a_session_finishes_them(sandbox, session, lea
     assert learned() == []
 
 
+def test_open_todos_are_not_pressed_on_session_after_session(sandbox, session):
+    todos(session, Document="pending")
+    session.end()
+    told = []
+    for _ in range(6):
+        later = sandbox.session()
+        told.append("Left open: Document" in later.start().context)
+        later.prompt("Tidy the changelog")
+        later.end()
+    assert told[0] and not told[-1]
+
+
 def test_learning_can_be_switched_off(sandbox, session, learned):
     sandbox.configure("[memory]\nfrom_prompts = false\nfrom_patterns = false\n")
     session.user("From now on, indent with tabs")

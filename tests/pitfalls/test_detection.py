@@ -71,6 +71,7 @@ def test_a_failure_in_two_sessions_is_told_with_what_worked(told, steps, cure):
         [("pytest", NO_MODULE), "pytest"],
         [("pytest", NO_MODULE), "ls", "git status"],
         [("cat a.md", "cat: a.md: No such file or directory"), "touch a.md", "cat a.md"],
+        [("git diff a.py", "fatal: ambiguous argument 'a.py': unknown path"), "git diff -- a.py"],
         [("rm a", "Permission to use Bash was denied"), "chmod +w a", "rm a"],
     ],
 )

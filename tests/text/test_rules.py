@@ -1,6 +1,6 @@
 import pytest
 
-from holdover.text.rules import instructions_in
+from holdover.text.rules import instructions_in, lasting_statements
 
 
 @pytest.mark.parametrize(
@@ -94,8 +94,9 @@ def test_a_remark_or_a_quotation_is_not(text):
     [
         ("In future, we can add a cache", False),
         ("Going forward, maybe a queue is better", False),
+        ("Add a linter so we catch typos going forward", False),
         ("Going forward, use the queue", True),
     ],
 )
 def test_an_idea_for_the_future_is_no_instruction(sentence, is_rule):
-    assert bool(instructions_in(sentence)) == is_rule
+    assert bool(instructions_in(sentence)) == bool(lasting_statements(sentence)) == is_rule

@@ -9,6 +9,7 @@ from holdover.handoffs.previous_work import (
     cleared_before,
     left_by,
     left_on_branch,
+    points_back,
     singled_out,
     taken_up,
 )
@@ -127,7 +128,9 @@ def _answer_first_prompt(ctx: HookContext, ids: list[str]) -> Results:
     is_fresh = marks.read_mark(thread, marks.AWAITED) == _FRESH
     if is_fresh and asks_to_go_on(prompt) and not singled_out(prompt, offered):
         offered = left_on_branch(workspace, thread.session, any_branch=True)
-    record = None if thread.latest(kinds.CALL) else taken_up(prompt, offered)
+    # Without a clear just before, a prompt on the same subject is mostly a new task.
+    is_new = thread.latest(kinds.CALL) or (is_fresh and not points_back(prompt, offered))
+    record = None if is_new else taken_up(prompt, offered)
     if record:
         yield from (Withdrawal(f"{one} offer") for one in ids)
         yield from resume(workspace, record, thread)

@@ -87,6 +87,12 @@ def taken_up(prompt: str, offered: list[StoredHandoff]) -> StoredHandoff | None:
     return None if is_new else offered[0]
 
 
+def points_back(prompt: str, offered: list[StoredHandoff]) -> bool:
+    """Whether the prompt asks to go on with something, or names a handoff."""
+    is_named = any(short(record.id) in prompt for record in offered)
+    return is_named or asks_to_go_on(prompt) or _has_back_cue(prompt)
+
+
 def singled_out(prompt: str, offered: list[StoredHandoff]) -> StoredHandoff | None:
     """The one handoff that the prompt names, or is plainly about."""
     named = [record for record in offered if short(record.id) in prompt]
@@ -105,6 +111,10 @@ def _overlap(latest: Thread | None, other: Thread | None) -> bool:
     return bool(latest and other and other.updated > latest.started)
 
 
+def _has_back_cue(prompt: str) -> bool:
+    return any(cue in prompt[:80].lower() for cue in _BACK_TO)
+
+
 def _is_about(prompt: str, record: StoredHandoff) -> bool:
     values = [record.fields.get(name, "") for name in _SUBJECT_FIELDS]
     work = " ".join(value if isinstance(value, str) else " ".join(value) for value in values)
@@ -113,7 +123,7 @@ def _is_about(prompt: str, record: StoredHandoff) -> bool:
     if not shared:
         return False
     share = len(shared) / len(subject)
-    if any(cue in prompt[:80].lower() for cue in _BACK_TO):
+    if _has_back_cue(prompt):
         return share >= _PLAINLY / 2 and (len(shared) > 1 or share >= 0.5)
     if record.is_finished:  # a new task in the same area
         return False

@@ -5,13 +5,13 @@ from holdover.memory.model import Memory
 from holdover.packing.items import STATE, Item, Section
 from holdover.store.ids import short
 from holdover.text.common_words import is_everyday
-from holdover.text.similarity import subject
+from holdover.text.similarity import overlap_of, subject
 from holdover.text.terms import terms
 
 _SECTION = Section("What the user has taught (✓ confirmed, ? inferred from their words)", 49)
 _OPENING_BYTES = 2_500
 _MOST_AT_ONCE = 3
-_SHARED_TERMS = 2
+_SHARED_TERMS, _SHARED_PART = 2, 2 / 3
 
 
 def opening(lessons: list[Memory]) -> list[Memory]:
@@ -34,8 +34,9 @@ def triggered(lessons: list[Memory], text: str) -> list[Memory]:
     def is_called_for(lesson: Memory) -> bool:
         if triggers := triggers_of(lesson):
             return any((wanted := set(terms(one))) and wanted <= present for one in triggers)
-        shared = subject(lesson.content) & present
-        return sum(not is_everyday(term) for term in shared) >= _SHARED_TERMS
+        telling = {term for term in subject(lesson.content) if not is_everyday(term)}
+        is_shared = len(telling & present) >= _SHARED_TERMS
+        return is_shared and overlap_of(telling, present) >= _SHARED_PART
 
     return list(filter(is_called_for, lessons))[:_MOST_AT_ONCE]
 

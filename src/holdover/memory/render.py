@@ -4,6 +4,7 @@ import time
 
 from holdover.hook_context import HookContext
 from holdover.journal import marks
+from holdover.journal.threads import recent_sessions
 from holdover.memory import model
 from holdover.memory.model import Memory
 from holdover.memory.novelty import NoveltyFilter
@@ -23,6 +24,7 @@ _OPEN = Section("Left open in earlier sessions (background: not a request)", 56,
 _KNOWN = Section("Remembered from earlier sessions, newest first", 55, fenced=True)
 
 _MOST_PREFERENCES, _MOST_OPEN, _MOST_KNOWN, _MOST_RELEVANT = 30, 3, 5, 4
+_RECENT_SESSIONS = 4
 _HALF_LIFE = 60 * DAY
 _USELESS = -0.3  # utility below which a memory is not volunteered
 _FRESH = 14 * DAY  # for so long, a memory without evidence or use is given its chance
@@ -93,10 +95,16 @@ def _best(workspace: Workspace, kind: str, limit: int) -> list[Memory]:
 
 
 def _left_to_handoffs(ctx: HookContext, memory: Memory) -> bool:
-    """A session's handoff names its open todos too, and a clear asks for a clean slate."""
+    """A session's handoff names its open todos too, and a clear asks for a clean slate.
+
+    Todos that several later sessions have passed over were done or dropped.
+    """
+    if memory.by != model.HOLDOVER:
+        return False
     offered = marks.read_mark(ctx.thread, marks.OFFERED)
+    recent = {one.session for one in recent_sessions(ctx.workspace.db, _RECENT_SESSIONS)}
     is_covered = ctx.event.reason == "clear" or handoff_id(memory.session) in offered
-    return memory.by == model.HOLDOVER and is_covered
+    return is_covered or memory.session not in recent
 
 
 def _with_newcomer(workspace: Workspace, known: list[Memory], novel: NoveltyFilter) -> list[Memory]:

@@ -9,6 +9,7 @@ from holdover.journal.commands import checks_in, runs_tests, side_effects_in
 from holdover.journal.events import Event
 from holdover.journal.test_results import FAILED, verdict
 from holdover.pitfalls.failures import (
+    LOOKERS,
     Failure,
     commands_in,
     has_word,
@@ -179,8 +180,13 @@ def _overrides(command: Command, failed: Command | None = None) -> bool:
 
 
 def _hides_errors(command: Command, call: Event) -> bool:
-    is_silenced = ("2>", "/dev/null") in command.redirects and not call.output.strip()
-    return is_silenced or command.separator == "||"
+    """A command that looks and finds nothing may be just as wrong as the one that complained."""
+    may_be_silent = ("2>", "/dev/null") in command.redirects or _only_shows(command)
+    return (may_be_silent and not call.output.strip()) or command.separator == "||"
+
+
+def _only_shows(command: Command) -> bool:
+    return only_looks(command) and command.program not in LOOKERS
 
 
 def _verbs(command: Command) -> list[str]:

@@ -7,7 +7,7 @@ from holdover.packing.items import Item, Section
 from holdover.recall.summary import summarise
 from holdover.search.candidates import Admits, find_evidence
 from holdover.search.dedupe import without_duplicates
-from holdover.search.documents import MEMORY
+from holdover.search.documents import MEMORY, TURN
 from holdover.search.relevance import Evidence, PromptTerms
 from holdover.search.topics import Topic
 from holdover.store.workspace import Workspace
@@ -17,7 +17,8 @@ from holdover.text.similarity import overlap_of
 
 RECALLED = Section("From the past, newest first; the newer overrides the older", 60, fenced=True)
 
-_THRESHOLD = -0.6  # in log odds
+# In log odds. What was built can be read in the code, so it must be a surer match than a decision.
+_THRESHOLD, _THRESHOLD_FOR_WORK = -0.6, 1.0
 _ROOMS = (2_000, 1_000, 500)  # characters, for an item's renderings
 _SAME_DECISION = 0.3  # the overlap of two topics' telling terms, if the later says that it revises
 _SURELY_SAME, _FEWEST_SHARED = 0.5, 3
@@ -36,7 +37,7 @@ def recollect(
         find_evidence(workspace.databases(), prompt, admits, among) if prompt.distinctive else []
     )
     best = max(found, key=lambda one: _log_odds(one, found), default=None)
-    if not best or _log_odds(best, found) < _THRESHOLD:
+    if not best or _log_odds(best, found) < _threshold(best.topic):
         return []
     topics = [*_amendment(workspace, best.topic, admits), best.topic]
     return items_of(workspace, without_duplicates(workspace.databases(), topics, prompt), prompt)
@@ -51,6 +52,11 @@ def items_of(workspace: Workspace, topics: list[Topic], prompt: PromptTerms) -> 
         kind = "memories" if topic.kind == MEMORY else "recollections"
         items.append(Item(summaries[0][0], kind, RECALLED, MEMORY_PRIORITY + 5 - rank, renderings))
     return items
+
+
+def _threshold(topic: Topic) -> float:
+    is_work = topic.kind == TURN and any(one.has_work for one in topic.exchanges)
+    return _THRESHOLD_FOR_WORK if is_work else _THRESHOLD
 
 
 def _log_odds(one: Evidence, found: list[Evidence]) -> float:

@@ -127,6 +127,8 @@ REQUEST = (
 )
 WAITING = (" until ", " yet ")  # a bare rule with one of these ends with the task
 MUSING = (" might ", " maybe ", " perhaps ", " could ", " may want ", " may need ")
+# A hope for later, or what a task is for.
+ASPIRING = r"\bfuture,? we can\b|\bso (?:that )?(?:we|i) [^,.]* going forward"
 ASKING = ("?", "？", "吗", "呢", "什么", "ですか", "ますか")
 DESCRIBING = word_set("the a an he she my what if")
 # Here the words that elsewhere mean "from now on" have their plain sense.

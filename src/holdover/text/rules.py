@@ -85,7 +85,7 @@ def reach(sentence: str) -> Reach:
         return Reach.NONE
     if has_cue(spaced, cues.ONWARDS):
         is_news = " now on the " in spaced or " now on it " in spaced
-        is_idea = has_cue(spaced, (*cues.MUSING, " we can "))
+        is_idea = has_cue(spaced, cues.MUSING) or re.search(cues.ASPIRING, lower(sentence))
         is_rule = has_cue(spaced, cues.OBLIGING) or not (is_news or is_idea)
         return Reach.SESSION if is_rule else Reach.NONE
     if " only " in spaced and has_cue(spaced, cues.WHEN_ASKED):
@@ -272,7 +272,7 @@ def _prescribes(lowered: str, cue: str) -> bool:
     if describes and not has_cue(before, (" must ", " should ")):
         return False
     muses = has_cue(" ".join(["", *spaced_words(after).split()[:4], ""]), cues.MUSING)
-    if muses or re.search(cues.LITERALLY, lowered):
+    if muses or re.search(f"{cues.LITERALLY}|{cues.ASPIRING}", lowered):
         return False
     return _stands_alone(f"{before} {after}".strip(" ,:"))
 
