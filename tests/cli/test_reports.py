@@ -51,8 +51,13 @@ def test_a_session_leaves_the_repository_untouched(sandbox):
     assert sandbox.git("status", "--porcelain", "--ignored") == ""
 
 
-def test_the_demo_restores_what_its_summary_lost_and_touches_no_home(sandbox):
-    rows = [line for line in sandbox.run("demo").stdout.splitlines() if "│ lost " in line]
+def test_the_demo_teaches_and_restores_and_touches_no_home(sandbox):
+    output = sandbox.run("demo").stdout
+    opening = " ".join(output.partition("╭")[2].partition("╰")[0].replace("│", "").split())
+    assert "Docker is not available on this machine." in opening
+    assert "Worked: `uv run pytest -q`" in opening
+    assert "made up, and shorter than a real one" in " ".join(output.split())
+    rows = [line for line in output.splitlines() if "│ lost " in line]
     assert len(rows) == 8
     assert all("│ yes" in row for row in rows)
     assert not sandbox.data.exists()

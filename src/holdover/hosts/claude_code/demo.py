@@ -1,4 +1,4 @@
-"""A small made-up session, as Claude Code would record it."""
+"""The demo's made-up sessions, as Claude Code would record them."""
 
 import json
 from collections.abc import Callable
@@ -6,7 +6,8 @@ from datetime import UTC, datetime
 from pathlib import Path
 from typing import Any
 
-SESSION = "0de30000-5e55-4000-8000-000000000001"
+REMARK = "There is no Docker in here. Just run the tests."
+LESSON = "Docker is not available on this machine."
 GOAL = "Checkout rounds each line of a cart, so totals drift by a cent. Round the total once."
 RULE = "Never push without showing me the diff first."
 REQUEST = "yes, do B"
@@ -32,18 +33,31 @@ FACTS = {
 
 
 class DemoSession:
-    """Writes the session's transcript, and calls `fire` with each hook's payload."""
+    """Writes one session's transcript, and calls `fire` with each hook's payload."""
 
-    def __init__(self, project: Path, transcript: Path, fire: Callable[[str], str]) -> None:
-        self.project, self.transcript, self.fire = project, transcript, fire
+    def __init__(self, number: int, project: Path, fire: Callable[[str], str]) -> None:
+        self.id = f"0de3000{number}-5e55-4000-8000-000000000001"
+        self.project, self.fire = project, fire
+        self.transcript = project.parent / f"{self.id}.jsonl"
         self.records = 0
 
-    def play(self) -> str:
-        """Play the session up to its compaction, and return the text that is restored."""
-        self._hook("SessionStart", source="startup")
+    def start(self) -> str:
+        """Start the session, and return the text that the agent is given."""
+        return self._hook("SessionStart", source="startup")
+
+    def play_pitfall(self, prompt: str) -> None:
+        """Play a session in which the agent first runs the tests in the wrong way."""
+        self._prompt(prompt)
+        self._call("Bash", {"command": "pytest -q"}, "pytest: command not found", failed=True)
+        self._call("Bash", {"command": "uv run pytest -q"}, "41 passed in 1.2s")
+        self._answer("All 41 tests pass.")
+        self._hook("SessionEnd", reason="other")
+
+    def play_compaction(self) -> str:
+        """Play a session through its compaction, and return the text that is restored."""
         self._prompt(GOAL)
         self._call("Edit", {"file_path": str(self.project / "shop" / "totals.py")}, "Updated.")
-        self._call("Bash", {"command": "pytest -q"}, "41 passed in 1.2s")
+        self._call("Bash", {"command": "uv run pytest -q"}, "41 passed in 1.2s")
         self._answer("Totals are now rounded once, and all 41 tests pass.")
         self._prompt(f"Commit it and leave a note on the pull request. {RULE}")
         message = "Round the cart total once"
@@ -61,12 +75,13 @@ class DemoSession:
         ]
         self._call("TodoWrite", {"todos": todos}, "Saved.")
         self._call("Edit", {"file_path": str(self.project / "shop" / "refunds.py")}, "Updated.")
-        self._call("Bash", {"command": "pytest -q"}, f"{FAILURE}\n1 failed, 41 passed", failed=True)
-        reply = json.loads(self._hook("SessionStart", source="compact") or "{}")
+        output = f"{FAILURE}\n1 failed, 41 passed"
+        self._call("Bash", {"command": "uv run pytest -q"}, output, failed=True)
+        restored = self._hook("SessionStart", source="compact")
         self._record("system", subtype="compact_boundary", compactMetadata={"trigger": "auto"})
         self._record("user", isCompactSummary=True, message={"content": SUMMARY})
         self._answer("The partial refund test still fails; I am looking into it.")
-        return str(reply.get("hookSpecificOutput", {}).get("additionalContext", ""))
+        return restored
 
     def _prompt(self, text: str) -> None:
         self._hook("UserPromptSubmit", prompt=text)
@@ -77,7 +92,7 @@ class DemoSession:
         self._hook("Stop", last_assistant_message=text)
 
     def _call(self, tool: str, given: dict[str, Any], output: str, *, failed: bool = False) -> None:
-        key = f"demo-call-{self.records}"
+        key = f"{self.id}-call-{self.records}"
         use = {"type": "tool_use", "id": key, "name": tool, "input": given}
         result = {"type": "tool_result", "tool_use_id": key, "content": output, "is_error": failed}
         self._record("assistant", message={"content": [use], "usage": self._usage()})
@@ -89,13 +104,13 @@ class DemoSession:
 
     def _record(self, kind: str, **fields: object) -> None:
         self.records += 1
-        record = {"type": kind, "uuid": f"demo-{self.records}", "sessionId": SESSION, **fields}
+        record = {"type": kind, "uuid": f"{self.id}-{self.records}", "sessionId": self.id, **fields}
         record |= {"cwd": str(self.project), "timestamp": datetime.now(UTC).isoformat()}
         with self.transcript.open("a", encoding="utf-8") as file:
             print(json.dumps(record), file=file)
 
     def _hook(self, event: str, **fields: str) -> str:
         where = {"cwd": str(self.project), "transcript_path": str(self.transcript)}
-        return self.fire(
-            json.dumps({"hook_event_name": event, "session_id": SESSION} | where | fields)
-        )
+        payload = {"hook_event_name": event, "session_id": self.id} | where | fields
+        reply = json.loads(self.fire(json.dumps(payload)) or "{}")
+        return str(reply.get("hookSpecificOutput", {}).get("additionalContext", ""))
