@@ -67,6 +67,6 @@ def test_a_tasks_context_has_the_memory_that_it_needs(sandbox):
 
 
 def test_the_manuals_example_runs(sandbox):
-    page = Path(__file__).parent.parent / "docs" / "memory.md"
+    page = Path(__file__).parent.parent / "docs" / "python.md"
     example = page.read_text("utf-8").partition("```python\n")[2].partition("```")[0]
     assert "✓ VERIFIED Retry budget is 7" in sandbox.execute([sys.executable, "-c", example]).stdout

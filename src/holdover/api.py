@@ -55,6 +55,14 @@ class Holdover:
 
         Call it before each request to the model. `compacted` states a loss that the list does
         not show.
+
+        Not losses: editing the last prompt, regenerating a reply, changing the system message,
+        clearing old tool results and shortening an old message. What was edited away is never
+        restored. A list of one message that is replaced counts as an edit. An unrelated list under
+        the same name, or dropping more than twelve messages of one turn, counts as a loss.
+
+        The added message is wrapped in `<holdover-restored>`, fits `budget.restore`, and never
+        comes between a tool call and its result. While Holdover is off, nothing is stored or added.
         """
         return guard_messages(self._workspace, session, messages, compacted=compacted)
 
@@ -95,6 +103,10 @@ class Holdover:
         """The memories, messages, commits and handoffs that best match, best first.
 
         With `episodes`, they are grouped and ordered as by `holdover recall`.
+
+        A `Hit` has `id`, `kind`, `type`, `scope`, `score`, `time`, `session`, `speaker`, `marker`,
+        `title`, `text`, `excerpt`, `files` and `tags`. A higher score is better, and the scale may
+        change.
         """
         freshen(self._workspace)
         return recall(

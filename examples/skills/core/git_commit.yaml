@@ -1,7 +1,10 @@
 # A core skill in Skill Schema v1.1. Copy it to ~/.holdover/skills/core/ to use it everywhere.
+# Keys that are not explained here are allowed, and have no effect on matching.
 id: skill_git_commit
 name: git_commit
 version: "1.0.0"
+# Either of these makes it a core skill, and so does a folder named `core`.
+# `tier: untested` overrides `scope: core`.
 scope: core
 tier: core
 
@@ -13,12 +16,16 @@ description:
 
 triggers:
   hard:
+    # Phrases that load the skill. `file_patterns` lists globs whose editing suggests it.
     intents: [git commit, commit this, commit changes, write commit message]
   soft:
+    # Words that suggest it.
     keywords: [commit message, stage, staged, commit]
   budget:
-    priority: 10
+    priority: 10  # among equal matches, the higher comes first
 
+# The procedure: `steps` and any other keys, with `constraints.requires` and `constraints.forbids`.
+# `composition.uses` names skills to mention with this one.
 content:
   steps:
     - name: look
@@ -39,6 +46,7 @@ content:
     - Skipping hooks with `--no-verify`.
     - Committing changes that you did not make.
 
+# Your own text for a size: minimal, compact or full.
 renderings:
   minimal:
     content: Commit one logical change, staged by name and free of secrets, and say why in the message.

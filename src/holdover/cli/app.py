@@ -27,7 +27,7 @@ def build(command: str = "") -> typer.Typer:
     """The application. Where a module is named after the command, only that one is imported."""
     app = typer.Typer(
         name="holdover", cls=_Commands, no_args_is_help=True, add_completion=False,
-        pretty_exceptions_enable=False,
+        pretty_exceptions_enable=False, rich_markup_mode="markdown",
     )  # fmt: skip
     app.callback()(_options)
     names = [module.name for module in pkgutil.iter_modules(commands.__path__)]

@@ -1,4 +1,8 @@
-"""The ready-made checks. Each yields the commands of a call that break it, with the cause."""
+"""The ready-made checks. Each yields the commands of a call that break it, with the cause.
+
+Dry runs pass. `discard-work` also passes in another repository that is under /tmp or that the same
+command creates.
+"""
 
 import os
 from collections.abc import Callable, Iterator

@@ -1,4 +1,7 @@
-"""The `package-manager` check: a project's own is the one that its manifest or lock file names."""
+"""The `package-manager` check: a project's own is the one that its manifest or lock file names.
+
+Global installs, `npx`, queries and publishing pass.
+"""
 
 import os
 from collections.abc import Iterator, Sequence

@@ -87,8 +87,10 @@ class Forbidden(BaseModel):
 
     model_config = ConfigDict(extra="forbid", defer_build=True)
 
-    text: Filled | None = None
-    regex: Annotated[str, Field(min_length=1), AfterValidator(_runnable)] | None = None
+    text: Filled | None = Field(None, description="Whole words, in any letter case and spacing.")
+    regex: Annotated[str, Field(min_length=1), AfterValidator(_runnable)] | None = Field(
+        None, description="Case-sensitive, up to 2,000 characters. Skipped if it runs for 0.1 s."
+    )
 
     @model_validator(mode="after")
     def _has_one(self) -> Forbidden:
@@ -149,18 +151,21 @@ class Check(_Part):
     forbid_run: Runs = Field([], description="Programs, with arguments, that may not run.")
     forbid_command: ForbiddenList = Field([], description="Not in a shell command.")
     forbid_text: ForbiddenList = Field([], description="Not in the text that an edit adds.")
-    forbid_paths: Globs = Field([], description="Files that may not be written.")
-    only_paths: Globs = Field([], description="The only files that may be written.")
+    forbid_paths: Globs = Field([], description="Files that may not be written, in any worktree.")
+    only_paths: Globs = Field(
+        [],
+        description="The only files that may be written. List outside folders too: `~/.claude/`.",
+    )
 
 
 class Law(_Part):
     """One rule."""
 
-    id: Filled
-    rule: Filled
+    id: Filled = Field(description="A short name, which a denial quotes.")
+    rule: Filled = Field(description="The rule, as the agent is told it.")
     strength: Annotated[Literal["hard", "soft"], BeforeValidator(_as_word)]
     applies_to: Globs = Field([], description="Topics, or globs that limit the law to some files.")
-    rationale: Text = ""
+    rationale: Text = Field("", description="Why. The agent is told with a denial.")
     provenance: Texts = Field([], description="The decisions or documents that it came from.")
     last_verified: Text = ""
     check: Check | None = None
@@ -211,7 +216,7 @@ class Constitution(_Part):
         {}, description="Named groups, such as `do_not`, `accessibility` and `performance`."
     )
     patterns_top: list[Annotated[Pattern, _under("pattern", str)]] = []
-    deciding_axes: Texts = []
+    deciding_axes: Texts = Field([], description="Trade-offs, such as: Clear beats clever.")
     conflict_policy: ConflictPolicy | None = None
 
 

@@ -1,4 +1,8 @@
-"""Smoothed utility, and storing it where ranking, packing and expiry read it."""
+"""Smoothed utility, and storing it where ranking, packing and expiry read it.
+
+Utility orders matches and never makes one. An item rests no sooner than its fourth verdict, and use
+only ever puts off a memory's expiry.
+"""
 
 import sqlite3
 

@@ -1,4 +1,9 @@
-"""Choosing the handoffs to offer a new session, and the one that its first prompt takes up."""
+"""Choosing the handoffs to offer a new session, and the one that its first prompt takes up.
+
+A prompt that only asks to go on takes the checkout's newest unfinished work, also on another
+branch. Finished work is not resumed by a prompt that is merely on its subject. Where a host does
+not name its process, a session that did not end counts as open for 30 minutes.
+"""
 
 import time
 

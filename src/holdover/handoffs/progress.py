@@ -1,4 +1,7 @@
-"""How far a session's work got, judged by its todos and by what really ran."""
+"""How far a session's work got, judged by its todos and by what really ran.
+
+What the agent says is no evidence, and a merge outranks a check that failed before it.
+"""
 
 from holdover.handoffs.model import Fields
 from holdover.journal import events as kinds

@@ -1,4 +1,8 @@
-"""The active ledger and MEMORY.md as items for the packer."""
+"""The active ledger and MEMORY.md as items for the packer.
+
+The active ledger is the one that the session last wrote or read, else the project's newest, else
+the user's newest, if it changed in the last 30 days.
+"""
 
 import json
 import os

@@ -1,6 +1,10 @@
 """A hook's client for the warm helper.
 
 It imports only built-in modules: `os`, `socket` and `signal` would double a warm hook's time.
+
+It sends nothing before the helper's greeting, and runs the call cold after 0.25 s without one. A
+worker that hangs is ended at 5 s and the call runs cold. The call's id keeps its events from being
+recorded twice, but text may be given twice.
 """
 
 import marshal

@@ -2,6 +2,9 @@
 
 A fork keeps alarms, fresh SQLite connections and crash isolation as they are in a cold hook.
 `holdover mcp` starts it (see `supervisor.py`), and it ends when its standard input closes.
+
+The socket is named by installation, Python and root file system, in a folder that no other user may
+own or enter. If a loaded source file has changed, the call runs cold and the helper restarts.
 """
 
 import gc

@@ -1,4 +1,8 @@
-"""Keeping one warm helper running for as long as an MCP server does."""
+"""Keeping one warm helper running for as long as an MCP server does.
+
+A file lock allows one helper for each home; other sessions' servers stand by and take over. A
+helper that was killed is started again, twice at most.
+"""
 
 import subprocess
 import sys

@@ -1,4 +1,14 @@
-"""What a host has to provide. Methods with a body are optional."""
+"""What a host has to provide. Methods with a body are optional.
+
+To add a host:
+
+- Make a folder whose `host.py` has a `HOST`, a subclass of `Host`. Reading transcripts needs
+  `describe`, `read` and `transcript_patterns` (see `copilot/`), and `tested` names its version.
+  Hooks also need `parse`, `reply`, and an `install.py` with an `INSTALLER`.
+- Add its line to `registry.py`.
+- Pin the program in `tests/rig/package.json`, name it in `install.py` there, write its driver, and
+  play a session with it in `tests/hosts/`.
+"""
 
 import glob
 import os

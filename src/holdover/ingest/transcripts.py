@@ -1,4 +1,8 @@
-"""Reading a transcript into the journal incrementally, from a saved cursor."""
+"""Reading a transcript into the journal incrementally, from a saved cursor.
+
+A half-written last line waits for its end, and a replaced file is read again without duplicates. A
+backlog is read as far as time allows: its end, then the user's messages, then the rest.
+"""
 
 import json
 import os

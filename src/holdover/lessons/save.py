@@ -1,4 +1,8 @@
-"""Saving a proposed lesson whose quotes were found: as new, as a repeat, or in another's place."""
+"""Saving a proposed lesson whose quotes were found: as new, as a repeat, or in another's place.
+
+A more exact wording replaces a lesson, but stands beside one that the user confirmed. Of a purged
+lesson only a hash remains, so only its exact wording is kept from being learned again.
+"""
 
 from enum import StrEnum
 from typing import NamedTuple

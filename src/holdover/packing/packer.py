@@ -1,4 +1,4 @@
-"""The one place where text is fitted to a budget."""
+"""Fitting the items that features offer to a token budget: shorten, then drop, then say so."""
 
 import re
 from collections.abc import Iterable

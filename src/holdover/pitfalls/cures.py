@@ -1,4 +1,8 @@
-"""Find what worked after a failure: a changed command, another folder, or a step before it."""
+"""Find what worked after a failure: a changed command, another folder, or a step before it.
+
+It is sought in the next ten commands and edits. A command that worked when merely run again has no
+cure, and an override such as `--force` is never passed on as one.
+"""
 
 import os
 import re

@@ -1,4 +1,8 @@
-"""Clustering the occurrences of one idea, and finding what contradicts it."""
+"""Clustering the occurrences of one idea, and finding what contradicts it.
+
+Rewordings are one idea when they are for and against the same things, and one only says more. A
+swapped word makes another idea. The grammar is English; elsewhere the words must largely agree.
+"""
 
 from collections import Counter
 from itertools import chain

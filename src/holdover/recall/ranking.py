@@ -1,6 +1,7 @@
 """Ranking exchanges for a question, so that the final word comes first.
 
-The weights were fitted to questions about four teams' histories; see docs/search.md.
+The weights were fitted to 67 model-labelled questions about four teams' histories, and kept their
+signs and rough sizes with each team left out.
 """
 
 import math

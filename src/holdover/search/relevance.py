@@ -1,6 +1,9 @@
 """Relevance for unasked recall: the odds that a topic from the past helps with a prompt.
 
-It is a logistic model of a few features. docs/search.md says how its weights were fitted.
+It is a logistic model of a few features, fitted to 295 model-labelled texts from four teams and to
+the `decisions` tasks. The weights kept their signs and rough sizes with each team left out. The
+threshold is the highest that leaves that benchmark some margin. A memory is weighed like a commit
+message, for lack of examples.
 """
 
 from collections import Counter

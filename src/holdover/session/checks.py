@@ -1,4 +1,8 @@
-"""Which test and build results still stand. Each belongs to one check, in one folder."""
+"""Which test and build results still stand. Each belongs to one check, in one folder.
+
+A failure goes when that check runs again over the same paths, or when files were edited and a check
+that covers those paths has passed.
+"""
 
 import os
 from collections.abc import Callable

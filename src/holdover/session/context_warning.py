@@ -1,4 +1,8 @@
-"""Warning that the context is nearing the point at which the host compacts."""
+"""Warning that the context is nearing the point at which the host compacts.
+
+That point is `warnings.compaction_point`, else the host's setting, else where it last compacted by
+itself, else the model's window. The agent is told only if it keeps a ledger.
+"""
 
 import os
 from typing import NamedTuple

@@ -1,4 +1,8 @@
-"""The request: the messages and the plan that make up the work in hand."""
+"""The request: the messages and the plan that make up the work in hand.
+
+What the user writes while the agent works, or after interrupting it, joins the request in order. A
+scheduled prompt is shown apart. An active Codex goal replaces a request answered before it.
+"""
 
 from holdover.journal import events as kinds
 from holdover.journal.events import Event

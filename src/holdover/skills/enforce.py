@@ -1,4 +1,9 @@
-"""Skills at the tool gate: a `block` rule denies an edit until its skill is loaded."""
+"""Skills at the tool gate: a `block` rule denies an edit until its skill is loaded.
+
+The host's skill tool, a typed `/NAME`, `load_skill`, `skills show`, reading the SKILL.md and being
+given its whole text all count as loading. A block does nothing if the skill is missing or only the
+user may call it, and never covers the skill's own file or the rule's.
+"""
 
 import json
 import os

@@ -118,7 +118,7 @@ class Pattern(TypedDict):
 
 
 class Rule(NamedTuple):
-    """One compiled rule. `docs/skills.md` explains the keys that these fields come from."""
+    """One compiled rule. `rules_schema.py` explains the keys that these fields come from."""
 
     skill: str = ""
     key: str = ""

@@ -1,4 +1,8 @@
-"""The last layer, for outside hooks: skills whose description means much the same as a prompt."""
+"""The last layer, for outside hooks: skills whose description means much the same as a prompt.
+
+Hooks go without it. In a trial it added 18 ms to a prompt and 160 MB to the helper, and at the same
+rate of suggestions it gained about 4 points on one test set and lost as many on the other.
+"""
 
 from __future__ import annotations
 

@@ -1,4 +1,7 @@
-"""Short, stable ids. They are stored and synced, so the hash must never change."""
+"""Short, stable ids. They are stored and synced, so the hash must never change.
+
+They need not be hard to forge, and `hashlib` is slow to import, so the hash is a polynomial.
+"""
 
 import os
 

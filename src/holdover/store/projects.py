@@ -2,6 +2,9 @@
 
 The answers are kept in small files, not in a database, so that a rule can be found and
 enforced while the databases are locked or damaged.
+
+A checkout is recognised by git's common directory, else by its origin URL, else by a first commit
+whose old folder is gone. No tracked file can choose the project.
 """
 
 import os

@@ -28,7 +28,17 @@ def check(
     ] = None,
     as_json: AsJson = False,
 ) -> None:
-    """Name each file's kind and faults. Exits 1 if any is not usable."""
+    """Name each file's kind and faults. Exits 1 if any is not usable.
+
+    It reads constitutions, skills, skill rules, instruction files, handoffs, ledgers, plans and
+    reports. Warnings alone exit 0. A file must be UTF-8. A BOM, CRLF, an unquoted colon in YAML,
+    and comments or trailing commas in JSON are understood.
+
+    For a report it names the missing sections of one of five formats: implementation, analysis,
+    reviewer, exploration or planning. With --session, a claim about a file is verified if the file
+    was read or edited, and inferred if it only turned up in a search. A test result is verified if
+    the last run agrees and nothing was edited since.
+    """
     verdicts = _verdicts(paths or [], session)
     if as_json:
         print_json([_fields(verdict) for verdict in verdicts])

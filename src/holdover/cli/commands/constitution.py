@@ -31,7 +31,12 @@ Originals = Annotated[
 
 @group.command()
 def init(originals: Originals = None) -> None:
-    """Write .holdover/constitution.yaml: a commented starter, or a draft from your rules."""
+    """Write .holdover/constitution.yaml: a commented starter, or a draft from your rules.
+
+    The draft keeps your wording and each rule's source line. A rule that says must, never, always
+    or don't becomes hard. One that bans a command or a path gets a proposed check, which is tried
+    on your recorded calls.
+    """
     with Workspace() as workspace:
         path, faults = create(workspace, originals or [])
         replays = replay_laws(workspace)
@@ -52,7 +57,12 @@ def show(
     mode: Annotated[str, typer.Option(help="minimal, compact or full.")] = "compact",
     as_json: AsJson = False,
 ) -> None:
-    """Print the constitution as an agent gets it."""
+    """Print the constitution as an agent gets it.
+
+    minimal has the north star and the hard laws, in about 200 tokens. compact adds reasons, soft
+    laws, constraints and patterns, in about 800. full adds everything else, in about 2,000. A mode
+    grows rather than lose a hard law.
+    """
     with Workspace() as workspace:
         loaded = load_constitution(workspace, project_id, mode)
     _warn(loaded.warnings)
@@ -76,7 +86,12 @@ def test(
     limit: Annotated[int, typer.Option(min=0, help="How many calls to list for each law.")] = 10,
     as_json: AsJson = False,
 ) -> None:
-    """Show what the laws would have stopped among the recorded tool calls, or try one command."""
+    """Show what the laws would have stopped among the recorded tool calls, or try one command.
+
+    The record is incomplete. It has only an excerpt of an edit or a long command, and knows a
+    branch only where git printed it. Commands are taken to start at the project's root, and folders
+    to be as they are now.
+    """
     with Workspace(read_only=True) as workspace:
         replays = replay_laws(workspace, command)
         _warn(broken_files(in_force(workspace)))

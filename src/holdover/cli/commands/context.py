@@ -21,7 +21,14 @@ def context(
     ] = False,
     as_json: AsJson = False,
 ) -> None:
-    """Assemble the laws, skills and memories that a task needs."""
+    """Assemble the laws, skills and memories that a task needs.
+
+    The constitution and the core skills come first, in up to a third and a quarter of the budget.
+    That text is the same for every task, so a prompt cache can reuse it. The constitution takes at
+    most 3,000 tokens unless its hard laws need more, and the working state and memories at most
+    8,000. Matching skills get the rest. Text is shortened before it is dropped, and each cut is
+    logged.
+    """
     with Workspace() as workspace:
         assembled = assemble(workspace, task, budget=budget)
     if as_json:

@@ -21,7 +21,12 @@ def doctor(
     ] = False,
     as_json: AsJson = False,
 ) -> None:
-    """Check the installation and the store, and say how to cure each fault."""
+    """Check the installation and the store, and say how to cure each fault.
+
+    A repair copies the damaged file to ~/.holdover/backups, moves every readable row to a new one,
+    and reads the transcripts for lost events. It names the tables that it could not read whole.
+    Repeat your purges after such a loss, because their markers may be among the lost rows.
+    """
     with Workspace() as workspace:
         findings = (_repair(workspace) if repair else []) + examine(workspace)
     healthy = not any(finding.cure for finding in findings)

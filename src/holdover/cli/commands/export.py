@@ -24,7 +24,18 @@ def export(
         typer.Option("--format", help="Everything, or the memories to read. Default: by the name."),
     ] = None,
 ) -> None:
-    """Write this project's data, and your own memories, for a backup or another machine."""
+    """Write this project's data, and your own memories, for a backup or another machine.
+
+    JSON Lines holds the journal, memories with their history, saved handoffs, statistics,
+    promotions, pauses and markers of what was removed. The search index and derived handoffs are
+    rebuilt instead. An earlier export is replaced, but no other file.
+
+    Each line is an object, and times are seconds since 1970. The first has `format` ("holdover"),
+    `version` (1), `schema`, `project` and `root`. A record has `type`, `scope` and `fields`. The
+    main types are `memories`, `threads`, `events` and `handoffs`, and events follow their thread.
+    The last line has the `type` "end" and the number of `records`. New types and fields come with a
+    higher `schema`.
+    """
     is_page = style == "markdown" or (not style and path and path.suffix.lower() == ".md")
     with Workspace(read_only=True) as workspace:
         if os.access(workspace.project_folder, os.W_OK):

@@ -45,7 +45,11 @@ def create(
     yes: Yes = False,
     as_json: AsJson = False,
 ) -> None:
-    """Make a session's handoff now, improve it, or write one of your own."""
+    """Make a session's handoff now, improve it, or write one of your own.
+
+    What you save overrides what was derived. If the session then edits or commits more, its state
+    is derived again and your steps are marked as older.
+    """
     given = {"task_summary": summary, "current_state": state and state.lower(), "notes": notes}
     listed = {"next_steps": steps, "key_decisions": decision, "blockers": blocker}
     if share:
@@ -111,7 +115,11 @@ def migrate_handoffs(
     dry_run: Annotated[bool, typer.Option("--dry-run", help="Write nothing.")] = False,
     as_json: AsJson = False,
 ) -> None:
-    """Convert other tools' handoffs to Holdover's YAML, leaving the originals."""
+    """Convert other tools' handoffs to Holdover's YAML, leaving the originals.
+
+    Markdown is kept whole in `notes`, and a key without an exact equal goes into `extra`. Secrets
+    are redacted, and earlier conversions are left alone.
+    """
     with Workspace(read_only=dry_run) as workspace:
         conversions = migrate(workspace, paths or [], output, dry_run=dry_run)
     if as_json:

@@ -30,7 +30,20 @@ def import_(
     ] = "",
     as_json: AsJson = False,
 ) -> None:
-    """Take in a Holdover export, or another tool's memory. The source is never changed."""
+    """Take in a Holdover export, or another tool's memory. The source is never changed.
+
+    It saves everything or nothing, and reports what it skipped: what you removed here, what dates
+    from a pause, what the source marks as private or superseded, other projects' rows, damaged
+    lines, and memories over 10,000 characters.
+
+    Notes, observations and decisions become memories, tagged with their source. claude-mem's
+    summaries and Ring's handoffs and ledgers become handoffs. If a claude-mem observation, a Duro
+    decision or a topic file is edited, the next import revises its memory, unless you changed that
+    here. An edited line of any other note becomes a new memory.
+
+    From an export, a later version replaces an earlier one, except of a memory shared with a team.
+    What the export has forgotten or purged is forgotten here, not erased. Nothing becomes shared.
+    """
     if path is None:
         _list_sources(as_json)
         return

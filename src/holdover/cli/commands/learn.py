@@ -52,7 +52,15 @@ def learn(
     as_json: AsJson = False,
     background: Annotated[bool, typer.Option("--background", hidden=True)] = False,
 ) -> None:
-    """Have a model find the lessons in your messages. Safe to interrupt."""
+    """Have a model find the lessons in your messages. Safe to interrupt.
+
+    Each batch is saved whole. A lesson without a true quote is dropped. A failed or timed-out call
+    ends the run and leaves its messages for the next, and so does a second answer that holds no
+    lessons' JSON. Of a long message, the first 1,500 and the last 500 characters are sent.
+
+    The least that a command must answer is `{"lessons": [{"statement": "Docker is not available.",
+    "evidence": [{"quote": "no Docker in here"}]}]}`.
+    """
     signal.signal(signal.SIGTERM, lambda *_: sys.exit(143))  # so that the model is ended too
     with Workspace() as workspace:
         if background:

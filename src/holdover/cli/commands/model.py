@@ -20,7 +20,11 @@ def download(
         str | None, typer.Argument(help="Its name on Hugging Face. Default: the configured one.")
     ] = None,
 ) -> None:
-    """Download a sentence model. Nothing else in Holdover does."""
+    """Download a sentence model. Nothing else in Holdover does.
+
+    Any model or folder will do that has tokenizer.json and model.onnx or onnx/model.onnx, uses mean
+    pooling and needs no prefix. Run `holdover index` after changing `search.model`.
+    """
     config = Workspace(read_only=True).config
     name = name or SEARCH_MODEL.of(config) or str(SEARCH_MODEL.default)
     encoder = download_model(name)

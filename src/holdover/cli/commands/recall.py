@@ -32,7 +32,12 @@ def recall(
     until: Annotated[str | None, typer.Option(help="A date, or an age such as 3d.")] = None,
     as_json: AsJson = False,
 ) -> None:
-    """Search memories, past conversations, commits and the commands that worked."""
+    """Search memories, past conversations, commits and the commands that worked.
+
+    Commits are those that lead to HEAD. Of a message over 40,000 characters, the start and the end
+    are indexed. Commands and errors are looked up in the latest 100,000 journal events. In JSON,
+    `text` is the message that matched and `episode` has the rest.
+    """
     with Workspace(read_only=True) as workspace:
         search.freshen(workspace)
         hits = search.recall(

@@ -41,7 +41,11 @@ def remember_command(
     ] = False,
     as_json: AsJson = False,
 ) -> None:
-    """Save a memory. Without a terminal or --yes it counts as the agent's."""
+    """Save a memory. Without a terminal or --yes it counts as the agent's.
+
+    A near duplicate is counted towards the existing memory. Both are kept if a word is swapped, the
+    order changes, or one adds a negation, a number or an identifier.
+    """
     with Workspace() as workspace:
         by, thread = model.USER if is_person(yes) else model.AGENT, shell_thread(workspace)
         if quote:

@@ -87,7 +87,12 @@ def compile_skills(
         list[str] | None, typer.Argument(help="Names or files. Default: all but the hosts' skills.")
     ] = None,
 ) -> None:
-    """Write each skill's renderings into its file, with a hash that tells when they are stale."""
+    """Write each skill's renderings into its file, with a hash that tells when they are stale.
+
+    Unless the author wrote one, `minimal` is the description's first sentence, in 50 tokens, and
+    `compact` adds the steps, in 200. A rendering marked `compiled: true` is Holdover's. Remove that
+    line to make it yours, and it is never replaced.
+    """
     with _library() as library:
         files = library.files_to_compile(names or [])
     failures = 0

@@ -51,7 +51,15 @@ def sync(
     yes: Yes = False,
     as_json: AsJson = False,
 ) -> None:
-    """Exchange memories and shared handoffs through a PostgreSQL server."""
+    """Exchange memories and shared handoffs through a PostgreSQL server.
+
+    A project's first sync lists what it would send and asks you. So does the first after a change
+    of server, role or project name, or after `sync.personal` is switched on. An administrator is
+    asked before more than ten of others' memories are erased.
+
+    A record is skipped if it cannot be read, if you purged the same words, or if its id means
+    something else here. Text is redacted again as it is sent and as it arrives.
+    """
     if context.invoked_subcommand:
         if dry_run:
             raise HoldoverError("--dry-run is for `holdover sync` alone; leave one of them out")
@@ -75,7 +83,13 @@ def init(context: typer.Context, url: Url = "", project: Name = "", yes: Yes = F
 
 @group.command(context_settings=_WITH_STRAYS)
 def join(context: typer.Context, url: Url = "", project: Name = "", yes: Yes = False) -> None:
-    """Use a server that has been set up."""
+    """Use a server that has been set up.
+
+    A password in the URL is moved to ~/.holdover/sync-password, which only you can read. Put a
+    client key's `sslpassword` in ~/.pg_service.conf, and give `service=NAME` as the URL. Of libpq's
+    variables, only PGPASSWORD and PGPASSFILE are used. If you join as another role, what you shared
+    before is shown as a colleague's.
+    """
     _enrol([url, *context.args], project, yes, create=False)
 
 
@@ -100,7 +114,12 @@ def share(
     undo: Annotated[bool, typer.Option("--undo", help="Withdraw them from the team.")] = False,
     yes: Yes = False,
 ) -> None:
-    """Mark records as shared, so that the next sync gives them to the team."""
+    """Mark records as shared, so that the next sync gives them to the team.
+
+    Words that you add to a handoff later are sent only when you share it again, from the same
+    machine. If a colleague rewords a memory of yours, it becomes theirs. Purging a colleague's
+    record changes nothing for others, and it never returns to you.
+    """
     with Workspace() as workspace:
         entries = [find_entry(workspace, prefix) for prefix in prefixes]
         for entry in entries:
