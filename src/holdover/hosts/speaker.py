@@ -1,6 +1,9 @@
 """Who wrote a message in the user's slot, where only its text can tell. Common to all hosts.
 
-A host's reader decides from the record's own fields first.
+A host's reader decides from the record's own fields first. A scheduled prompt or a program's
+template is a task, a plan that is handed back is the accepted plan, and a background task's
+notification is its call's result. Teammates' messages and the host's notes are dropped. An answer
+that comes through a front end's MCP tool is that tool's output, and so states no rule.
 """
 
 import re

@@ -2,8 +2,8 @@
 
 It is a logistic model of a few features, fitted to 295 model-labelled texts from four teams and to
 the `decisions` tasks. The weights kept their signs and rough sizes with each team left out. The
-threshold is the highest that leaves that benchmark some margin. A memory is weighed like a commit
-message, for lack of examples.
+threshold leaves that benchmark some margin. A memory is weighed like a commit message, for lack of
+examples.
 """
 
 from collections import Counter

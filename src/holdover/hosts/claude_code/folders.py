@@ -1,4 +1,8 @@
-"""What Claude Code keeps on disk, and where."""
+"""What Claude Code keeps on disk, and where.
+
+It loads the first 200 lines of its MEMORY.md, up to 25,000 characters. `autoMemoryDirectory` is
+followed in the user's own settings, but not in a repository's shared ones.
+"""
 
 import json
 import os
