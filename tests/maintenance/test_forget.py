@@ -3,6 +3,9 @@
 import pytest
 
 from holdover import Holdover, HoldoverError
+from holdover.maintenance import forget
+from holdover.memory.table import select
+from holdover.pipeline.show import find_entry
 
 
 def test_a_message_and_a_commit_stay_forgotten_until_undone(sandbox):
@@ -32,3 +35,29 @@ def test_the_commands_tell_the_user_from_the_agent(sandbox):
     assert "--undo" in sandbox.run("forget", agents["id"][:7]).stdout
     assert "not the agent's" in sandbox.run("forget", users["id"], check=False).stderr
     assert "The shed is green" in sandbox.run("forget", "--undo", agents["id"]).stdout
+
+
+@pytest.mark.parametrize(
+    ("said", "answer", "hidden"),
+    [
+        ("Please remember that the shed is green.", "Noted: the shed is green.", 2),
+        ("Remember that the shed is green.", "Noted: the shed is green. The gate rusts.", 1),
+        ("Remember that the shed is green. Oil the gate.", "Noted: the shed is green.", 0),
+    ],
+)
+def test_forgetting_names_what_it_hides_and_hides_nothing_that_says_more(
+    workspace, past, said, answer, hidden
+):
+    past().user(said).agent(answer)
+    (memory,) = select(workspace, "true")
+    entry = find_entry(workspace, memory.id)
+    assert forget.forget_entry(workspace, entry, "user").count("Hidden with it") == hidden
+    texts = [one.text for one in forget.list_forgotten(workspace, 10)]
+    assert texts == [said, answer][:hidden][::-1]
+    forget.undo(workspace, entry, "user")
+    assert forget.list_forgotten(workspace, 10) == []
+
+
+def test_a_lesson_does_not_hide_a_quoted_message_that_says_more_than_the_lesson(workspace, past):
+    lesson = past().teaches("Work on a branch.", "mend the login form, on a branch").lesson
+    assert forget.hidden_with(workspace, find_entry(workspace, lesson.id)) == []

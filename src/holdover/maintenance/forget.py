@@ -1,13 +1,18 @@
 """Forgetting whatever has an id, and undoing that."""
 
 from collections.abc import Mapping
-from typing import Any
+from typing import Any, NamedTuple
 
 from holdover.journal.events import LIVE, PROMPT, PURGED
+from holdover.journal.lookup import event_with_text
 from holdover.journal.table import change_state
 from holdover.memory import edit, model
+from holdover.memory.restatements import restatements
 from holdover.memory.table import find_memory, select
 from holdover.packing.items import clip
+from holdover.pitfalls.listing import PITFALL
+from holdover.pitfalls.render import describe
+from holdover.pitfalls.table import load_pitfalls
 from holdover.search import index
 from holdover.store.database import Transaction
 from holdover.store.errors import HoldoverError
@@ -18,8 +23,27 @@ _RESTING_ON = """state = ?2 AND id IN (
     SELECT memory FROM lessons JOIN memory_occurrences USING (memory) GROUP BY memory
     HAVING max(event = ?1) AND min(event = ?1 OR EXISTS (
         SELECT 1 FROM events WHERE events.id = event AND events.state = 'forgotten')))"""
+_WITHHELD = """
+    SELECT id, kind, text, at FROM withheld CROSS JOIN events USING (id) WHERE NOT purged
+    UNION SELECT id, kind, iif(title = '', text, title), at FROM withheld
+    CROSS JOIN documents USING (id) WHERE NOT purged AND event IS NULL
+    ORDER BY at DESC LIMIT ?"""
+_WITHHELD_PITFALLS = """SELECT id FROM withheld
+    WHERE NOT purged AND EXISTS (SELECT 1 FROM command_failures WHERE pitfall = id)"""
 
 Entry = Mapping[str, Any]  # what `show` finds
+
+
+class Hidden(NamedTuple):
+    """Something that forgetting keeps from being recalled."""
+
+    id: str
+    kind: str
+    text: str
+    at: float
+
+    def __str__(self) -> str:
+        return f"Hidden with it: [{short(self.id)}] {clip(self.text, 100)}"
 
 
 def forget_entry(workspace: Workspace, entry: Entry, by: str) -> str:
@@ -27,6 +51,7 @@ def forget_entry(workspace: Workspace, entry: Entry, by: str) -> str:
     name = f"[{short(entry['id'])}]"
     if entry.get("state") == PURGED:
         return f"{name} was purged already."
+    others = list(map(str, hidden_with(workspace, entry)))
     if entry["kind"] == "memory":
         edit.forget(workspace, find_memory(workspace, entry["id"]), by)
     else:
@@ -37,7 +62,29 @@ def forget_entry(workspace: Workspace, entry: Entry, by: str) -> str:
         for memory in _made_from(workspace, entry, model.LIVE):
             edit.forget(workspace, memory, by)
     undoing = f"`holdover forget --undo {short(entry['id'])}` brings it back."
-    return f"Forgot {name} {clip(entry['text'], 100)}\n{undoing}"
+    return "\n".join([f"Forgot {name} {clip(entry['text'], 100)}", *others, undoing])
+
+
+def hidden_with(workspace: Workspace, entry: Entry) -> list[Hidden]:
+    """What else forgetting it hides, or has hidden if it is forgotten."""
+    if entry["kind"] == "memory":
+        memories = select(workspace, "id = ?", entry["id"])
+    else:
+        memories = _made_from(workspace, entry, entry.get("state", model.LIVE))
+    ids = dict.fromkeys(one for memory in memories for one in restatements(workspace, memory))
+    events = filter(None, (event_with_text(workspace.db, one) for one in ids))
+    found = [Hidden(memory.id, "memory", memory.content, memory.at) for memory in memories]
+    found += [Hidden(event.id, event.kind, event.text, event.at) for event in events]
+    return [one for one in found if one.id != entry["id"]]
+
+
+def list_forgotten(workspace: Workspace, limit: int) -> list[Hidden]:
+    """The hidden messages, commits, handoffs and pitfalls, newest first."""
+    db = workspace.db
+    found = [Hidden(*row) for row in db.execute(_WITHHELD, (limit,))]
+    pitfalls = load_pitfalls(db, [name for (name,) in db.execute(_WITHHELD_PITFALLS)])
+    found += [Hidden(one.id, PITFALL, describe(one, 100), one.at) for one in pitfalls]
+    return sorted(found, key=lambda one: -one.at)[:limit]
 
 
 def undo(workspace: Workspace, entry: Entry, by: str) -> str:
@@ -60,7 +107,8 @@ def undo(workspace: Workspace, entry: Entry, by: str) -> str:
 def _made_from(workspace: Workspace, entry: Entry, state: str) -> list[model.Memory]:
     """What the user dictated in a message, and the lessons that have no other live quote."""
     dictated = select(workspace, "source = ? AND by = 'user' AND state = ?", entry["id"], state)
-    return dictated + select(workspace, _RESTING_ON, entry["id"], state)
+    lessons = select(workspace, _RESTING_ON, entry["id"], state)
+    return list({memory.id: memory for memory in dictated + lessons}.values())
 
 
 def _check(workspace: Workspace, entry: Entry, by: str) -> None:

@@ -26,15 +26,18 @@ def edit(
 ) -> Memory:
     """Return the memory that is then in force. New words are the user's, and supersede the old."""
     _require_live(memory)
+    is_lesson = model.is_lesson(memory)
     edited = draft(
-        workspace, content, model.USER, type=type, scope=memory.scope, context=context, tags=tags,
-        files=memory.files,
+        workspace, content, model.USER, type=type, scope=memory.scope, context=context,
+        tags=[model.LESSON, *tags] if is_lesson else tags, files=memory.files,
     )  # fmt: skip
-    if edited.content != memory.content:
-        edited.shared, edited.pinned = memory.shared, memory.pinned
-        return save(workspace, edited, supersedes=memory.id).memory
     labels = {name: getattr(edited, name) for name in ("type", "context", "tags")}
-    if any(getattr(memory, name) != value for name, value in labels.items()):
+    if edited.content != memory.content and is_lesson:  # it keeps its id, and so its quotes
+        verify(workspace, memory, pinned=True, content=edited.content, **labels)
+    elif edited.content != memory.content:
+        edited.shared, edited.pinned = memory.shared, memory.pinned
+        return save(workspace, edited, supersedes=memory.id, inherit_tags=False).memory
+    elif any(getattr(memory, name) != value for name, value in labels.items()):
         revise(workspace, memory, model.USER, **labels)
     return memory
 

@@ -8,7 +8,7 @@ from holdover.journal.events import Event
 from holdover.journal.threads import Thread
 from holdover.memory import model
 from holdover.memory.corrections import corrected_by
-from holdover.memory.edit import retire
+from holdover.memory.edit import MERGED, retire
 from holdover.memory.model import Memory
 from holdover.memory.table import add_occurrence, database_of, find_memory, select, write
 from holdover.memory.validate import MOST_TAGS
@@ -48,7 +48,12 @@ class Saved:
 
 
 def save(
-    workspace: Workspace, draft: Memory, *, supersedes: str = "", cosines: Cosines | None = None
+    workspace: Workspace,
+    draft: Memory,
+    *,
+    supersedes: str = "",
+    cosines: Cosines | None = None,
+    inherit_tags: bool = True,
 ) -> Saved:
     """Save a draft. `cosines` compares a text with others, where there is a sentence model."""
     old = _correctable(workspace, supersedes, draft) if supersedes else None
@@ -68,8 +73,10 @@ def save(
         saved = Saved(twin or draft, merged=bool(twin))
         if twin:
             saved.was_standing = twin.is_users_word and not twin.tentative
-            _merge(workspace, twin, draft)
+            if _merge(workspace, twin, draft) or old:
+                write(workspace, twin, MERGED if old else "repeated", draft.by)
         else:
+            draft.tags = draft.tags or (old.tags if old and inherit_tags else [])
             _add(workspace, draft, old)
         if old:
             old.superseded_by, saved.superseded = saved.memory.id, old
@@ -155,19 +162,19 @@ def _add(workspace: Workspace, draft: Memory, old: Memory | None) -> None:
     if old:
         draft.supersedes = old.id
         draft.tentative &= old.tentative
-        draft.tags = draft.tags or old.tags
     write(workspace, draft, "saved", draft.by)
     add_occurrence(workspace, draft, draft)
 
 
-def _merge(workspace: Workspace, memory: Memory, draft: Memory) -> None:
+def _merge(workspace: Workspace, memory: Memory, draft: Memory) -> bool:
+    """Count the draft for the memory, and return whether the memory has a version to write."""
     if draft.by != model.USER and _was_shown(workspace, memory, draft.session):
-        return  # it is only being repeated back
+        return False  # it is only being repeated back
     add_occurrence(workspace, memory, draft)
     if (memory.by == model.USER or model.is_lesson(memory)) and draft.by != model.USER:
-        return
+        return False
     if memory.shared and not draft.shared:  # nobody agreed to share other words
-        return
+        return False
     if draft.is_users_word and (not draft.tentative or draft.session != memory.session):
         memory.tentative = False
     elif memory.by != model.USER:
@@ -181,7 +188,7 @@ def _merge(workspace: Workspace, memory: Memory, draft: Memory) -> None:
         memory.files |= draft.files
     memory.tags = list(dict.fromkeys(memory.tags + draft.tags))[:MOST_TAGS]
     memory.context, memory.at = memory.context or draft.context, max(memory.at, draft.at)
-    write(workspace, memory, "repeated", draft.by)
+    return True
 
 
 def _trust(memory: Memory) -> int:
