@@ -87,7 +87,8 @@ def fill(workspace, memory):
     workspace.db.executescript(
         "INSERT INTO utilities VALUES ('kind:zoo', 3, 2.5, 1.5, 0.2, 0);"
         "INSERT OR IGNORE INTO restore_shifts VALUES ('files', -1.5);"
-        "INSERT INTO promotions VALUES ('p1', 'rejected', 'law', 'user', 9.0, 1, 0, '', '{}');"
+        "INSERT INTO promotions"
+        " VALUES ('p1', 'rejected', 'law', 'user', 9.0, 1, 0, '', '{}', 'No zebras.', 1);"
         "INSERT INTO promotion_sources VALUES ('p1', 'e1', 'h1', 0);"
         "INSERT INTO command_failures SELECT id, 'p2', 'one', at, 'pytest', 'gone', '', '', ''"
         " FROM events WHERE kind = 'call' AND NOT copy;"

@@ -57,6 +57,16 @@ class Candidate:
     @cached_property
     def text(self) -> str:
         """What would be written. Assign to it to reword the candidate."""
+        return self.proposed_text
+
+    @property
+    def is_reworded(self) -> bool:
+        """Whether the user has chosen other words for it."""
+        return self.text != self.proposed_text
+
+    @property
+    def proposed_text(self) -> str:
+        """The wording that its evidence suggests."""
         memory = self.best.memory
         is_warning = memory and memory.type == model.FAILED_APPROACH and not self.endorsed
         return ("Did not work: " if is_warning else "") + as_rule(self.best.claim)

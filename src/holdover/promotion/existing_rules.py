@@ -37,9 +37,13 @@ class ExistingRules:
             return f"{law}. Under {source.tie_break}, {_ruling(source, entry)}.{undoing}"
         return ""
 
+    def entry(self, entry_id: str) -> Entry | None:
+        """A law or a pattern, if it is in force."""
+        return next((entry for _, entry, _ in self._rules if entry.id == entry_id), None)
+
     def wording(self, entry_id: str) -> str:
         """What a law or a pattern now says, or '' if it is not in force."""
-        return next((entry.rule for _, entry, _ in self._rules if entry.id == entry_id), "")
+        return entry.rule if (entry := self.entry(entry_id)) else ""
 
     def _related(
         self, candidate: Candidate, relation: Relation

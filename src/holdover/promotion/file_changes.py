@@ -7,7 +7,7 @@ import re
 from contextlib import suppress
 from dataclasses import dataclass, field
 from functools import lru_cache
-from itertools import takewhile
+from itertools import pairwise, takewhile
 from pathlib import Path
 from typing import Any
 
@@ -18,6 +18,7 @@ from holdover.constitution.load import private_path, repository_path
 from holdover.constitution.propose import propose_check
 from holdover.formats.errors import FormatError
 from holdover.formats.files import is_inside, read_text
+from holdover.memory.table import history
 from holdover.packing.items import clip
 from holdover.promotion import markdown_block
 from holdover.promotion.candidates import LAW, SKILL, Candidate, entry_id, split_steps
@@ -84,6 +85,13 @@ class Target:
         if self.file and self.hard:
             raise HoldoverError(f"Nothing enforces a line of {self.file}; omit --hard or --to")
 
+    @classmethod
+    def of(cls, decision: Decision) -> "Target":
+        """What was chosen at a decision."""
+        name = Path(decision.path).name
+        file = name if name in markdown_block.FILES else ""
+        return cls(decision.shared and not file, decision.hard, file)
+
     @property
     def is_shared(self) -> bool:
         """Whether it goes into the repository."""
@@ -108,7 +116,7 @@ def addition(
         after = markdown_block.with_rule(before or "", entry_id(candidate.id), candidate.text)
         return Change(path, before, after)
     share = target.share
-    path, provenance = _path(workspace, candidate, share), _provenance(candidate, share)
+    path, provenance = _path(workspace, candidate, share), _provenance(workspace, candidate, share)
     before = _read(path)
     if candidate.kind == SKILL:
         if before is not None:
@@ -236,10 +244,26 @@ def _grounds(candidate: Candidate) -> str:
     return f"{seen} in {count} session{'s' * (count > 1)}{fixed}."
 
 
-def _provenance(candidate: Candidate, share: bool) -> list[str]:
-    """Ids. A colleague cannot look those up, and so is given the words as well."""
+def _provenance(workspace: Workspace, candidate: Candidate, share: bool) -> list[str]:
+    """Ids. A colleague cannot look those up, and so gets the words, unless they were changed."""
     cited = list({s.source: s for s in candidate.evidence}.values())[-_MOST_CITED:]
+    if not share:
+        return [s.source for s in cited]
+    may_quote = not _was_reworded(workspace, candidate)
     return [
-        f"{s.source} {local_day(s.at)} {s.by}: {clip(s.text, 200)}" if share else s.source
-        for s in cited
+        f"{s.source} {local_day(s.at)} {s.by}" + f": {clip(s.text, 200)}" * may_quote for s in cited
     ]
+
+
+def _was_reworded(workspace: Workspace, candidate: Candidate) -> bool:
+    """Now, or in one of its memories. The user may have taken words out to keep them private."""
+    memories = {s.memory.id: s.memory for s in candidate.evidence if s.memory}.values()
+    return candidate.is_reworded or any(
+        memory.superseded_by
+        or any(
+            version.change == "revised"
+            and version.snapshot["content"] != before.snapshot["content"]
+            for before, version in pairwise(history(workspace, memory))
+        )
+        for memory in memories
+    )

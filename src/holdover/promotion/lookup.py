@@ -10,7 +10,7 @@ _EVIDENCE = (
 
 
 def evidence_text(workspace: Workspace, sources: list[str]) -> str:
-    """A decision keeps no words of its own, so it is known by those of its evidence."""
+    """The words of the first of a decision's sources that still has any."""
     queries = (
         "SELECT content FROM memories WHERE id = ? AND content != ''",
         "SELECT text FROM events WHERE id = ? AND state = 'live'",

@@ -69,7 +69,12 @@ class Occurrence:
         """Hashes that tie it to a decision. The others hold when this occurrence is long gone."""
         gists = (self.claim, self.routine) if self.steps else (self.stance.gist() or self.claim,)
         lesson = [self.memory.id] if self.memory and model.is_lesson(self.memory) else []
-        return {self.key, *(stable_id("gist", gist) for gist in (*gists, *lesson))}
+        return {self.key, *map(mark_of, (*gists, *lesson))}
+
+
+def mark_of(gist: str) -> str:
+    """The hash of what an occurrence says, or of its lesson's id."""
+    return stable_id("gist", gist)
 
 
 def scan_sessions(db: sqlite3.Connection) -> None:

@@ -6,14 +6,17 @@
 import os
 from collections.abc import Iterator
 from contextlib import contextmanager
+from copy import copy
 from typing import Any, NamedTuple, NotRequired, TypedDict
 
 from filelock import FileLock, Timeout
 
 from holdover.journal.redaction import redact
+from holdover.lessons.store import live_lessons
 from holdover.memory.model import USER
 from holdover.promotion import table
-from holdover.promotion.candidates import LAW, LEARNED, Candidate
+from holdover.promotion.candidates import LAW, LEARNED, Candidate, entry_id
+from holdover.promotion.existing_rules import ExistingRules
 from holdover.promotion.file_changes import (
     Change,
     Target,
@@ -23,8 +26,9 @@ from holdover.promotion.file_changes import (
     removal,
 )
 from holdover.promotion.finder import SINCE_DAYS, CandidateFinder, find_candidates
-from holdover.promotion.occurrences import scan_sessions
+from holdover.promotion.occurrences import mark_of, scan_sessions
 from holdover.promotion.table import PROMOTED, REJECTED
+from holdover.promotion.wording import as_rule
 from holdover.store.database import Transaction
 from holdover.store.errors import HoldoverError
 from holdover.store.files import make_private_folder
@@ -87,32 +91,62 @@ def accept(
     wording: str | None = None,
     target: Target = _PRIVATE,
 ) -> CandidateReport:
-    """Promote one candidate whatever its score, perhaps in other words."""
+    """Promote one candidate whatever its score, perhaps in other words, or share a private one."""
     _require_person(by, "accept a candidate")
-    if wording is not None and not 0 < len(wording.strip()) <= _LONGEST_WORDING:
-        raise HoldoverError(f"A wording takes 1 to {_LONGEST_WORDING:,} characters; change it")
     with _deciding(workspace):
-        candidate = find_candidate(workspace, prefix)
-        if target.hard and candidate.kind != LAW:
-            raise HoldoverError(f"Only a law can be hard, and this is a {candidate.kind}; omit it")
-        if wording:
-            candidate.text = " ".join(redact(wording).split())
-        return _promote(workspace, candidate, by, target)
+        candidate = reworded(find_candidate(workspace, prefix, target), wording)
+        earlier = [d for d in decisions(workspace, candidate.id) if _stands(d)]
+        moved = [_removal(workspace, decision) for decision in earlier]
+        report = _promote(workspace, candidate, by, target)
+        for change in moved:  # last, so that a failure leaves it in force
+            change.write(shared=False)
+        return report
 
 
-def reject(workspace: Workspace, prefix: str, by: str) -> CandidateReport:
-    """Never propose a candidate again, in any wording."""
+def reject(
+    workspace: Workspace,
+    prefix: str,
+    by: str,
+    *,
+    wording: str | None = None,
+    target: Target = _PRIVATE,
+) -> CandidateReport:
+    """Never propose a candidate again, in any wording. The user's choices are kept with it."""
     _require_person(by, "reject a candidate")
     with _deciding(workspace):
-        candidate = find_candidate(workspace, prefix)
-        table.record(workspace, candidate, REJECTED, by)
+        candidate = reworded(find_candidate(workspace, prefix), wording)
+        path = target.file and os.path.join(workspace.root, target.file)
+        table.record(
+            workspace, candidate, REJECTED, by, path=path, shared=target.is_shared, hard=target.hard
+        )
         return describe(candidate, REJECTED)
+
+
+def reworded(candidate: Candidate, wording: str | None) -> Candidate:
+    """A copy of the candidate, in these words if there are any."""
+    candidate = copy(candidate)
+    if wording is not None:
+        if not 0 < len(wording.strip()) <= _LONGEST_WORDING:
+            raise HoldoverError(f"A wording takes 1 to {_LONGEST_WORDING:,} characters; change it")
+        candidate.text = " ".join(redact(wording).split())
+    return candidate
+
+
+def decisions(workspace: Workspace, prefix: str = "") -> list[table.Decision]:
+    """The decisions, oldest first. A promotion is as its file now has it, edits included."""
+    existing = ExistingRules(workspace)
+    return [
+        decision._replace(wording=entry.rule, hard=entry.is_hard)
+        if (entry := existing.entry(entry_id(decision.id)))
+        else decision
+        for decision in table.load_decisions(workspace, prefix)
+    ]
 
 
 def undo(workspace: Workspace, prefix: str, by: str) -> dict[str, Any]:
     """Remove one promotion from its file. It is not proposed again."""
     with _deciding(workspace):
-        promoted = [d for d in table.load_decisions(workspace) if d.state == PROMOTED]
+        promoted = [d for d in decisions(workspace) if d.state == PROMOTED]
         decision = promoted[_pick([d.id for d in promoted], prefix, "promotion")]
         if decision.by == USER:
             _require_person(by, "undo a promotion of theirs")
@@ -141,17 +175,34 @@ def in_force(workspace: Workspace) -> list[Standing]:
     return [Standing(d, against[d.id].source if d.id in against else "") for d in standing]
 
 
-def find_candidate(workspace: Workspace, prefix: str) -> Candidate:
-    """The candidate with this id, of any age. One that was rejected or undone is found too."""
-    for decision in table.load_decisions(workspace, _bare(prefix))[:1]:
-        if decision.state == PROMOTED and is_written(decision):
+def find_candidate(workspace: Workspace, prefix: str, target: Target = _PRIVATE) -> Candidate:
+    """The candidate with this id, of any age, or the law that the lesson with this id would be.
+
+    One that was decided is found as it was then worded; if it stands, only for sharing it.
+    """
+    bare = _bare(prefix)
+    lesson = next((one for one in live_lessons(workspace) if one.id.startswith(bare)), None)
+    decided = [
+        decision
+        for decision in decisions(workspace)
+        if decision.id.startswith(bare) or (lesson and lesson.id in decision.sources)
+    ][-1:]
+    for decision in decided:
+        if _stands(decision) and (decision.shared or not target.is_shared):
             name = short(decision.id)
             raise HoldoverError(f"[{name}] is promoted already; `promote undo {name}` removes it")
-        if candidate := CandidateFinder(workspace).decided(set(decision.sightings)):
-            candidate.id = decision.id
-            return candidate
-    candidates = find_candidates(workspace, float("inf"))
-    return candidates[_pick([candidate.id for candidate in candidates], prefix, "candidate")]
+    marks = {mark_of(lesson.id)} if lesson else {mark for d in decided for mark in d.sightings}
+    if not (marks and (candidate := CandidateFinder(workspace).decided(marks))):
+        candidates = find_candidates(workspace, float("inf"))
+        return candidates[_pick([candidate.id for candidate in candidates], prefix, "candidate")]
+    for decision in decided:
+        candidate.id, candidate.kind = decision.id, decision.kind
+        candidate.text = decision.wording or candidate.text
+    if lesson:
+        candidate.kind = LAW
+        candidate.text = "".join(d.wording for d in decided) or as_rule(lesson.content)
+        candidate.conflict = ExistingRules(workspace).conflict(candidate)
+    return candidate
 
 
 def describe(candidate: Candidate, status: str) -> CandidateReport:
@@ -208,25 +259,37 @@ def _preview(
 def _promote(
     workspace: Workspace, candidate: Candidate, by: str, target: Target
 ) -> CandidateReport:
+    if target.hard and candidate.kind != LAW:
+        raise HoldoverError(f"Only a law can be hard, and this is a {candidate.kind}; omit it")
     change = addition(workspace, candidate, target)
     with Transaction(workspace.db):  # a file that cannot be written leaves no record
         table.record(
             workspace, candidate, PROMOTED, by,
-            path=change.path, shared=target.is_shared, fingerprint=change.fingerprint,
+            path=change.path, shared=target.is_shared, hard=target.hard,
+            fingerprint=change.fingerprint,
         )  # fmt: skip
         change.write(shared=target.is_shared)
     return describe(candidate, PROMOTED) | {"path": change.path, "diff": change.diff()}
 
 
-def _undo(workspace: Workspace, decision: table.Decision) -> Change:
+def _stands(decision: table.Decision) -> bool:
+    return decision.state == PROMOTED and is_written(decision)
+
+
+def _removal(workspace: Workspace, decision: table.Decision) -> Change:
     if decision.shared:
         check_place(workspace, decision.path)
     elif not os.path.abspath(decision.path).startswith(os.path.join(workspace.home, "")):
         # A record may have come from an import.
         raise HoldoverError(f"{decision.path} is not Holdover's to change; edit it yourself")
     earlier = table.fingerprints(workspace, decision.id)
-    change = removal(decision.path, decision.kind, decision.id, earlier)
-    with Transaction(workspace.db):
+    return removal(decision.path, decision.kind, decision.id, earlier)
+
+
+def _undo(workspace: Workspace, decision: table.Decision) -> Change:
+    change = _removal(workspace, decision)
+    with Transaction(workspace.db) as db:
+        table.set_wording(db, decision.id, redact(decision.wording), hard=decision.hard)
         table.record_undo(workspace, decision.id)
         if change.after != change.before:
             change.write(shared=decision.shared)

@@ -10,7 +10,7 @@ from holdover.journal.injections import delete_items
 from holdover.memory.model import USER
 from holdover.promotion import promote
 from holdover.promotion.candidates import SKILL, entry_id
-from holdover.promotion.table import PROMOTED, REJECTED, Decision, load_decisions
+from holdover.promotion.table import PROMOTED, Decision, load_decisions, set_wording
 from holdover.skills.history import delete_notes
 from holdover.skills.index import discard_index
 from holdover.store.ids import short
@@ -47,13 +47,15 @@ def _withdraw(
             promote.undo(workspace, decision.id, USER)
             lines.append(f"{about} was removed from {decision.path}.")
         _drop_copies(workspace, decision)
+    for decision in affected:
+        set_wording(workspace.db, decision.id, "", hard=decision.hard)
     if affected:
         rewrite(workspace.db)
     return lines
 
 
 def _rests_on_purged(workspace: Workspace, decision: Decision) -> bool:
-    return decision.state != REJECTED and any(
+    return any(
         db.execute(f"SELECT 1 FROM {table} WHERE id = ? AND state = 'purged'", (source,)).fetchone()
         for source in decision.sources
         for db in workspace.databases()

@@ -16,7 +16,7 @@ def entries(workspace: Workspace, prefix: str) -> list[dict[str, object]]:
         about = {name: getattr(decision, name) for name in ("id", "by", "at", "state", "path")}
         sources = [f"[{short(source)}]" for source in decision.sources]
         written = ExistingRules(workspace).wording(entry_id(decision.id))
-        text = written or (candidate.text if candidate else "")
+        text = written or decision.wording or (candidate.text if candidate else "")
         return [about | {"kind": "promotion", "text": text, "sources": " ".join(sources)}]
     # Finding candidates is slow beside a look-up, and most ids are of something stored.
     stored = "SELECT 1 FROM {} WHERE id BETWEEN ? AND ?"

@@ -1,4 +1,4 @@
-"""The `promotions` table: decisions on candidates, as ids and hashes and none of their words."""
+"""The `promotions` table: decisions on candidates, with their evidence as ids and hashes."""
 
 import json
 import os
@@ -10,6 +10,7 @@ from holdover.memory import model
 from holdover.memory.edit import revise
 from holdover.memory.table import select
 from holdover.promotion.candidates import SKILL, Candidate
+from holdover.promotion.markdown_block import FILES
 from holdover.store.database import Transaction
 from holdover.store.files import names_in
 from holdover.store.ids import prefix_range, short
@@ -30,18 +31,21 @@ class Decision(NamedTuple):
     path: str
     sources: list[str]
     sightings: list[str]
+    wording: str
+    hard: bool
 
 
 def load_decisions(workspace: Workspace, prefix: str = "") -> list[Decision]:
     """The decisions whose ids start with the prefix, oldest first."""
     db, found = workspace.db, []
-    query = "SELECT id, state, kind, by, at, shared, path FROM promotions WHERE id BETWEEN ? AND ?"
+    query = "SELECT * FROM promotions WHERE id BETWEEN ? AND ?"
     covered = "SELECT source, sighting FROM promotion_sources WHERE promotion = ?"
     for row in db.execute(f"{query} ORDER BY at", prefix_range(prefix)).fetchall():
         rows = db.execute(covered, (row["id"],)).fetchall()
         sources, hashes = (sorted({entry[at] for entry in rows}) for at in (0, 1))
         path = row["path"] and _file(workspace, row)
-        found.append(Decision._make((*row[:5], bool(row["shared"]), path, sources, hashes)))
+        about = (bool(row["shared"]), path, sources, hashes, row["wording"], bool(row["hard"]))
+        found.append(Decision._make((*row[:5], *about)))
     return found
 
 
@@ -53,10 +57,13 @@ def record(
     *,
     path: str = "",
     shared: bool = False,
+    hard: bool = False,
     fingerprint: dict[str, Any] | None = None,
 ) -> None:
     """Record a decision. A promotion's sources no longer expire."""
-    path = os.path.dirname(path) if candidate.kind == SKILL else path  # its name is in its words
+    if candidate.kind == SKILL and os.path.basename(path) not in FILES:
+        path = os.path.dirname(path)  # its name is in its words
+    wording = candidate.text if state == PROMOTED or candidate.is_reworded else ""
     place = path and os.path.relpath(path, _base(workspace, shared))  # the folder may be moved
     row = (candidate.id, state, candidate.kind, by, time.time(), by == model.USER, shared, place)
     saved = {one.memory.id for one in candidate.evidence if one.memory}
@@ -69,8 +76,8 @@ def record(
         ]
         covered += [(candidate.id, memory.id, "", memory in pinned) for memory in memories]
         db.execute("DELETE FROM promotions WHERE id = ?", (candidate.id,))
-        values = (*row, json.dumps(fingerprint or {}))
-        db.execute("INSERT INTO promotions VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?)", values)
+        values = (*row, json.dumps(fingerprint or {}), wording, hard)
+        db.execute("INSERT INTO promotions VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)", values)
         db.executemany("INSERT OR IGNORE INTO promotion_sources VALUES (?, ?, ?, ?)", covered)
         for memory in pinned:
             revise(workspace, memory, model.HOLDOVER, pinned=True)
@@ -84,6 +91,12 @@ def record_undo(workspace: Workspace, promotion_id: str) -> None:
         for (source,) in db.execute(f"{release} RETURNING source", (promotion_id,)).fetchall():
             for memory in select(workspace, "id = ? AND state != 'purged'", source):
                 revise(workspace, memory, model.HOLDOVER, pinned=False)
+
+
+def set_wording(db: sqlite3.Connection, promotion_id: str, wording: str, *, hard: bool) -> None:
+    """Change what a decision remembers of its words."""
+    statement = "UPDATE promotions SET wording = ?, hard = ? WHERE id = ?"
+    db.execute(statement, (wording, hard, promotion_id))
 
 
 def mark_told(db: sqlite3.Connection, promotion_id: str) -> None:
@@ -103,7 +116,7 @@ def fingerprints(workspace: Workspace, promotion_id: str) -> list[dict[str, Any]
 
 def _file(workspace: Workspace, row: sqlite3.Row) -> str:
     path: str = os.path.join(_base(workspace, row["shared"]), row["path"])
-    if row["kind"] != SKILL:
+    if row["kind"] != SKILL or row["path"] in FILES:
         return path
     ending = f"{short(row['id'])}.yaml"
     return os.path.join(path, next((n for n in names_in(path) if n.endswith(ending)), ending))

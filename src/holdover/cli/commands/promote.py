@@ -14,6 +14,7 @@ from holdover.promotion import promote
 from holdover.promotion.candidates import LAW
 from holdover.promotion.file_changes import Target
 from holdover.promotion.render import render_candidate, render_candidates, render_decision
+from holdover.promotion.table import PROMOTED
 from holdover.recall.search import read_open_transcripts
 from holdover.store.errors import HoldoverError
 from holdover.store.ids import short
@@ -73,14 +74,18 @@ def accept(
     yes: Yes = False,
     as_json: AsJson = False,
 ) -> None:
-    """Promote a candidate, whatever its score."""
+    """Promote a candidate whatever its score, make a lesson a law, or share a private promotion."""
     with Workspace() as workspace:
-        target, candidate = Target(share, hard, to), promote.find_candidate(workspace, prefix)
+        candidate = promote.find_candidate(workspace, prefix, Target(share, hard, to))
+        standing = [d for d in promote.decisions(workspace, candidate.id) if d.state == PROMOTED]
+        hard = hard or (not to and any(decision.hard for decision in standing))
+        target = Target(share, hard, to)
         words = text or candidate.text
         if candidate.kind == LAW and not to and (check := propose_check(words)):
             tried = replay_check(workspace, check).summary()
             say(f"Its check is {json.dumps(check)}. As a hard law:\n{tried}", aside=as_json)
-        how = " as a hard law" * hard + " in the repository, quoting your messages" * share
+        how = " as a hard law" * hard + " in the repository" * share
+        how += ", quoting your messages" * (share and not text)
         how = f" to {to}" if to else how
         require_consent(f"Promote {words!r}{how}?", yes)
         done = promote.accept(workspace, prefix, USER, wording=text, target=target)

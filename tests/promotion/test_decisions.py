@@ -1,0 +1,38 @@
+"""What a decision remembers."""
+
+import pytest
+
+from holdover.maintenance.erase import erase
+from holdover.pipeline.show import find_entry
+from holdover.promotion import promote
+from holdover.promotion.file_changes import Target
+
+
+@pytest.mark.parametrize("decide", [promote.accept, promote.reject])
+def test_the_users_wording_is_kept_until_its_source_is_erased(sandbox, workspace, past, decide):
+    lesson = past().teaches("Docker is not available.", "no Docker in here").lesson
+    decide(workspace, lesson.id, "user", wording="Use a quokka.", target=Target(hard=True))
+    (decision,) = promote.decisions(workspace)
+    assert (decision.wording, decision.hard) == ("Use a quokka.", True)
+    erase(workspace, find_entry(workspace, lesson.id))
+    assert b"quokka" not in sandbox.stored_bytes()
+
+
+def test_a_law_that_was_edited_by_hand_is_shared_as_it_stands(sandbox, workspace, past):
+    lesson = past().teaches("Docker is not available.", "no Docker in here").lesson
+    done = promote.accept(workspace, lesson.id, "user", target=Target(hard=True))
+    (private,) = sandbox.data.glob("constitutions/*.yaml")
+    sandbox.write(private, private.read_text(encoding="utf-8").replace("Docker", "Podman"))
+    sandbox.run("promote", "accept", done["id"], "--share", "--yes")
+    shared = (sandbox.project / ".holdover/constitution.yaml").read_text(encoding="utf-8")
+    assert "Podman is not" in shared and "strength: hard" in shared and "no Docker" not in shared
+    assert not private.exists() or "Podman" not in private.read_text(encoding="utf-8")
+
+
+def test_a_skill_in_an_instruction_file_is_undone(sandbox, workspace, past):
+    past().user("Always first build the site, then upload it, then clear the cache.")
+    (candidate,) = promote.review(workspace)
+    assert candidate["kind"] == "skill"
+    promote.accept(workspace, candidate["id"], "user", target=Target(file="AGENTS.md"))
+    promote.undo(workspace, candidate["id"], "user")
+    assert not (sandbox.project / "AGENTS.md").exists()
