@@ -48,8 +48,9 @@ def main() -> bool:
 
 def _pages(language: Language, event: str, memory: str) -> dict[str, str]:
     return {
-        "Sessions": "",
-        "  their last page": f"?page={SESSIONS // 20}",
+        "Lessons": "",
+        "Sessions": "sessions",
+        "  their last page": f"sessions?page={SESSIONS // 20}",
         f"A session of {LONG_SESSION:,} events": "sessions/long",
         "  its compactions": "sessions/long?view=compactions",
         "  its last step": f"sessions/long?view=everything&at={event}",

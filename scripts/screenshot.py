@@ -12,7 +12,7 @@ with tempfile.TemporaryDirectory() as root:
     sandbox.project = sandbox.home / "shop"
     with serving(sandbox, "--yes", "--no-open") as served, chromium(sandbox) as browser:
         page = browser.new_page(viewport={"width": 1280, "height": 940})
-        page.goto(served.address)
+        page.goto(f"{served.address}sessions")
         page.locator(".row").first.click()
         page.get_by_role("link", name="Compactions", exact=True).click()
         page.wait_for_url("**view=compactions")

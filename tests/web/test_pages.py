@@ -1,5 +1,6 @@
 """Each flow in a real browser. One project is shared, and each test changes things of its own."""
 
+import re
 import threading
 from functools import partial
 from http.server import SimpleHTTPRequestHandler, ThreadingHTTPServer
@@ -7,7 +8,9 @@ from http.server import SimpleHTTPRequestHandler, ThreadingHTTPServer
 import pytest
 from playwright.sync_api import expect
 
+from holdover.store.workspace import Workspace
 from tests.page import CHROMIUM, chromium, serving
+from tests.past import Past
 from tests.rig.install import require
 from tests.sandbox import Sandbox
 from tests.web import project
@@ -21,6 +24,7 @@ def shop(tmp_path_factory):
     require(CHROMIUM, "Chromium")
     sandbox = Sandbox(tmp_path_factory.mktemp("page"))
     project.fill(sandbox)
+    project.teach(sandbox)
     with serving(sandbox, "--yes", "--no-open") as sandbox.served, chromium(sandbox) as browser:
         sandbox.page = browser.new_page()
         yield sandbox
@@ -44,18 +48,90 @@ def page(shop):
     assert not faults
 
 
-def press(page, name):
+def press(page, name, within=None):
     with page.expect_navigation():
-        page.get_by_role("button", name=name, exact=True).click()
+        (within or page).get_by_role("button", name=name, exact=True).click()
 
 
-def follow(page, name):
+def press_twice(page, name):
+    """A double click whose first half has reached the server before the second."""
+    page.get_by_role("button", name=name, exact=True).evaluate(
+        """button => fetch(button.form.getAttribute("action"), {
+            method: "POST", body: new URLSearchParams(new FormData(button.form, button)),
+        }).then(answer => answer.text())"""
+    )
+    press(page, name)
+
+
+def follow(page, name, within=None):
     with page.expect_navigation():
-        page.get_by_role("link", name=name).first.click()
+        (within or page).get_by_role("link", name=name).first.click()
+
+
+def test_lessons_come_first_with_their_quotes_and_take_each_verdict(shop, page):
+    page.visit("")
+    docker, release = (page.locator("article", has_text=text) for text in ("Docker", "release"))
+    expect(page.locator("article").first).to_contain_text("said 2 times in 2 sessions")
+    expect(docker.locator("blockquote")).to_contain_text(["stop trying", "no Docker in here"])
+    expect(docker).to_contain_text("delivered 1 time")
+    pitfalls = page.get_by_role("region", name="Pitfalls")
+    expect(pitfalls).to_contain_text("Worked: tool sync --shallow")
+    expect(pitfalls).to_contain_text("delivered 1 time")
+    press(page, "Confirm", docker)
+    expect(docker).to_contain_text("Confirmed")
+
+    release.get_by_text("Reword").click()
+    release.get_by_label("Your wording").fill("word " * 2001)
+    press(page, "Save", release)
+    expect(page.get_by_role("alert")).to_contain_text("over the limit")
+    expect(release.get_by_label("Your wording")).to_have_value(("word " * 2001).strip())
+    release.get_by_label("Your wording").fill("Ask before a release.")
+    press(page, "Save", release)
+    expect(release.locator(".title")).to_have_text("Ask before a release.")
+    follow(page, "Make a law", release)
+    page.get_by_label("In the repository").check()
+    press(page, "Accept")
+    written = (shop.project / ".holdover/constitution.yaml").read_text(encoding="utf-8")
+    assert "Ask before a release." in written and "Zorblatt" not in written
+
+    page.visit("")
+    expect(release.locator(".tag")).to_contain_text(["Confirmed", "Law"])
+    imports = page.locator("article", has_text="Sort imports")
+    press(page, "Reject", imports)
+    expect(page.get_by_role("status")).to_contain_text("Hidden with it")
+    expect(imports).to_have_count(0)
+    follow(page, "Rejected")
+    press(page, "Bring back")
+    assert "Sort imports" in shop.served.fetch("?view=unconfirmed").text
+
+
+def test_sessions_are_filtered_and_a_past_compaction_shows_what_would_have_come_back(page):
+    page.visit("sessions?page=9")
+    expect(page.locator(".empty")).to_contain_text("The list ends before page 9")
+    follow(page, "Go to its first page")
+    page.get_by_label("Compacted").check()
+    press(page, "Filter")
+    expect(page.locator(".row")).to_have_count(2)
+    page.get_by_label("Words").fill("FRISIAN checkout")
+    press(page, "Filter")
+    expect(page.locator(".row")).to_have_text(["Translate the checkout into Dutch"])
+    follow(page, "Translate the checkout")
+    restore = page.get_by_role("region", name="What Holdover would have restored")
+    expect(restore).to_contain_text("into Dutch")
+    expect(restore).to_contain_text("dutch.po")
+    expect(restore).not_to_contain_text(re.compile("frisian", re.IGNORECASE))
+    page.visit("search?q=Dutch&type=handoff")
+    follow(page, "See its session")
+    expect(page.locator("h1")).to_contain_text("into Dutch")
+    page.go_back()
+    with page.expect_navigation():
+        page.locator(".row").first.click()
+    follow(page, "See its session")
+    expect(page.locator("h1")).to_contain_text("into Dutch")
 
 
 def test_a_compaction_is_plotted_and_has_its_own_summary_beside_its_own_restore(page):
-    page.visit("")
+    page.visit("sessions")
     follow(page, "Round the cart total")
     expect(page.locator(".figures")).to_contain_text("160k")
     expect(page.locator(".work").first).to_contain_text("2 tool calls")
@@ -85,7 +161,7 @@ def test_search_filters_pages_and_leads_to_a_message_in_its_session(page):
     press(page, "Search")
     expect(page.get_by_role("alert")).to_contain_text("is not a date")
     page.visit("search?q=warehouse+shelf117")
-    follow(page, "shelf117")
+    expect(page.locator(".rows > li").first.get_by_text("shelf117")).to_have_count(1)
     follow(page, "See it in its session")
     expect(page.locator(":target")).to_contain_text("shelf117")
     expect(page.locator(".pages")).to_contain_text("Page 2")
@@ -100,13 +176,31 @@ def test_opening_a_hit_does_not_change_the_ranking(page):
     assert page.locator(".row").all_inner_texts() == before
 
 
-def test_a_message_is_forgotten_and_brought_back(shop, page):
-    page.visit("search?q=shelf33")
-    follow(page, "shelf33")
+def test_a_message_is_forgotten_listed_brought_back_and_erased(shop, page):
+    with Workspace(shop.project, shop.data) as workspace:
+        Past(workspace).user("Remember that the safe is behind the quokka")
+    page.visit("memories")
+    follow(page, "quokka")
+    hidden = page.get_by_role("region", name="Hidden with it")
+    expect(hidden).to_contain_text("Remember that the safe")
+    expect(page.get_by_role("link", name="Erase…")).to_be_visible()
+    follow(page, "", hidden)
     press(page, "Forget")
-    assert "Nothing matches" in shop.served.fetch("search?q=shelf33&type=user").text
+    expect(hidden).to_contain_text("Memory")
+    assert "Nothing matches" in shop.served.fetch("search?q=quokka").text
+    page.visit("memories?state=forgotten")
+    follow(page, "Remember that the safe")
     press(page, "Bring back")
-    assert "Nothing matches" not in shop.served.fetch("search?q=shelf33&type=user").text
+    assert "Nothing matches" not in shop.served.fetch("search?q=quokka").text
+
+    follow(page, "Erase…")
+    assert shop.served.fetch(page.url.removeprefix(shop.served.address), {"a": "b"}).status == 400
+    follow(page, "Keep it")
+    assert b"quokka" in shop.stored_bytes()
+    follow(page, "Erase…")
+    press_twice(page, "Erase for good")
+    expect(page.get_by_role("status")).to_contain_text("Erased. Memories: 1.")
+    assert b"quokka" not in shop.stored_bytes()
 
 
 def test_a_memory_shows_the_message_that_it_came_from(page):
@@ -137,6 +231,10 @@ def test_a_memory_is_verified_edited_forgotten_and_each_is_undone(shop, page):
     expect(page.locator("del")).to_have_text("The retry budget in retry.py is 7")
     press(page, "Undo the correction")
     assert (stored(shop, old).state, stored(shop, new.id).state) == ("live", "forgotten")
+    page.visit(f"memories/{new.id}")
+    press(page, "Bring back")
+    assert (stored(shop, old).state, stored(shop, new.id).state) == ("superseded", "live")
+    press(page, "Undo the correction")
 
     press(page, "Forget")
     page.visit("memories?state=forgotten")
@@ -158,21 +256,64 @@ def test_a_refused_edit_stays_in_its_form_and_new_tags_keep_the_author(shop, pag
     saved = stored(shop, memory)
     assert (saved.tags, saved.context) == (["images", "cache"], "From the image service")
     assert (saved.by, saved.state) == ("agent", "live")
+    press(page, "Verify")
+    press(page, "Undo the last change")
+    assert stored(shop, memory).tags == ["images", "cache"]
+    press(page, "Undo the last change")
+    assert stored(shop, memory).tags == []
+    expect(page.get_by_role("button", name="Undo")).to_have_count(0)
 
 
-def test_a_candidate_is_reworded_accepted_and_undone(shop, page):
+def test_cleared_tags_stay_cleared_and_a_merge_is_undone(shop, page):
+    other = remember(shop, "Receipts are kept for ten years")
+    page.visit(f"memories/{remember(shop, 'Bills are shredded in May', tags=['paper'])}")
+    page.get_by_text("Edit", exact=True).click()
+    page.get_by_label("Statement").fill("Bills are shredded in June")
+    page.get_by_label("Tags").fill("")
+    press(page, "Save")
+    expect(page.get_by_label("Tags")).to_have_value("")
+    page.get_by_text("Edit", exact=True).click()
+    page.get_by_label("Statement").fill("Receipts are kept for ten years")
+    press(page, "Save")
+    expect(page.get_by_role("status")).to_contain_text("the two are now one")
+    press(page, "Undo the merge")
+    expect(page.locator(".statement")).to_have_text("Bills are shredded in June")
+    assert stored(shop, page.url.rpartition("/")[2].partition("?")[0]).state == "live"
+    assert stored(shop, other).state == "live"
+
+
+def test_a_promotion_keeps_its_wording_and_strength_through_every_step(shop, page):
+    words, shared = "Install with pnpm only.", shop.project / ".holdover/constitution.yaml"
     page.visit("promotions")
     follow(page, "pnpm")
     expect(page.locator("blockquote")).to_have_count(3)
-    expect(page.locator(".added", has_text="pnpm")).to_contain_text("rule:")
-    page.get_by_label("Wording").fill("Install packages with pnpm only.")
+    page.get_by_label("Wording").fill(words)
     page.get_by_label("Make it a hard law").check()
+    page.get_by_label("In the repository").check()
+    expect(page.locator(".panel h2")).to_have_text(".holdover/constitution.yaml")
+    expect(page.locator(".added")).to_contain_text([words, "strength: hard"])
+    page.get_by_label("In AGENTS.md").check()
     press(page, "Accept")
-    page.visit("laws")
-    expect(page.locator("li", has_text="with pnpm only")).to_contain_text("Hard law")
+    expect(page.get_by_role("alert")).to_contain_text("Nothing enforces")
+    page.get_by_label("Just for me").check()
+    press_twice(page, "Accept")
+    expect(page.get_by_role("status")).to_contain_text("Promoted")
+
     page.visit("promotions?view=decided")
-    press(page, "Undo")
+    row = page.locator("li", has_text=words)
+    expect(row).to_contain_text("Just for me")
+    follow(page, "Share…", row)
+    press(page, "Share")
+    assert not list(shop.data.glob("constitutions/*"))
+    as_shared = shared.read_text(encoding="utf-8")
+    assert words in as_shared and "Always use" not in as_shared
+    page.visit("promotions?view=decided")
+    press(page, "Undo", row)
     assert "pnpm" not in shop.served.fetch("laws").text
+    press(page, "Accept after all", row)
+    assert shared.read_text(encoding="utf-8") == as_shared
+    page.visit("laws")
+    expect(row).to_contain_text("Hard law")
 
 
 def test_a_candidate_is_shared_as_its_diff_showed_and_another_is_rejected(shop, page):
@@ -184,9 +325,10 @@ def test_a_candidate_is_shared_as_its_diff_showed_and_another_is_rejected(shop, 
     expect(page.get_by_role("link", name="ISO form")).to_be_visible()
     expect(page.get_by_role("link", name="prices as floats")).to_have_count(0)
     follow(page, "ISO form")
-    follow(page, "In the repository")
+    page.get_by_label("In the repository").check()
+    expect(page.locator(".panel h2")).to_have_text(".holdover/constitution.yaml")
     added = [line[1:] for line in page.locator(".added").all_text_contents()]
-    press(page, "Accept and share")
+    press(page, "Accept")
     written = (shop.project / ".holdover/constitution.yaml").read_text(encoding="utf-8")
     assert "ISO form" in written and added and set(added) <= set(written.splitlines())
 
@@ -194,26 +336,39 @@ def test_a_candidate_is_shared_as_its_diff_showed_and_another_is_rejected(shop, 
 def test_laws_skills_and_usage_show_what_the_hooks_did(shop, page):
     page.visit("laws")
     law = page.locator("li", has_text="Keep money in cents")
-    expect(law.locator("dd").first).to_have_text("3")  # at the start, and in two restores
+    expect(law.locator("dd").first).to_have_text("4")  # at two starts, and in two restores
     page.visit("skills")
     expect(page.locator("li", has_text="migrations").locator("dd").first).to_have_text("1")
+    expect(page.locator("li", has_text="translations").locator("dd").nth(1)).to_have_text("1")
+    follow(page, "Never used")
+    expect(page.locator(".rows b")).to_have_text(["escaping", "migrations"])
     page.visit("usage")
-    tokens = sum(one["tokens"] for one in shop.json("status")["injected"].values())
-    expect(page.locator("main dd").first).to_have_text(f"{tokens:,}")
-    expect(page.get_by_role("row", name="Hard laws")).to_contain_text("3")
+    follow(page, "7 days")
+    cost = shop.json("status", "--since", "7d")["cost"]
+    expect(page.locator("main dd").first).to_have_text(f"{cost['total']['tokens']:,}")
+    for name, part in (("by source", "total"), ("By event", "hooks"), ("By kind", "hooks")):
+        cells = page.get_by_role("region", name=name).locator("td:last-child").all_inner_texts()
+        *rows, total = (int(cell.replace(",", "")) for cell in cells)
+        assert sum(rows) == total == cost[part]["tokens"] and min(rows) >= 0
+    expect(page.get_by_role("row", name="Hard laws")).to_be_visible()
     expect(page.get_by_role("row", name="After compaction").last).to_contain_text(" ms")
 
 
 def test_trying_a_prompt_shows_what_would_be_injected_and_why(page):
     page.visit("try")
-    page.get_by_label("Prompt", exact=True).fill(f"{project.REPORT} Write a schema migration.")
+    page.get_by_label("Prompt", exact=True).fill(project.REPORT)
     page.keyboard.press("Control+Enter")
     given = page.get_by_role("region", name="With this prompt")
     expect(given).to_contain_text(project.DECISION)
-    expect(given).to_contain_text("migrations")
     expect(page.get_by_role("region", name="Why")).to_contain_text("with the prompt: ledger")
-    expect(page.get_by_role("region", name="Why")).to_contain_text("schema migration")
     expect(page.get_by_role("region", name="At the start")).to_contain_text("money in cents")
+    assert "ledger" not in page.url
+    page.get_by_label("Prompt", exact=True).fill("Write a schema migration.")
+    press(page, "Try it")
+    expect(given).to_contain_text("migrations")
+    expect(page.get_by_role("region", name="Why")).to_contain_text("schema migration")
+    page.go_back()
+    expect(given).to_contain_text(project.DECISION)
 
 
 def test_the_keyboard_alone_reaches_a_hit(page):
@@ -236,7 +391,14 @@ def test_stored_markup_is_text_on_every_page_and_no_page_overflows_a_phone(shop,
     candidate = page.get_by_role("link", name="Never write").get_attribute("href").rpartition("/")
     page.set_viewport_size({"width": 360, "height": 700})
     for path in (
-        *("", "sessions/marked", "sessions/marked?view=everything", "sessions/rounding"),
+        *(
+            "",
+            "sessions",
+            f"erase/{memory}",
+            "sessions/marked",
+            "sessions/marked?view=everything",
+            "sessions/rounding",
+        ),
         *("memories", f"memories/{memory}", f"entries/{stored(shop, memory).id[:7]}"),
         *("promotions", f"promotions/{candidate[2]}", "laws", "skills", f"search?q={MARKUP}"),
         *(f"try?prompt={MARKUP}", f"entries/{MARKUP}"),

@@ -1,5 +1,6 @@
 """The server as a process, and what it refuses."""
 
+import re
 import socket
 import time
 
@@ -10,7 +11,8 @@ from tests.sandbox import Sandbox
 from tests.web.project import remember, stored
 
 PAGES = {
-    "": "holdover install",
+    "": "holdover learn",
+    "sessions": "holdover install",
     "search?q=anything": "holdover index",
     "memories": "holdover remember",
     "promotions?view=decided": "Open a candidate",
@@ -51,7 +53,13 @@ def test_a_page_that_an_agent_started_changes_nothing_even_with_yes(sandbox):
     with serving(sandbox, "--yes", env={"CLAUDECODE": "1"}) as served:
         shown = served.fetch(f"memories/{memory}").text
         assert "Friday" in shown and "<form" not in shown
-        for path in (f"memories/{memory}", f"entries/{memory}", "promotions/abc"):
+        for path in (
+            f"memories/{memory}",
+            f"entries/{memory}",
+            f"erase/{memory}",
+            "promotions/abc",
+            "lessons/abc",
+        ):
             assert served.fetch(path, form).status == 403
         assert served.fetch("try", {"prompt": "deploy"}).status == 200
     assert stored(sandbox, memory).state == "live"
@@ -121,6 +129,9 @@ def test_looking_at_a_memory_does_not_count_as_using_it(site):
         ("entries/zzzzzzz", 404, "Nothing has the id"),
         ("static/../server.py", 404, "Not Found"),
         ("memories?self=1&page=2", 200, "Previous"),
+        ("sessions?since=never", 400, "is not a date"),
+        ("usage?since=never", 400, "Unknown since"),
+        ("promotions/zzzzzzz", 404, "No candidate"),
         ("elsewhere", 404, "no such page"),
     ],
 )
@@ -147,3 +158,18 @@ def test_it_listens_on_one_loopback_address_and_names_a_port_that_is_taken(site)
     socket.create_server(("127.0.0.2", site.served.port)).close()
     done = site.run("ui", "--port", site.served.port, check=False)
     assert done.returncode == 1 and f"Port {site.served.port} is in use" in done.stderr
+
+
+def test_a_long_session_works_out_only_the_past_restore_that_is_asked_for(site):
+    session = site.session("long")
+    session.user("Count the stock")
+    for window in range(30):
+        for _ in range(3):
+            session.shell(f"count {window}")
+        session.record("system", subtype="compact_boundary", compactMetadata={"trigger": "auto"})
+    site.run("index")
+    links = re.findall(
+        r'/(sessions/long\?at=\w+)#\w+">Work', site.served.fetch("sessions/long").text
+    )
+    assert len(links) == 30
+    assert site.served.fetch(links[-1]).text.count("The agent was not given this") == 1

@@ -1,8 +1,7 @@
-"""Hook handlers that judge whether injected items were used, and the figures for `status`."""
+"""Hook handlers that judge whether injected items were used."""
 
 from collections.abc import Callable
 
-from holdover.feedback.statistics import use_by_kind
 from holdover.feedback.trials import close_trials
 from holdover.feedback.usage_detection import HORIZON
 from holdover.feedback.utility import wake_rested
@@ -45,8 +44,3 @@ def judge_missed_injections(ctx: HookContext) -> None:
 def index(workspace: Workspace, progress: Callable[[str], None]) -> dict[str, int]:
     """Judge all that is due."""
     return {"judged_items": close_trials(workspace, float("inf"))}
-
-
-def status(workspace: Workspace) -> dict[str, object]:
-    """For each kind of item: how many were injected and used, and their tokens."""
-    return {"use": use_by_kind(workspace)}

@@ -12,7 +12,9 @@ from holdover.ingest.capture import capture, record_payload
 from holdover.ingest.spool import keep_for_later
 from holdover.journal import marks, pauses
 from holdover.journal.log import log
+from holdover.packing.tokens import count_tokens
 from holdover.pipeline.run import handlers_for, run_handler, run_handlers
+from holdover.store import costs
 from holdover.store.errors import HoldoverError
 from holdover.store.workspace import Workspace
 
@@ -67,6 +69,8 @@ class Response:
         denials, questions = ctx.texts(Denial), ctx.texts(Question)
         if not ctx.host.can_ask:
             denials, questions = denials + questions, []
+        if denials:
+            costs.record_cost(ctx.workspace, costs.DENIALS, count_tokens(_reason(denials)))
         return Reply(context, "\n".join(ctx.texts(Notice)), _reason(denials), _reason(questions))
 
     def _capture(self) -> None:

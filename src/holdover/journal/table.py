@@ -79,6 +79,14 @@ def prepend_copies(db: sqlite3.Connection, thread: int, events: list[Event], end
     )
 
 
+def insert_rows(db: sqlite3.Connection, thread: int, rows: list[sqlite3.Row]) -> None:
+    """Add whole rows of another journal to a thread of this one."""
+    if rows:
+        names = rows[0].keys()
+        statement = f"INSERT INTO events ({', '.join(names)}) VALUES (:{', :'.join(names)})"
+        db.executemany(statement, (dict(row) | {"thread": thread} for row in rows))
+
+
 def rewind(db: sqlite3.Connection, thread: int, start: int, end: int) -> None:
     """Undo a span of positions. A push stays made, and an event without a key is happening now."""
     db.execute(

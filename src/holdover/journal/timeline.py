@@ -1,5 +1,7 @@
 """A session's timeline: its events a page at a time, its totals, and its context's size."""
 
+import json
+import sqlite3
 from collections import Counter
 from dataclasses import dataclass, field
 from typing import NamedTuple
@@ -16,7 +18,7 @@ from holdover.journal.events import (
     TASK,
     Event,
 )
-from holdover.journal.threads import Thread
+from holdover.journal.threads import Thread, load_threads
 
 _TURNS = (PROMPT, TASK, COMPACTION, INJECTION)
 VIEWS = {
@@ -47,6 +49,29 @@ class ContextSize(NamedTuple):
 
     position: int
     tokens: int
+
+
+def find_sessions(
+    db: sqlite3.Connection, limit: int, *, words: str, host: str, since: float, compacted: bool
+) -> list[Thread]:
+    """The sessions that pass the filters, the most recently active first.
+
+    Each word must be in one of the user's messages, the branch or the session's id.
+    """
+    condition = """agent = '' AND updated > ? AND ? IN ('', host) AND (NOT ? OR EXISTS (
+        SELECT 1 FROM events WHERE thread = threads.id AND kind = 'compaction'
+    )) AND NOT EXISTS (
+        SELECT 1 FROM json_each(?)
+        WHERE NOT instr(lower(branch || ' ' || session), lower(value)) AND NOT EXISTS (
+            SELECT 1 FROM events WHERE thread = threads.id AND kind = 'prompt' AND state = 'live'
+            AND instr(lower(text), lower(value)))
+    ) ORDER BY updated DESC LIMIT ?"""
+    return load_threads(db, condition, since, host, compacted, json.dumps(words.split()), limit)
+
+
+def session_hosts(db: sqlite3.Connection) -> list[str]:
+    """The hosts that have had a session."""
+    return [host for (host,) in db.execute("SELECT DISTINCT host FROM threads ORDER BY host")]
 
 
 def timeline(thread: Thread, view: str, offset: int, size: int) -> tuple[list[TimelineRow], bool]:

@@ -175,7 +175,7 @@ def _study_runs(
 def _study_batch(workspace: Workspace, model: Model, batch: Batch, report: Report) -> None:
     usage.spend(workspace, batch.tokens)  # first, since a call that is cut off has cost too
     answer = model.ask(batch.prompt)
-    usage.spend(workspace, count_tokens(answer[:100_000]))
+    usage.spend(workspace, count_tokens(answer[:100_000]), calls=0)
     proposals = read_answer(answer)
     report.tokens += batch.tokens + count_tokens(answer)
     _save_batch(workspace, _ids(batch.messages), proposals, report)

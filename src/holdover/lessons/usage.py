@@ -4,6 +4,7 @@ import os
 import time
 from typing import NamedTuple
 
+from holdover.store import costs
 from holdover.store.files import load_state, save_state
 from holdover.store.workspace import Workspace
 from holdover.text.dates import DAY, local_day
@@ -32,8 +33,9 @@ def load_usage(home: str) -> Usage:
     return Usage(*load_state(_path(home)) or ("", 0, {}, 0, 0.0))
 
 
-def spend(workspace: Workspace, tokens: int) -> None:
+def spend(workspace: Workspace, tokens: int, *, calls: int = 1) -> None:
     """Count tokens for today and for the project."""
+    costs.record_cost(workspace, costs.LEARNING, tokens, times=calls)
     usage = load_usage(workspace.home)
     spent = usage.tokens_by_project
     spent[workspace.project_id] = spent.get(workspace.project_id, 0) + tokens

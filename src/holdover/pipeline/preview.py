@@ -11,9 +11,13 @@ from holdover.hosts.base import Host, Transcript
 from holdover.hosts.hook_events import EventType, HookEvent
 from holdover.hosts.registry import HOSTS, all_hosts, load_host
 from holdover.ingest.transcripts import catch_up, read_transcript
+from holdover.journal.events import Event
+from holdover.journal.snapshot import snapshot
 from holdover.journal.threads import Thread, open_thread, recent_sessions
 from holdover.packing.packer import Packed
 from holdover.pipeline.run import run_handlers
+from holdover.session.render import state_items
+from holdover.session.state import WorkingState
 from holdover.skills.library import SkillLibrary
 from holdover.skills.matches import Match
 from holdover.skills.router import Routing
@@ -35,12 +39,18 @@ class Preview:
 
 def preview_restore(workspace: Workspace, thread: Thread) -> Packed:
     """What a conversation would be given if it were compacted now."""
-    host = load_host(thread.host) if thread.host in HOSTS else Host()
-    event = HookEvent(EventType.RESTORE, thread.session, workspace.root)
-    event.agent = thread.agent
-    ctx = HookContext(workspace, host, event, _SECONDS)
-    ctx.thread, ctx.in_context = thread, set()
-    return _run(ctx)
+    return _run(_restoring(workspace, thread))
+
+
+def preview_past_restore(workspace: Workspace, thread: Thread, compaction: Event) -> Packed:
+    """The working state that a compaction would have been followed by.
+
+    Laws, lessons and memories are left out, since they are not kept as they were then.
+    """
+    with snapshot(thread, compaction) as earlier:
+        ctx = _restoring(workspace, earlier)
+        ctx.results += state_items(WorkingState(earlier), host_keeps_prompts=ctx.host.keeps_prompts)
+        return pack_offers(ctx, set())
 
 
 def preview_prompt(workspace: Workspace, prompt: str) -> Preview:
@@ -82,6 +92,15 @@ def read_unsaved(workspace: Workspace, path: str) -> Thread:
     host, transcript = _recognise(path)
     workspace.use_scratch_journal()
     return read_transcript(workspace, host, transcript)
+
+
+def _restoring(workspace: Workspace, thread: Thread) -> HookContext:
+    host = load_host(thread.host) if thread.host in HOSTS else Host()
+    event = HookEvent(EventType.RESTORE, thread.session, workspace.root)
+    event.agent = thread.agent
+    ctx = HookContext(workspace, host, event, _SECONDS)
+    ctx.thread, ctx.in_context = thread, set()
+    return ctx
 
 
 def _first_turn(

@@ -6,10 +6,20 @@ import time
 from holdover.journal import events
 from holdover.journal.threads import Thread
 from holdover.packing.tokens import count_tokens
-from holdover.skills.model import Skill
+from holdover.skills.model import Skill, bare_key, name_key
 
 LOADED, REQUIRED, DENIED, LOGGED, NOTIFIED = "loaded", "required", "denied", "logged", "notified"
 _CALLS_LOOKED_AT = 200
+_INVOCATIONS = """
+    SELECT substr(text, 1, 200), kind, thread, at, (
+        SELECT count(*) FROM events AS earlier
+        WHERE thread = own.thread AND kind = 'compaction' AND position <= own.position
+    ) FROM events AS own WHERE seq IN (
+        SELECT seq FROM threads CROSS JOIN events ON thread = threads.id
+        WHERE action = 'skill' AND action != '' AND status IN ('', 'ok')
+        UNION ALL SELECT seq FROM threads CROSS JOIN events ON thread = threads.id
+        WHERE kind = 'prompt' AND text GLOB '/*'
+    ) AND state = 'live' AND NOT copy ORDER BY at"""
 
 
 def note(thread: Thread, kind: str, name: str) -> None:
@@ -40,6 +50,17 @@ def is_loaded(thread: Thread, skill: Skill, *, ever: bool = False) -> bool:
         for action in (events.SKILL, events.READ)
         for call in thread.actions(action, _CALLS_LOOKED_AT)
     )
+
+
+def invocations(db: sqlite3.Connection, skills: list[Skill]) -> dict[tuple[str, int], list[float]]:
+    """By skill and thread: when the agent or the user last called for it in each context window."""
+    names = {key(skill.name): skill.name for key in (bare_key, name_key) for skill in skills}
+    windows: dict[tuple[str, int], dict[int, float]] = {}
+    for text, kind, thread, at, window in db.execute(_INVOCATIONS):
+        called = text.split()[0] if kind == events.PROMPT else text
+        if name := names.get(name_key(called)) or names.get(name_key(called).rpartition(":")[2]):
+            windows.setdefault((name, thread), {})[window] = at
+    return {key: list(times.values()) for key, times in windows.items()}
 
 
 def _was_pasted(thread: Thread, skill: Skill, ever: bool) -> bool:

@@ -7,6 +7,7 @@ from datetime import datetime
 from jinja2 import Environment, PackageLoader, StrictUndefined
 
 from holdover.hosts.registry import HOSTS, load_host
+from holdover.memory.model import is_lesson
 from holdover.packing.items import clip
 from holdover.store.ids import SHOWN_LENGTH, short
 from holdover.text.markdown import prose
@@ -14,6 +15,7 @@ from holdover.text.terms import terms
 
 _SHOWN_ID = re.compile(rf"(?<=\[)([0-9a-z]{{{SHOWN_LENGTH}}})(?=\])")
 _FENCE = re.compile(r"(?m)^```[\w+-]*$")
+_KINDS = {"prompt": "your message", "answer": "agent's message", "turn": "message"}
 
 
 def render(template: str, **values: object) -> str:
@@ -53,13 +55,16 @@ _TEMPLATES.filters |= {
     "prose": prose,
     "marked": _marked,
     "date": _date,
+    "iso_date": lambda text: _date(datetime.fromisoformat(text)),
     "minute": lambda when: _date(when, "%Y-%m-%d %H:%M"),
     "duration": _duration,
     "counted": _counted,
     "number": "{:,}".format,
     "thousands": lambda count: f"{count / 1000:,.0f}k" if count >= 1000 else f"{count:.0f}",
+    "kind": lambda name: _KINDS.get(name, name),
     "label": lambda name: name.replace("_", " ").capitalize(),
     "host": lambda name: load_host(name).title if name in HOSTS else name,
     "around_ids": _SHOWN_ID.split,  # every second part is an id
     "around_code": _FENCE.split,  # every second part is a block of code
 }
+_TEMPLATES.tests["lesson"] = is_lesson

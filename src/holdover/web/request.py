@@ -3,6 +3,8 @@
 from __future__ import annotations
 
 import os
+import secrets
+import threading
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import TypeVar
@@ -14,11 +16,13 @@ from holdover.journal.pauses import is_switched_off
 from holdover.store.errors import HoldoverError
 from holdover.store.workspace import Workspace
 from holdover.web.candidate_cache import CandidateCache
+from holdover.web.recent import Recent
 from holdover.web.rendering import render
 
 Row = TypeVar("Row")
 
 _MOST_DIGITS = 6
+_SHOWN_ONCE = ("done", "at", "told")
 
 
 @dataclass
@@ -28,6 +32,7 @@ class Pager:
     number: int
     size: int
     has_more: bool = False
+    is_past_end: bool = False
 
     @classmethod
     def parse(cls, text: str, size: int) -> Pager:
@@ -49,6 +54,7 @@ class Pager:
     def cut(self, rows: Sequence[Row]) -> list[Row]:
         """This page's share of a list."""
         self.has_more = len(rows) >= self.reach
+        self.is_past_end = self.number > 1 and len(rows) <= self.offset
         return list(rows[self.offset : self.offset + self.size])
 
 
@@ -63,6 +69,9 @@ class Site:
     folder: str
     may_change: bool
     candidates: CandidateCache = field(default_factory=CandidateCache)
+    texts: Recent[str] = field(default_factory=Recent)  # too long or private for an address
+    answered: Recent[Response] = field(default_factory=Recent)  # by the form that was sent
+    changing: threading.Lock = field(default_factory=threading.Lock)
 
 
 @dataclass(frozen=True)
@@ -98,7 +107,7 @@ class PageRequest:
 
     def url_with(self, **changes: object) -> str:
         """This page's address with other values in its query."""
-        kept = {key: value for key, value in self.fields.items() if key not in ("done", "at")}
+        kept = {key: value for key, value in self.fields.items() if key not in _SHOWN_ONCE}
         return self.url(self.path.partition("/")[0], *filter(None, [self.name]), **(kept | changes))
 
     def show(self, template: str, status: int = 200, **values: object) -> Response:
@@ -106,10 +115,14 @@ class PageRequest:
         text = render(
             template, request=self, url=self.url, may_change=self.site.may_change,
             project=os.path.basename(self.workspace.root), is_off=is_switched_off(self.workspace),
-            **values,
+            form_id=secrets.token_urlsafe(9), **values,
         )  # fmt: skip
         return HTMLResponse(text.encode(errors="replace"), status)
 
     def go(self, *parts: str, **query: object) -> Response:
         """Where to look after a change, so that reloading does not repeat it."""
         return RedirectResponse(self.url(*parts, **query), 303)
+
+    def tell(self, message: str, *parts: str, **query: object) -> Response:
+        """The same, with a message that the next page shows at its top."""
+        return self.go(*parts, told=self.site.texts.add(message), **query)

@@ -8,15 +8,18 @@ from urllib.parse import parse_qsl
 from starlette.applications import Starlette
 from starlette.concurrency import run_in_threadpool
 from starlette.requests import Request
-from starlette.responses import PlainTextResponse, Response
+from starlette.responses import PlainTextResponse, RedirectResponse, Response
 from starlette.routing import Mount, Route
 from starlette.staticfiles import StaticFiles
 
 from holdover.store.errors import HoldoverError
+from holdover.store.ids import stable_id
 from holdover.store.workspace import Workspace
 from holdover.web.pages import (
     cartridges,
     entries,
+    erase,
+    lessons,
     memories,
     preview,
     promotions,
@@ -30,7 +33,9 @@ Handler = Callable[[PageRequest], Response]
 
 _LARGEST_FORM = 1_000_000  # bytes
 _PAGES: dict[str, Handler] = {
-    "/": sessions.listing,
+    "/": lessons.listing,
+    "/sessions": sessions.listing,
+    "/erase/{name:path}": erase.confirm,
     "/sessions/{name:path}": sessions.detail,
     "/search": search.results,
     "/entries/{name:path}": entries.detail,
@@ -44,6 +49,8 @@ _PAGES: dict[str, Handler] = {
     "/usage": usage.figures,
 }
 _CHANGES: dict[str, Handler] = {
+    "/lessons/{name}": lessons.change,
+    "/erase/{name:path}": erase.change,
     "/entries/{name:path}": entries.change,
     "/memories/{name:path}": memories.change,
     "/promotions/{name}": promotions.change,
@@ -80,7 +87,7 @@ def _route(site: Site, path: str, method: str, handler: Handler) -> Route:
             if changes and not site.may_change:
                 cure = "the user can start `holdover ui` in a terminal to make changes"
                 return request.show("error", 403, problem=f"This page is read-only; {cure}")
-            return _handle(handler, request)
+            return _change_once(handler, request) if changes else _handle(handler, request)
 
     async def endpoint(http: Request) -> Response:
         body = b""
@@ -93,6 +100,20 @@ def _route(site: Site, path: str, method: str, handler: Handler) -> Route:
         return await run_in_threadpool(answer, http, fields)
 
     return Route(path, endpoint, methods=[method])
+
+
+def _change_once(handler: Handler, request: PageRequest) -> Response:
+    """A double click sends one form twice. The second time, it gets the first one's answer."""
+    site, form = request.site, stable_id(request.path, request.name, repr(request.fields))
+    with site.changing:
+        if answered := site.answered.get(form):
+            return answered
+        response = _handle(handler, request)
+        if isinstance(response, RedirectResponse):  # it succeeded
+            site.candidates.discard()
+            if request["form_id"]:
+                site.answered.add(response, form)
+        return response
 
 
 def _handle(handler: Handler, request: PageRequest) -> Response:

@@ -10,10 +10,10 @@ from holdover.maintenance import forget
 from holdover.maintenance.erase import erase
 from holdover.maintenance.purge import subject_of
 from holdover.memory.model import AGENT, USER
+from holdover.pipeline.erasure import erasure_report
 from holdover.pipeline.show import find_entry
 from holdover.store.errors import HoldoverError
 from holdover.store.workspace import Workspace
-from holdover.sync.links import has_unsent_purge
 
 app = typer.Typer()
 
@@ -59,11 +59,6 @@ def _purge(
     subject = subject_of(workspace, entry)
     require_consent(f"Erase {subject}, and all that quotes it? This cannot be undone", yes)
     erased, withdrawn = erase(workspace, entry)
-    lines = [f"Erased. Memories: {erased.memories}. Journal entries: {erased.events}.", *withdrawn]
-    if any(map(has_unsent_purge, workspace.databases())):
-        lines.append("The sync server still holds the text, until you run `holdover sync`.")
-    if erased.transcripts:
-        lines.append("Your agent's own transcripts still hold the text:")
-        lines += [f"  {path}" for path in erased.transcripts]
+    lines = erasure_report(workspace, erased, withdrawn)
     about = {"id": entry["id"] if entry else workspace.project_id, "change": "purged"}
     return about | erased.as_json(), "\n".join(lines)

@@ -8,7 +8,7 @@ from typing import Annotated, Literal
 import typer
 
 from holdover.cli.output import CARTRIDGES, AsJson, print_json, say
-from holdover.feedback.statistics import skill_statistics, skill_table
+from holdover.feedback.statistics import skill_statistics, skill_table, unused
 from holdover.hosts.registry import in_agent_shell
 from holdover.packing.items import clip
 from holdover.skills.compile import write_renderings
@@ -108,11 +108,18 @@ def compile_skills(
 
 
 @skills.command()
-def stats(as_json: AsJson = False) -> None:
+def stats(
+    only_unused: Annotated[bool, typer.Option("--unused", help="Only those never used.")] = False,
+    as_json: AsJson = False,
+) -> None:
     """Show how often each skill was loaded and used in this project, and how that went."""
     with Workspace() as workspace, SkillLibrary(workspace) as library:
         figures = skill_statistics(workspace, library.catalog.skills())
-    print_json(figures) if as_json else say(skill_table(figures))
+    shown = unused(figures) if only_unused else figures
+    if as_json:
+        print_json(shown)
+    else:
+        say("Every skill has been used." if figures and not shown else skill_table(shown))
 
 
 @contextmanager

@@ -1,7 +1,7 @@
 """`holdover status`."""
 
 from collections.abc import Iterator
-from typing import TypeGuard
+from typing import Annotated, TypeGuard
 
 import typer
 
@@ -9,12 +9,18 @@ from holdover.cli.output import SET_UP, AsJson, print_json, say
 from holdover.journal import pauses
 from holdover.pipeline.status import figures
 from holdover.store.workspace import Workspace
+from holdover.text.dates import parse_when
 
 app = typer.Typer()
 
 
 @app.command(rich_help_panel=SET_UP)
-def status(as_json: AsJson = False) -> None:
+def status(
+    since: Annotated[
+        str, typer.Option(help="Count tokens and hook times from this date or age, such as 7d.")
+    ] = "",
+    as_json: AsJson = False,
+) -> None:
     """Show what is stored for this project, what was injected, and what it cost."""
     with Workspace(read_only=True) as workspace:
         report: dict[str, object] = {
@@ -22,14 +28,14 @@ def status(as_json: AsJson = False) -> None:
             "root": workspace.root,
             "home": workspace.home,
             "recording": _recording(workspace),
-            **figures(workspace),
+            **figures(workspace, parse_when(since) if since else 0.0),
         }
     if as_json:
         print_json(report)
     else:
         tables_last = sorted(report, key=lambda name: _is_table(report[name]))
         say("\n".join(line for name in tables_last for line in _lines(name, report[name])))
-        say("\nThe injected tokens, the tokens of learning and the hook times are its whole cost.")
+        say("\nThe total under Cost and the hook times are its whole cost. Tokens are estimates.")
 
 
 def _recording(workspace: Workspace) -> str:
@@ -51,14 +57,17 @@ def _lines(name: str, value: object) -> Iterator[str]:
     if _is_table(value):
         yield from ("", *_table(label, value))
     else:
-        yield f"{label:14}{_text(value)}"
+        yield f"{label:16}{_text(value)}"
 
 
 def _table(title: str, entries: dict[str, dict[str, object]]) -> Iterator[str]:
     """A row for each entry, and a column for each of its figures."""
     names = list(dict.fromkeys(name for entry in entries.values() for name in entry))
     rows = [[title, *(name.replace("_", " ") for name in names)]]
-    rows += [[f"  {key}", *(_text(one.get(n, "")) for n in names)] for key, one in entries.items()]
+    rows += [
+        [f"  {key.replace('_', ' ')}", *(_text(one.get(n, "")) for n in names)]
+        for key, one in entries.items()
+    ]
     first, *widths = (max(map(len, column)) for column in zip(*rows, strict=True))
     for label, *cells in rows:
         yield "  ".join([label.ljust(max(first, 12)), *map(str.rjust, cells, widths)])

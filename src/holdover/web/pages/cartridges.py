@@ -4,9 +4,11 @@ from starlette.responses import Response
 
 from holdover.constitution.load import in_force
 from holdover.feedback.law_usage import law_usage
-from holdover.feedback.statistics import skill_statistics
+from holdover.feedback.statistics import skill_statistics, unused
 from holdover.skills.library import SkillLibrary
 from holdover.web.request import PageRequest
+
+_SKILL_VIEWS = {"all": "All", "unused": "Never used"}
 
 
 def laws(request: PageRequest) -> Response:
@@ -24,10 +26,14 @@ def laws(request: PageRequest) -> Response:
 
 def skills(request: PageRequest) -> Response:
     """The installed skills, by name."""
-    pager = request.pager(30)
+    pager, view = request.pager(30), request.choice("view", _SKILL_VIEWS)
     with SkillLibrary(request.workspace) as library:
-        shown, core = pager.cut(library.catalog.skills()), library.core()
-        errors = library.errors()
-        statistics = skill_statistics(request.workspace, shown)
+        installed, core, errors = library.catalog.skills(), library.core(), library.errors()
+        statistics = skill_statistics(request.workspace, installed)
+        listed = unused(statistics) if view == "unused" else statistics
+        shown = pager.cut([skill for skill in installed if skill.name in listed])
         rows = [(s, statistics[s.name], s in core, library.is_stale(s)) for s in shown]
-    return request.show("skills", rows=rows, pager=pager, faults=errors)
+    return request.show(
+        "skills", rows=rows, pager=pager, faults=errors, view=view, views=_SKILL_VIEWS,
+        has_skills=bool(installed),
+    )  # fmt: skip

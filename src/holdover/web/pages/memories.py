@@ -4,11 +4,13 @@ from typing import Any
 
 from starlette.responses import Response
 
-from holdover.journal.lookup import event_with_text
-from holdover.memory import edit, model, review
+from holdover.journal.lookup import event_with_text, thread_of
+from holdover.lessons.review import confirm
+from holdover.lessons.store import triggers_of
+from holdover.maintenance.forget import hidden_with, list_forgotten
+from holdover.memory import edit, model, review, table
 from holdover.memory.listing import newest_ids, with_ids
 from holdover.memory.model import Memory
-from holdover.memory.table import occurrences, versions
 from holdover.memory.verification import staleness
 from holdover.store.errors import HoldoverError
 from holdover.web.request import NotFoundError, PageRequest
@@ -25,21 +27,27 @@ _MOST_SHOWN = 20
 
 
 def listing(request: PageRequest) -> Response:
-    """The memories in one state, of both scopes, newest first."""
-    state, pager = request.choice("state", _STATES), request.pager(25)
-    found = with_ids(
-        request.workspace, pager.cut(newest_ids(request.workspace, state, pager.reach))
-    )
-    memories = [(memory, staleness(request.workspace.root, memory)) for memory in found]
-    return request.show("memories", memories=memories, pager=pager, state=state, states=_STATES)
+    """The memories in one state, newest first. All else that is forgotten follows them."""
+    workspace, state, pager = request.workspace, request.choice("state", _STATES), request.pager(25)
+    others = list_forgotten(workspace, pager.reach) if state == model.FORGOTTEN else []
+    rows = pager.cut([*newest_ids(workspace, state, pager.reach), *others])
+    found = with_ids(workspace, [row for row in rows if isinstance(row, str)])
+    return request.show(
+        "memories", memories=[(memory, staleness(workspace.root, memory)) for memory in found],
+        others=[row for row in rows if row in others], pager=pager, state=state, states=_STATES,
+    )  # fmt: skip
 
 
 def detail(request: PageRequest, problem: str = "") -> Response:
     """One memory. With a `problem`, the edit that was refused is still in its form."""
     workspace, memory = request.workspace, _find(request)
-    history, said = _history(versions(workspace, memory)), occurrences(workspace, memory)
+    history, said = (
+        _history(table.versions(workspace, memory)),
+        table.occurrences(workspace, memory),
+    )
     saved = {name: getattr(memory, name) for name in ("content", "type", "context")}
-    saved["tags"] = ", ".join(memory.tags)
+    tags = triggers_of(memory) if model.is_lesson(memory) else memory.tags
+    saved["tags"] = ", ".join(tags)
     return request.show(
         "memory",
         400 if problem else 200,
@@ -54,6 +62,11 @@ def detail(request: PageRequest, problem: str = "") -> Response:
         changes=len(history),
         types=model.TYPES,
         corrected=with_ids(workspace, [memory.supersedes]),
+        tags=tags,
+        step=edit.last_step(table.history(workspace, memory)),
+        replaced=edit.replaced_by(workspace, memory),
+        hidden=hidden_with(workspace, {"id": memory.id, "kind": "memory"}),
+        place=thread_of(workspace.db, memory.source),
     )
 
 
@@ -63,13 +76,14 @@ def change(request: PageRequest) -> Response:
     try:
         if request["version"] != memory.version:
             raise HoldoverError("This memory changed after the page was opened; check it again")
-        memory = _apply(request, action, memory)
+        result = _apply(request, action, memory)
     except HoldoverError as error:
         if action != "edit":
             raise
         return detail(request, str(error))
-    request.site.candidates.discard()
-    return request.go("memories", memory.id, done=action)
+    if action == "edit" and memory.id not in (result.id, result.supersedes):
+        action = "merge"
+    return request.go("memories", result.id, done=action)
 
 
 def _apply(request: PageRequest, action: str, memory: Memory) -> Memory:
@@ -81,7 +95,9 @@ def _apply(request: PageRequest, action: str, memory: Memory) -> Memory:
         )  # fmt: skip
     if action == "undo":
         return edit.undo(workspace, memory, model.USER)
-    if action == "verify":
+    if action == "verify" and model.is_lesson(memory):
+        confirm(workspace, memory)
+    elif action == "verify":
         review.verify(workspace, memory)
     else:
         edit.forget(workspace, memory, model.USER)

@@ -16,9 +16,11 @@ _MOST_WORDS = 8
 
 def try_prompt(request: PageRequest) -> Response:
     """The form, and for a prompt the text that a new session would be given."""
-    prompt = request["prompt"].replace("\r\n", "\n")
+    if request["form_id"]:  # a browser cannot go back to the answer to a POST
+        return request.go("try", tried=request.site.texts.add(request["prompt"]))
+    prompt = (request.site.texts.get(request["tried"]) or request["prompt"]).replace("\r\n", "\n")
     if not prompt:
-        return request.show("preview", preview=None)
+        return request.show("preview", preview=None, prompt="")
     preview = preview_prompt(request.workspace, prompt)
     placements = preview.prompt.placements
     given = {placement.item.id for placement in placements}
@@ -27,6 +29,7 @@ def try_prompt(request: PageRequest) -> Response:
     return request.show(
         "preview",
         preview=preview,
+        prompt=prompt,
         items=[(one, _shared(distinctive, one.item.renderings[0])) for one in placements],
         matches=[match for match in matches if match.action != NOTHING],
         near_skills=[match for match in matches if match.action == NOTHING][:_NEAR_MISSES],

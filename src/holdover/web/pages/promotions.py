@@ -6,64 +6,89 @@ from functools import partial
 from starlette.responses import Response
 
 from holdover.memory.model import USER
-from holdover.promotion import promote, table
-from holdover.promotion.candidates import THRESHOLD
+from holdover.promotion import promote
+from holdover.promotion.candidates import THRESHOLD, Candidate
 from holdover.promotion.file_changes import Target, addition
 from holdover.promotion.lookup import evidence_text
+from holdover.promotion.markdown_block import FILES
+from holdover.promotion.table import PROMOTED
 from holdover.store.errors import HoldoverError
 from holdover.web.request import NotFoundError, PageRequest
 
 _VIEWS = {"candidates": "Candidates", "decided": "Decided"}
 _ACTIONS = dict.fromkeys(("accept", "reject", "undo"))
+_PLACES = {"": "Just for me", "1": "In the repository", **{name: f"In {name}" for name in FILES}}
 _MOST_QUOTED = 20
 
 
 def listing(request: PageRequest) -> Response:
     """The candidates, best first, or the decisions, newest first."""
-    view, pager = request.choice("view", _VIEWS), request.pager(20)
+    view, pager, workspace = request.choice("view", _VIEWS), request.pager(20), request.workspace
     show = partial(request.show, view=view, views=_VIEWS, pager=pager, threshold=THRESHOLD)
     if view == "decided":
-        decided = pager.cut(table.load_decisions(request.workspace)[::-1])
-        rows = [(one, evidence_text(request.workspace, one.sources)) for one in decided]
-        return show("decisions", rows=rows)
-    found = request.site.candidates.get(request.workspace)
+        rows = [
+            (one, one.wording or evidence_text(workspace, one.sources), _place(Target.of(one)))
+            for one in pager.cut(promote.decisions(workspace)[::-1])
+        ]
+        return show("decisions", rows=rows, places=_PLACES)
+    found = request.site.candidates.get(workspace)
     return show("candidates", rows=None if found is None else pager.cut(found))
 
 
-def detail(request: PageRequest) -> Response:
-    """A candidate's evidence, and the diff that accepting it would make."""
-    found = request.site.candidates.get(request.workspace)
-    if found is None:
-        return request.show("candidates", rows=None, view="candidates", views=_VIEWS)
-    candidate = next((one for one in found if one.id == request.name), None)
-    if not candidate:
-        raise NotFoundError("There is no such candidate; it may have been decided already")
+def detail(request: PageRequest, problem: str = "") -> Response:
+    """A candidate's evidence, and the diff that accepting it as the form stands would make."""
+    workspace, candidate = request.workspace, _find(request)
+    earlier = promote.decisions(workspace, candidate.id)
+    form = {key: request[key] for key in ("wording", "share", "hard")}
+    for decision in earlier if not form["wording"] else ():
+        form["share"] = form["share"] or _place(Target.of(decision))
+        form["hard"] = "on" * decision.hard
+    form["wording"] = form["wording"] or candidate.text
+    path, diff, obstacle = "", [], ""
     try:
-        change = addition(request.workspace, candidate, Target(bool(request["share"])))
-        path, diff, problem = _shown_path(request, change.path), change.diff().splitlines()[2:], ""
+        target = _target(form["share"], form["hard"])
+        change = addition(workspace, promote.reworded(candidate, form["wording"]), target)
+        path = os.path.relpath(change.path, workspace.root) if target.is_shared else change.path
+        diff = change.diff().splitlines()[2:]
     except HoldoverError as error:  # it can still be rejected
-        path, diff, problem = "", [], str(error)
+        obstacle = str(error)
     return request.show(
-        "candidate", candidate=candidate, evidence=candidate.evidence[::-1][:_MOST_QUOTED],
-        path=path, diff=diff, problem=problem, threshold=THRESHOLD,
+        "candidate", 400 if problem else 200, candidate=candidate, form=form, places=_PLACES,
+        evidence=candidate.evidence[::-1][:_MOST_QUOTED], path=path, diff=diff,
+        problem=problem or obstacle, threshold=THRESHOLD,
+        is_promoted=any(decision.state == PROMOTED for decision in earlier),
     )  # fmt: skip
 
 
 def change(request: PageRequest) -> Response:
     """Accept a candidate, perhaps in other words; reject it; or take a promotion back."""
     action, workspace = request.choice("action", _ACTIONS), request.workspace
-    if action == "accept":
-        promote.accept(
-            workspace, request.name, USER, wording=request["wording"] or None,
-            target=Target(bool(request["share"]), bool(request["hard"])),
-        )  # fmt: skip
-    elif action == "reject":
-        promote.reject(workspace, request.name, USER)
-    else:
+    if action == "undo":
         promote.undo(workspace, request.name, USER)
-    request.site.candidates.discard()
-    return request.go("promotions", view="decided" if action == "undo" else "", done=action)
+        return request.go("promotions", view="decided", done=action)
+    decide = promote.accept if action == "accept" else promote.reject
+    try:
+        target = _target(request["share"], request["hard"])
+        decide(workspace, request.name, USER, wording=request["wording"] or None, target=target)
+    except HoldoverError as error:
+        return detail(request, str(error))
+    return request.go("promotions", view=request["view"], done=action)
 
 
-def _shown_path(request: PageRequest, path: str) -> str:
-    return os.path.relpath(path, request.workspace.root) if request["share"] else path
+def _find(request: PageRequest) -> Candidate:
+    for candidate in request.site.candidates.get(request.workspace) or ():
+        if candidate.id == request.name:
+            return candidate
+    try:
+        return promote.find_candidate(request.workspace, request.name, Target(share=True))
+    except HoldoverError as error:
+        raise NotFoundError(str(error)) from error
+
+
+def _target(place: str, hard: str) -> Target:
+    file = place if place in FILES else ""
+    return Target(bool(place) and not file, bool(hard), file)
+
+
+def _place(target: Target) -> str:
+    return target.file or "1" * target.share

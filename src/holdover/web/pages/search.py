@@ -2,6 +2,8 @@
 
 from starlette.responses import Response
 
+from holdover.journal.lookup import thread_of
+from holdover.journal.threads import find_thread
 from holdover.memory.model import TYPES
 from holdover.recall.search import freshen, recall
 from holdover.search.query import Hit
@@ -30,7 +32,11 @@ def results(request: PageRequest) -> Response:
             )
         except HoldoverError as error:
             problem = str(error)
+    db = request.workspace.db
+    shown = [
+        (hit, thread_of(db, hit.id) or find_thread(db, hit.session)) for hit in pager.cut(hits)
+    ]
     return request.show(
-        "search", 400 if problem else 200, hits=pager.cut(hits), pager=pager, problem=problem,
+        "search", 400 if problem else 200, hits=shown, pager=pager, problem=problem,
         is_asked=is_asked, types=TYPES,
     )  # fmt: skip

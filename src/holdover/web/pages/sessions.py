@@ -9,13 +9,18 @@ from starlette.responses import Response
 
 from holdover.journal import timeline
 from holdover.journal.events import CALL, COMPACTION, PROMPT, Event
-from holdover.journal.threads import Thread, find_thread, recent_sessions
+from holdover.journal.threads import Thread, find_thread
 from holdover.journal.timeline import ContextSize, thread_title
+from holdover.packing.packer import Packed
+from holdover.pipeline.preview import preview_past_restore
+from holdover.store.errors import HoldoverError
+from holdover.text.dates import parse_when
 from holdover.web.request import NotFoundError, PageRequest
 
 _SIZES = {"turns": 40, "compactions": 10, "everything": 100}
 _MOST_SUBAGENTS = 50
 _MOST_MARKS = 60
+_MOST_REPLAYED = 2_000  # tool calls for one page
 
 
 @dataclass(frozen=True)
@@ -29,10 +34,20 @@ class Plot:
 
 
 def listing(request: PageRequest) -> Response:
-    """Sessions, the most recently active first."""
-    pager = request.pager(20)
-    threads = pager.cut(recent_sessions(request.workspace.db, pager.reach))
-    return request.show("sessions", pager=pager, sessions=[_outline(one, 60) for one in threads])
+    """The sessions that pass the filters, the most recently active first."""
+    db, pager, problem, found = request.workspace.db, request.pager(20), "", []
+    try:
+        found = timeline.find_sessions(
+            db, pager.reach, words=request["q"], host=request["host"],
+            since=parse_when(request["since"]) if request["since"] else 0.0,
+            compacted=bool(request["compacted"]),
+        )  # fmt: skip
+    except HoldoverError as error:
+        problem = str(error)
+    return request.show(
+        "sessions", 400 if problem else 200, problem=problem, hosts=timeline.session_hosts(db),
+        sessions=[_outline(one, 60) for one in pager.cut(found)], pager=pager,
+    )  # fmt: skip
 
 
 def detail(request: PageRequest) -> Response:
@@ -44,11 +59,12 @@ def detail(request: PageRequest) -> Response:
     if request["at"]:  # an event's id: go to the page that has it
         pager.number = timeline.offset_of(thread, view, request["at"]) // pager.size + 1
     rows, pager.has_more = timeline.timeline(thread, view, pager.offset, pager.size)
+    pager.is_past_end = pager.number > 1 and not rows
     subagents = [] if thread.agent else timeline.subagents(thread, _MOST_SUBAGENTS)
     return request.show(
         "session", **_outline(thread, 400), view=view, pager=pager, rows=rows,
         subagents=[(one.agent, thread_title(one)) for one in subagents],
-        injected=timeline.injected_tokens(thread),
+        injected=timeline.injected_tokens(thread), previews=_previews(request, thread, rows),
     )  # fmt: skip
 
 
@@ -72,6 +88,16 @@ def context_plot(thread: Thread, samples: int) -> Plot | None:
     ticks = [(100 - 100 * tokens / top, tokens) for tokens in range(0, top + 1, step)]
     marks = [(round(place * width, 2), event) for place, event in drops.items()]
     return Plot(" ".join(points), peak, ticks, marks)
+
+
+def _previews(
+    request: PageRequest, thread: Thread, rows: list[timeline.TimelineRow]
+) -> dict[str, Packed]:
+    """For the compactions without a restore. Each replays the session, so a long one is asked."""
+    events = [row.event for row in rows if row.event.kind == COMPACTION and not row.restored]
+    if len(events) * timeline.count_events(thread, CALL) > _MOST_REPLAYED:
+        events = [event for event in events if event.id == request["at"]]
+    return {event.id: preview_past_restore(request.workspace, thread, event) for event in events}
 
 
 def _outline(thread: Thread, samples: int) -> dict[str, Any]:

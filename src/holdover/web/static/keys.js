@@ -12,7 +12,7 @@ function follow(key) {
 
 function search() {
   const box = document.querySelector("input[type=search]");
-  if (!box) return follow("2");
+  if (!box) return follow("3");
   box.focus();
   box.select();
 }
