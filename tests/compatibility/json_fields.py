@@ -113,7 +113,7 @@ def _handoffs(tour):
     tour.sandbox.write(".holdover/handoffs/port.yaml", _FULL_HANDOFF)
     tour.run("handoff create", "--session", SESSION, "--notes", "See the log")
     tour.run("handoff list")
-    tour.run("handoff show", SESSION)
+    tour.show(tour.run("handoff show", SESSION)["id"])
     tour.run("handoff show", "handoff000001")
     tour.run("handoff resume", SESSION)
     tour.run("handoff migrate", tour.sandbox.write("old/handoff.yaml", _FOREIGN_HANDOFF))
