@@ -3,7 +3,8 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from holdover.journal.excerpts import excerpt
-from holdover.journal.redaction import redact
+from holdover.journal.redaction import redact, redact_all
+from tests.journal.secret_forms import FORMS
 
 RANDOM = "Zq8Xv2Lm9Pw4Rt7Yk3Nb6Hc1Jd5Fg0Sa2Ue8"
 # Assembled here, so that no scanner takes this file for a leak.
@@ -88,10 +89,65 @@ def test_a_secret_that_does_not_look_random_is_known_by_its_place(form):
         f"the key doc is https://docs.example.com/d/{RANDOM}/edit",
         f'"integrity": "sha512-{RANDOM}=="',
         "the password field is too short",
+        "privateKey: Uint8Array",
+        "private_key: Option<Vec<u8>>",
+        '{"author":{"id":"MDQ6VXNlcjEyNzc0Mjc4"}}',
+        "--- PASS: TestE2E_Checkout (2.07s)",
+        "The user wants to merge ann/fix-221-slow-start",
+        "pass `retries=3` to the client",
+        "session=27857ded-b4d1-49d3-84e2-03802be6a58a",
+        "The password is hashed with argon2id, see auth.ts:12",
+        "postgres://user:password@localhost/shop",
+        "PASSWORD_FILE=/run/secrets/db1",
+        "mysql -u root -p shop2026",
+        "docker run -p 8080:80 login",
+        'docker login -u me -p "$REGISTRY_PASSWORD"',
+        "the token was fixed in commit 9fceb02d0ae598e95dc970b74767f19372d61af8",
     ],
 )
 def test_ordinary_text_stays(text):
     assert redact(text) == text
+
+
+@pytest.mark.parametrize("form", FORMS.strip().splitlines())
+def test_a_secret_is_known_by_the_name_or_the_option_beside_it(form):
+    key = "d41f8c0be97a4c1b8e55a3f0c6d27e19"
+    for password in ("Mauve7otter!", "k3Mauvez9"):
+        text = form.replace("\\n", "\n").replace("\\t", "\t").replace("##", key)
+        cleaned = redact(text.replace("@@", password, 1))
+        assert "Mauve" not in cleaned
+        assert key[:9] not in cleaned
+        assert redact(cleaned) == cleaned
+
+
+def test_a_fields_name_tells_of_its_value():
+    fields = {"login": [{"password": "mauve", "name": "ann"}]}
+    assert redact_all(fields) == {"login": [{"password": "[redacted]", "name": "ann"}]}
+
+
+@pytest.mark.parametrize("filler", ["password: 1 ", "mysql -u a\n"])
+def test_a_flood_of_names_hides_no_secret_behind_it(filler):
+    assert "Mauve7" not in redact(filler * 6_000 + "mysql -pMauve7x; the password is Mauve7x")
+
+
+@pytest.mark.parametrize(
+    ("tool", "arguments"),
+    [
+        ("Bash", {"command": "cat .env && git push"}),
+        ("Bash", {"command": "sed -i 's/^DB=.*/DB=mauve/' .env"}),
+        ("Bash", {"command": "python3 -c \"open('.env', 'a').write('DB=mauve')\""}),
+        ("Bash", {"command": "echo DB=mauve | tee -a .env_local"}),
+        ("Bash", {"command": "git show HEAD:.env-prod"}),
+        ("mcp__fs__write_file", {"path": ".env", "content": "DB=mauve"}),
+    ],
+)
+def test_a_secret_files_content_is_not_stored(sandbox, tool, arguments):
+    session = sandbox.session()
+    session.user("Set up the database")
+    session.call(tool, arguments, "DB=mauve")
+    session.stop()
+    assert b".env" in sandbox.stored_bytes()
+    assert b"mauve" not in sandbox.stored_bytes()
 
 
 @given(st.sampled_from(SECRETS), st.integers(0, 3000), st.integers(0, 3000))

@@ -24,6 +24,7 @@ from holdover.hook import client
 from holdover.hook.main import answer
 from holdover.hosts.hook_events import EventType
 from holdover.hosts.registry import all_hosts
+from holdover.journal.redaction import redact
 from holdover.pipeline.run import handlers_for
 from holdover.store.database import exercise_sqlite
 
@@ -35,6 +36,7 @@ def serve() -> None:
     """Answer hooks on the socket in the working folder, until the parent is gone."""
     for name in _LOADED_ON_DEMAND:
         import_module(name)
+    redact("login: password = example1")  # loads and compiles what it needs
     all_hosts()
     for event_type in EventType:
         handlers_for(event_type)

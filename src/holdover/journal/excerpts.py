@@ -2,14 +2,25 @@
 
 import re
 
-from holdover.journal.redaction import is_secret_file, redact, without_private_keys
+from holdover.journal.redaction import redact, without_private_keys
 
 LIMIT = 2_000  # bytes
 WITHHELD = "[not stored: it may hold the content of a secret file]"
 _GAP = "\n[…]\n"
 _MARGIN = 1_000  # redacted beyond each cut, so that no secret is split before it is recognised
 _LONGEST_SCAN = 200_000
-_SEPARATORS = str.maketrans("\"'`;|&<>()=*", " " * 12)
+_SEPARATORS = str.maketrans("\"'`;|&<>()=*,:{}[]@", " " * 19)
+_SECRET_FILES = {
+    *("id_rsa", "id_dsa", "id_ecdsa", "id_ed25519", "credentials", "credentials.json", ".envrc"),
+    *(".netrc", "_netrc", ".pgpass", ".npmrc", ".pypirc", ".my.cnf", ".htpasswd", ".dev.vars"),
+    *(".credentials.json", "credentials.toml", "kubeconfig", ".vault-token", ".s3cfg", ".secrets"),
+    *("secrets.json", "secrets.yaml", "secrets.yml", "secrets.toml", ".flaskenv"),
+}
+_SECRET_ENDINGS = (
+    *(".env", ".pem", ".key", ".p8", ".p12", ".pfx", ".ppk", ".jks", ".keystore", "-credentials"),
+    *(".tfvars", "/.kube/config", "/.docker/config.json"),
+)
+_TEMPLATES = ("example", "sample", "template", ".dist")
 # Lines that say what was made or what broke, wherever they are in a long output.
 _TELLING_LINE = (
     r"(?m)^(?:\[\S+ (?:\(root-commit\) )?[0-9a-f]{7,}\] |https?://|(?:--- )?FAIL|ERROR |error[:\[])"
@@ -21,7 +32,9 @@ def excerpt(output: str, limit: int = LIMIT) -> str:
     """The output's start, its end and its telling lines, redacted and within the limit."""
     output = without_colours(without_private_keys(within_reach(output)))
     if ".env" in output:  # as a search prints it
-        output = re.sub(r"(?m)(^|/)(\.env[\w.]*[:-]).*", r"\1\2" + WITHHELD, output)
+        output = re.sub(
+            r"(?m)(^|/)([\w-]{0,40}\.env[\w.-]{0,40}?(?::|-\d+-)).*", _withhold_line, output
+        )
     if len(output) <= limit + 2 * _MARGIN:
         start = end = redact(output)
         if len(start.encode()) <= limit:
@@ -50,8 +63,29 @@ def without_colours(output: str) -> str:
 
 def names_secret_file(text: str) -> bool:
     """Whether a path or command names a file whose content must not be stored."""
-    words = text.translate(_SEPARATORS).split()
-    return any(is_secret_file(word) for word in words if not word.startswith("process."))
+    return bool(secret_files_in(text))
+
+
+def secret_files_in(text: str) -> list[str]:
+    """The paths of such files in a text."""
+    words = text.replace('\\"', " ").translate(_SEPARATORS).split()
+    return list(filter(_is_secret_file, words))
+
+
+def _is_secret_file(path: str) -> bool:
+    path = path.replace("\\", "/").lower()
+    name = path.rpartition("/")[2]
+    if name.startswith(("process.", "import.meta.")):
+        return False
+    if name.startswith((".env.", ".env-", ".env_", ".env?")) or (".env." in name and "/" in path):
+        return not name.endswith(_TEMPLATES)
+    path = path.removesuffix(".bak").removesuffix("~")
+    return name in _SECRET_FILES or path.endswith(_SECRET_ENDINGS)
+
+
+def _withhold_line(found: re.Match[str]) -> str:
+    is_secret = _is_secret_file(found[2].rstrip(":-0123456789"))
+    return found[1] + found[2] + WITHHELD if is_secret else found[0]
 
 
 def _first_bytes(text: str, limit: int) -> str:

@@ -1,11 +1,14 @@
 """Redacting secrets (keys, tokens, passwords) before text is stored. Hashes and UUIDs stay."""
 
 import re
-from itertools import pairwise
+from collections.abc import Iterator
+from itertools import chain
 from typing import Any
 
 REDACTED = "[redacted]"
 LONGEST_KEPT = 400_000  # characters; a hook has to finish any one text, or it never gets past it
+
+RULES = 2  # raise it when more is recognised, and `index` goes over what is stored again
 
 _SHORTEST = 20
 _SHORTEST_UNLABELLED = 32  # the ids of objects, which must stay, are nearly all shorter
@@ -20,9 +23,28 @@ _LABELS = (
     *("密钥", "令牌", "キー"),
 )
 _PUBLIC = ("sha1-", "sha256-", "sha384-", "sha512-", "toolu_", "call_", "msg_", "resp_")
+# Prefixes that public scanners know, such as gitleaks and GitHub's.
 _MAKES = (
-    *("shpat_", "shpss_", "dapi", "doo_v1_", "sbp_", "PMAK-", "xkeysib-", "ATATT", "pat-na1-"),
-    "AGE-SECRET-KEY-",
+    *("shpat_", "shpss_", "shpca_", "shppa_", "dapi", "doo_v1_", "dor_v1_", "sbp_", "sb_secret_"),
+    *("PMAK-", "xkeysib-", "xsmtpsib-", "ATATT", "ATBB", "pat-na1-", "pat-eu1-", "AGE-SECRET-KEY-"),
+    *("glptt-", "glrt-", "gldt-", "glcbt-", "glsa_", "glc_", "GR1348941", "dckr_pat_", "rubygems_"),
+    *("sq0atp-", "sq0csp-", "EAAA", "sntrys_", "sntryu_", "squ_", "sqp_", "sqa_", "NRAK-", "NRII-"),
+    *(
+        "pul-",
+        "pscale_",
+        "tskey-",
+        "tfp_",
+        "fo1_",
+        "fm2_",
+        "ntn_",
+        "secret_",
+        "figd_",
+        "nfp_",
+        "r8_",
+    ),
+    *("pplx-", "xai-", "nvapi-", "tvly-", "pcsk_", "lsv2_", "api_org_", "ops_eyJ", "AKCp", "LTAI"),
+    *("CLOJARS_", "duffel_", "shippo_", "EZAK", "EZTK", "rdme_", "pnu_", "sgp_", "HRKU-", "key-"),
+    *("bkua_", "CCIPAT_", "rnd_", "napi_", "phx_", "sk_", "cmVmdGtu", "ABSK", "AQVN", "1//0"),
 )
 _SHORTEST_SECRET = 12  # of one that is a bare word
 _LONGEST_SECRET = 20_000
@@ -38,53 +60,87 @@ _SHAPES = (
     (("npm_", "hf_", "gsk_", "_api_", "_v1_"), r"\b(?:npm|hf|gsk|lin_api|dop_v1)_[A-Za-z\d]{30,}"),
     (("akia", "asia"), _TOKEN_START + r"A[KS]IA[A-Z0-9]{16}\b"),
     (("aiza", "ya29.", "gocspx-"), r"(?:AIza|ya29\.|GOCSPX-)[\w-]{24,}"),
+    (
+        ("hvs.", "hvb.", "dp.pt.", "dp.st.", "dp.sa.", ".atlasv1.", "sk.eyj", "dt0c01.", "sl.u."),
+        r"\b(?:hv[sb]|dp\.(?:pt|st|sa)|atlasv1|sk(?=\.eyJ)|dt0c01|sl\.u)\.[\w.=-]{24,}",
+    ),
+    (("q~",), r"(?<![\w~.-])[\w~.-]{3}\dQ~[\w~.-]{31,34}"),
     (("sg.",), r"\bSG\.[\w-]{16,}\.[\w-]{16,}"),
     (("eyj",), r"(?<![\w-])eyJ[\w-]{8,}\.[\w-]{8,}\.[\w-]*"),
-    (("hooks.slack.", "/webhooks/"), r"(hooks\.slack\.com/\w+/|/api/webhooks/)[\w/-]{20,}"),
-    (("://",), r"(://[^\s/:@]{0,200}:)(?![$<{\[])[^\s/]{1,200}(?=@(?!sha256:)[\w\[])"),
+    (
+        ("hooks.slack.", "/webhook", "hooks.zapier."),
+        r"(hooks\.(?:slack|zapier)\.com/\w+/|/api/webhooks/(?=\d)|/webhookb2/)[\w@/-]{20,}",
+    ),
+    (("://",), r"(://[^\s/:@]{0,200}:)(?![$<{\[])[^\s/]{1,200}(?=@(?!sha256:)[\w\[$<{])"),
+    (("://",), r"(://)[\da-fA-F]{20,200}(?=(?::[\w-]{0,20})?@)"),
     (("bearer ",), r"(?i)(\bbearer )(?!oauth)(?=[\w.~+/-]{0,200}\d)[\w.~+/-]{12,}=*"),
     (
         ("authorization",),
         r"""(?i)(authorization["']?: *["']?(?:basic|token|bearer) )[\w.+/=-]{8,}""",
     ),
     (("cookie:",), r"(?i)(cookie: *)[\w-]+=[^\n'\"]{12,}"),
-    (("curl ",), r"""((?: -u| --user) ["']?[\w.@-]+:)(?![$\d])[^\s"']+"""),
-    (("mysql",), r"(\bmysql\w{0,9} [^\n]{0,200}? -p)[^\s$]{4,}"),
+    (("@tcp(", "@unix("), r"((?<![\w.-])[\w.-]{1,64}:)(?![$<{\[%])\S{1,200}?(?=@(?:tcp|unix)\()"),
+    (("getconnection(",), r"""(getConnection\([^,\n]{1,200}, ?"[\w.@-]+", ?")[^"\n]{4,200}"""),
+    (("jdbc:oracle",), r"(jdbc:oracle:\w+:\w+/)(?![$<{\[])[^\s@]{1,200}(?=@)"),
+    (("identified ",), r"""(?i)(identified (?:with \w+ )?by ['"])(?![$<{\[%])[^'"\n]{3,200}"""),
     (
-        ("sshpass ", "docker login", "redis-cli "),
-        r"""((?:sshpass|login[^\n]{0,99}?) -p ?|redis-cli[^\n]{0,99}? -a )(?!["']?\$)\S{4,}""",
+        ("$2a$", "$2b$", "$2y$", "$argon2", "$6$", "$5$", "$apr1$"),
+        r"\$(?:2[aby]|argon2\w{1,2}|[56]|apr1)\$[\w./$=,+]{20,}",
     ),
-    (("identified by '", "password '"), r"(?i)((?:identified by|with password) ')[^'\n]{4,}"),
-    (("password>", "secret>"), r"(?i)(<\w{0,20}(?:password|secret)>)[^<$\s]{4,}(?=</)"),
+    ((":5432:", ":*:"), r"(?m)^([\w.*-]{1,200}:(?:5432|\*):[\w*-]+:[\w*-]+:)\S{4,}$"),  # .pgpass
 )
-_SECRET_WORDS = (
-    *("passw", "passphrase", "pwd", "_pass", "secret", "token", "credential", "_key", "-key"),
-    *(" key", "apikey", "accesskey", "privatekey", "accountkey", "masterkey", "signingkey"),
-    *("encryptionkey", "licensekey", "contraseña", "senha", "пароль", "密码", "パスワード"),
+# Parts of the names in `secret_names`, and of the commands in `password_options`.
+_NAME_CUES = (
+    *("pass", "pw", "psk", "secret", "token", "key", "cred", "auth", "bearer", "sess", "cookie"),
+    *(
+        "sig",
+        "salt",
+        "login",
+        "log in",
+        "log on",
+        "account",
+        "user",
+        "_pat",
+        "pat ",
+        "pat:",
+        "pat=",
+    ),
+    *("_pin", "pin ", "pin:", "pin=", "sid=", "kennwort", "senha"),
 )
-_ASSIGNMENT = (
-    r"(?i)(passw(?:or)?[dt]|passphrase|[_;]pwd|_pass|contraseña|senha|пароль|密码|パスワード"
-    r"|(?:api|access|secret|private|account|signing|encryption|master|license)[_ -]?key(?:_base)?"
-    r"|secret|token|credentials?|_key)"
-    r"""(\\?["']?\]?[ \t]*+(?:: ?str\w* =|=>|:=|[=:：是]|(?<= )is:?(?= ))[ \t]*+| )(\\?["'`])?"""
-    r"""((?(3)[^\n"'`\\]{4,}|(?:(?-i:(?<=[A-Z]=))[^\s"'`\\]{4,}|[^\s"'`\\,;&，。]{4,})))"""
+_FOREIGN_NAME_CUES = (
+    "contraseña",
+    "пароль",
+    "токен",
+    "ключ",
+    "密码",
+    "密钥",
+    "令牌",
+    "パスワード",
+    "비밀번호",
 )
-_NAME_LETTERS = "abcdefghijklmnopqrstuvwxyz_"
-_PASSWORDS = ("pass", "pwd", "contraseña", "senha", "пароль", "密码", "パスワード")
-_CODE_STARTS = (
-    *("self.", "this.", "process.", "os.", "env.", "settings.", "config.", "args.", "opts."),
-    *("req.", "var.", "your-", "your_", "/etc/", "/run/", "./", "~/", "[redacted"),
-    *("${", "$(", "<", "{", "%", "*", "("),
+_FIELD_CUES = ("passw", "secret", "token", "apikey", "api_key", "authorization")
+_PROGRAM_CUES = (
+    *("mysql", "mariadb", "mongo", "sqlcmd", "sqlplus", "bcp ", "redis-cli", "curl ", "login "),
+    *("sshpass", "ldap", "zip ", "7z ", "rar ", "openssl ", "keytool", "ssh-keygen", "passwd"),
+    *(
+        "smbclient",
+        "mosquitto_",
+        "ipmitool",
+        "lftp ",
+        "cqlsh",
+        "rabbitmqctl",
+        "secret set",
+        "http ",
+    ),
+    *("secret put", "sudo -s", "-stdin", "--with-token", "generic-password", "net use", "snmp"),
+    *("securestring", "twine "),
 )
-_CONSTANTS = {"none", "null", "true", "false", "undefined", "string", "password", "required"}
-_NAMES_WITH_DIGITS = ("oauth2", "utf8", "base64", "sha256", "sha512", "int32", "int64", "ed25519")
+_STAND_INS = ("pass", "password", "secret", "token", "pwd", "***", "****", "...", "xxx")
+_SIGNS = frozenset("0123456789=:\"'：是为は>@#$!")  # a value has one of these, or follows one
 _PRIVATE_KEY = (
     r"(?s)-----BEGIN [A-Z ]{0,40}PRIVATE KEY[A-Z ]{0,40}-----"
     r"(?:(?:(?!-----BEGIN ).){0,20000}?-----END [A-Z ]*-----|[\w\s+/=\\:,-]*)"
 )
-_KEY_FILES = {"id_rsa", "id_dsa", "id_ecdsa", "id_ed25519", "credentials", "credentials.json"}
-_SECRET_FILES = _KEY_FILES | {".envrc", ".netrc", ".pgpass", ".npmrc", ".pypirc"}
-_SECRET_ENDINGS = (".env", ".pem", ".key", ".p12", ".pfx", ".jks", ".keystore", "-credentials")
 
 
 def redact(text: str) -> str:
@@ -98,13 +154,11 @@ def redact(text: str) -> str:
     for cues, pattern in _SHAPES:
         for cue in cues:
             if cue in lowered and (cue != "://" or "@" in text):
-                text = re.sub(pattern, lambda found: "".join(found.groups()) + REDACTED, text)
+                text = re.sub(pattern, _redact_shape, text)
                 break
-    if any(word in lowered and _may_assign(lowered, word) for word in _SECRET_WORDS):
-        text = re.sub(_ASSIGNMENT, _redact_assignment, text)
     for key in _keys_in(text):
         text = text.replace(key, REDACTED)
-    return text
+    return _without(text, _placed_secrets(text))
 
 
 def redact_bounded(text: str) -> str:
@@ -126,7 +180,7 @@ def redact_all(value: Any) -> Any:
     if isinstance(value, list):
         return [redact_all(entry) for entry in value]
     if isinstance(value, dict):
-        return {name: redact_all(entry) for name, entry in value.items()}
+        return {name: _redact_field(name, entry) for name, entry in value.items()}
     return value
 
 
@@ -135,12 +189,56 @@ def without_private_keys(text: str) -> str:
     return re.sub(_PRIVATE_KEY, REDACTED, text) if "PRIVATE KEY" in text else text
 
 
-def is_secret_file(path: str) -> bool:
-    """Whether nothing of this file's content may be stored."""
-    name = path.replace("\\", "/").rpartition("/")[2].lower()
-    if name.startswith(".env."):
-        return not name.endswith((".example", ".sample", ".template"))
-    return name in _SECRET_FILES or name.endswith(_SECRET_ENDINGS)
+def _redact_field(name: object, value: Any) -> Any:
+    """A field's name says what its value is, as it does in a text."""
+    if isinstance(value, str) and any(cue in str(name).lower() for cue in _FIELD_CUES):
+        stated = f'{name}: "{value[:200]}"'
+        if not any(map(str.isspace, value)) and redact(stated) != stated:
+            return REDACTED
+    return redact_all(value)
+
+
+def _redact_shape(found: re.Match[str]) -> str:
+    kept = "".join(found.groups())
+    secret = found[0][len(kept) :].lower()
+    is_stand_in = secret in _STAND_INS or any(part in secret for part in ("xxxxx", "redacted"))
+    return found[0] if is_stand_in else kept + REDACTED
+
+
+def _placed_secrets(text: str) -> list[tuple[int, int]]:
+    """The spans of the secrets that are known by their place. Most texts load no code for it."""
+    lowered = text.replace("İ", "I").lower()  # the one letter whose lower case is longer
+    spans: list[tuple[int, int]] = []
+    cues = _NAME_CUES if text.isascii() else _NAME_CUES + _FOREIGN_NAME_CUES
+    places = [at for cue in cues if cue in lowered for at in _places(lowered, cue)]
+    if places := [at for at in places if not _SIGNS.isdisjoint(text[max(0, at - 50) : at + 120])]:
+        from holdover.journal.secret_names import names_in
+
+        names = names_in(text, sorted(places))
+        if first := next(names, None):
+            from holdover.journal.named_secrets import named_secrets
+
+            spans += named_secrets(text, chain([first], names))
+    if programs := [cue for cue in _PROGRAM_CUES if cue in lowered]:
+        from holdover.journal.password_options import passwords_in
+
+        spans += passwords_in(text, [at for cue in programs for at in _places(lowered, cue)])
+    return spans
+
+
+def _places(text: str, cue: str) -> Iterator[int]:
+    at = text.find(cue)
+    while at >= 0:
+        yield at
+        at = text.find(cue, at + len(cue))
+
+
+def _without(text: str, spans: list[tuple[int, int]]) -> str:
+    parts, done = [], 0
+    for start, end in sorted(spans):
+        parts += [text[done:start], REDACTED] if start >= done else []
+        done = max(done, end)
+    return "".join(parts) + text[done:]
 
 
 def _keys_in(text: str) -> list[str]:
@@ -165,7 +263,8 @@ def _is_random(word: str) -> bool:
 
 def _is_key(word: str, text: str) -> bool:
     if word.startswith(_MAKES):
-        return len(word) >= _SHORTEST_UNLABELLED and sum(map(str.isdigit, word)) > 2
+        tail = max(word.replace("_", "-").split("-"), key=len)
+        return len(tail) >= _SHORTEST and (sum(map(str.isdigit, tail)) > 2 or _is_random(tail))
     if word.startswith(_PUBLIC):
         return False
     make, _, rest = word.replace("-", "_").partition("_")
@@ -179,58 +278,6 @@ def _is_key(word: str, text: str) -> bool:
     if word.startswith("//") or ("/" in word and before.endswith(".")):
         return after == "@"  # an address: only a user name in it is secret
     is_bot_token = word.startswith("AA") and before.endswith(":") and before[-9:-1].isdigit()
-    return is_bot_token or after == "@" or any(label in before for label in _LABELS)
-
-
-def _may_assign(lowered: str, word: str) -> bool:
-    """Most texts that speak of tokens or keys assign none, and are spared the costliest pattern."""
-    for before, after in pairwise(lowered.split(word)):
-        following = after[:200].lstrip(_NAME_LETTERS).lstrip("\\\"'] \t")
-        is_flag = "--" in before[-30:]
-        if following.startswith(("=", ":", "：", "是", "is ", "is:")) or is_flag:
-            return True
-    return False
-
-
-def _redact_assignment(found: re.Match[str]) -> str:
-    name, separator, quote, whole = found.groups("")
-    is_password = any(word in name.lower() for word in _PASSWORDS)
-    value = whole if is_password and "passw" not in whole.lower() else whole.partition(" ")[0]
-    value = value if quote else value.rstrip(")}]")
-    rest = re.sub(_ASSIGNMENT, _redact_assignment, whole[len(value) :])
-    is_secret = not _is_code(value, quote) and _is_secret(found, value, is_password=is_password)
-    is_label = " " in whole and "passw" in whole.lower()  # "Enter your password"
-    return name + separator + quote + (REDACTED if is_secret and not is_label else value) + rest
-
-
-def _is_code(value: str, quote: str) -> bool:
-    """Whether a value only stands for the secret: a variable, a call, a placeholder."""
-    lowered = value.lower()
-    is_variable = value.startswith("$") and value[1:].isidentifier()
-    is_call = not quote and ("(" in value or "[" in value)
-    return is_variable or is_call or lowered.startswith(_CODE_STARTS) or lowered in _CONSTANTS
-
-
-def _is_secret(found: re.Match[str], value: str, *, is_password: bool) -> bool:
-    """Tells `token = "a8Xk29…"` from `token = utf8Token` and from prose about tokens."""
-    name, separator, quote = found[1], found[2], found[3]
-    bare = value.lower().rstrip(".")
-    for known in _NAMES_WITH_DIGITS:
-        bare = bare.replace(known, "")
-    mixed = any(c.isdigit() for c in bare) and any(c.isalpha() for c in bare)
-    if separator == " ":
-        word = found.string[max(0, found.start() - 30) : found.start() + 1].split()[-1]
-        return word.startswith("--") and value[:1] != "-" and (is_password or mixed)
-    if name.lower() == "_key":
-        is_id = (len(value) == 40 and not bare.strip("0123456789abcdef")) or value.count("-") == 4
-        return mixed and len(value) >= 20 and (name.isupper() or not is_id)
-    is_variable = separator == "=" and name.isupper() and not value.isdigit()
-    if not is_password:
-        return len(value) >= 8 and (mixed or is_variable)
-    is_set = separator == "=" and name != "_pass" and "pass" not in bare
-    is_said = separator.strip() in ("is", "是")
-    return mixed or is_variable or is_set or (bool(quote) and not is_said) or _is_pin(value)
-
-
-def _is_pin(value: str) -> bool:
-    return value.isdigit() and len(value) >= 6
+    is_id = before.rstrip("\\\"': =").endswith(("id", "cursor"))
+    is_labelled = any(label in before.replace("author", "") for label in _LABELS)
+    return is_bot_token or after == "@" or (is_labelled and not is_id)

@@ -1,0 +1,98 @@
+"""Telling a secret from what only stands in its place: a variable, a type, a placeholder."""
+
+import re
+
+_CODE_STARTS = (
+    *("self.", "this.", "process.", "os.", "env.", "settings.", "config.", "args.", "opts."),
+    *("req.", "var.", "/etc/", "/run/", "./", "../", "~/", "[redacted", "http:", "https:", "--"),
+    *("${", "$(", "$env:", "{{", "#{", "%(", "env:", "file:", "op://", "arn:", "vault:", "\\$"),
+)
+_STAND_INS = ("redacted", "xxx", "***", "...", "…", "•••", "placeholder")
+# A value made of words, one of which is such, describes a secret or fills its place in a test.
+_DESCRIBING = {
+    *("your", "test", "fake", "dummy", "mock", "example", "sample", "invalid", "here", "token"),
+    *("key", "password", "pass", "pwd", "secret", "value", "foo", "bar", "hash", "hashed", "env"),
+}
+_KEYWORDS = {
+    *("none", "null", "nil", "true", "false", "undefined", "string", "str", "text", "bytes", "any"),
+    *("required", "optional", "number", "boolean", "bool", "unknown", "varchar", "empty", "yes"),
+    *("missing", "include", "omit", "inherit", "read", "write", "bearer", "basic", "await", "new"),
+    *("same-origin", "enabled", "disabled", "incorrect", "prompt", "default", "always", "never"),
+}
+# Algorithms, encodings and types that have a number in their name.
+_NUMBERED = (
+    r"(?i)(?:oauth|utf|base|sha|md|u?int|float|[ehr]s|ed|aes|rsa|argon|pbkdf|pkcs|fido|ipv|tls|x"
+    r"|http|ec|auth|python|psycopg|sqlite|win|arm|amd|rfc|iso|\bv|\b[sruif])-?\d{1,5}(?:id)?(?!\d)"
+    r"|i18n|k8s|e2e|2fa|1password"
+)
+_KNOWN = r"(?i:oauth2|base64|sha\d{1,3}|utf8|e2e|int\d\d)"
+_WORDS = r"[A-Z]?[a-z]+|[A-Z]+(?![a-z])|\d+"
+_MARKS = frozenset("!@#$%^&*+?~")
+
+
+def is_literal(value: str) -> bool:
+    """Whether a value could be the secret itself."""
+    lowered = value.lower()
+    if len(value) < 3 or lowered in _KEYWORDS or lowered.startswith(_CODE_STARTS):
+        return False
+    if value[0] + value[-1] in ("<>", "{}", "[]", "()", "%%") or not any(map(str.isalnum, value)):
+        return False
+    if value[0] == "$" and value[1:].isidentifier() and not _is_odd(value[1:]):
+        return False
+    if any(part in lowered for part in _STAND_INS):
+        return False
+    words = re.split(r"[-_ .:/]", lowered)
+    return not (_DESCRIBING.intersection(words) and _is_wordy(value))
+
+
+def looks_like_password(value: str) -> bool:
+    """Whether a word is neither language nor code, so that a mention of a password explains it."""
+    if len(value) < 6 or " " in value or not is_literal(value) or _is_reference(value):
+        return False
+    bare = re.sub(_NUMBERED, "", value)
+    if not any(map(str.isalpha, bare)) or re.fullmatch(r"[\d.,]+-?[A-Za-z]{1,10}", bare):
+        return False  # a number, or a quantity
+    return any(map(str.isdigit, bare)) or not _MARKS.isdisjoint(bare[1:].rstrip("?*!"))
+
+
+def looks_like_key(value: str, shortest: int = 16) -> bool:
+    """Whether a word was drawn at random, in any alphabet."""
+    if len(value) < shortest or not is_literal(value) or _is_reference(value):
+        return False
+    return bool(re.fullmatch(r"[\w+/.~|:%$!@#*^-]+=*", value)) and not _is_wordy(value)
+
+
+def is_identifier(value: str) -> bool:
+    """Whether a value has the form of a UUID or of a commit's hash."""
+    digits = value.replace("-", "")
+    is_hex = not digits.strip("0123456789abcdefABCDEF")
+    return is_hex and (len(value), len(digits)) in ((36, 32), (40, 40))
+
+
+def _is_odd(name: str) -> bool:
+    return any(map(str.isdigit, name)) and not (name.isupper() or name.islower())
+
+
+def _is_wordy(value: str) -> bool:
+    """Names are long runs of letters with a number or two; a key changes its kind all the time."""
+    for piece in re.split(r"[\W_]+", value[:200]):
+        runs = re.findall(_WORDS, re.sub(_KNOWN, "_", piece))
+        numbers = sum(map(str.isdigit, runs))
+        is_choppy = len(piece) >= 8 and len(runs) > 3 and sum(map(len, runs)) / len(runs) < 2.8
+        is_hex = len(piece) >= 16 and not piece.strip("0123456789abcdefABCDEF")
+        is_mumbled = len(piece) >= 8 and re.search(r"[b-df-hj-np-tv-xz]{6}", piece)
+        if is_choppy or is_hex or is_mumbled or (numbers > 1 and len(piece) >= 8):
+            return False
+    return not is_identifier(value)
+
+
+def _is_reference(value: str) -> bool:
+    """A path, an address, a date, a version, a member or a call."""
+    return bool(
+        re.fullmatch(
+            r"[\w@~./-]*[\w\]]\.[a-z]{1,5}(?:[:#][\w:-]*)?|[.~@]?(?:/?[a-z_.-]+\d{0,2}/)+[\w.-]*"
+            r"|[A-Za-z_$]+\d?(?:[?!]?\.[A-Za-z_]+\d{0,2})+!?|[\w.:$]+[(\[<].*[)\]>(\[]"
+            r"|\d{4}-\d\d-\d\d.*|[\w/-]*[#@^~]v?\d+\.[\d.]+|[A-Z]{2,8}-\d+|\w+://.*",
+            value[:200],
+        )
+    )
