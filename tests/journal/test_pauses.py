@@ -1,4 +1,8 @@
+import time
+
 import pytest
+
+from holdover.journal import pauses
 
 
 @pytest.mark.parametrize("scope", [[], ["--everywhere"], ["--session", "this"]])
@@ -38,4 +42,49 @@ def test_a_disabled_session_is_not_brought_back_later(sandbox, how):
     session.env.pop("HOLDOVER_DISABLE", None)
     session.prompt("Paint the shed.")
     assert "Paint the shed." in session.compact().context
+    assert b"diagnosis" not in sandbox.stored_bytes()
+
+
+def two_hours_ahead(monkeypatch, change, *arguments):
+    later = time.time() + 7200
+    with monkeypatch.context() as patch:
+        patch.setattr(time, "time", lambda: later)
+        change(*arguments)
+
+
+def test_a_clock_that_is_set_back_lifts_no_pause(sandbox, monkeypatch):
+    two_hours_ahead(monkeypatch, pauses.pause, str(sandbox.data), pauses.EVERYWHERE)
+    sandbox.session().prompt("My diagnosis is private.")
+    sandbox.run("unpause", "--everywhere")
+    sandbox.run("index")
+    sandbox.session().prompt("Paint the shed.")
+    assert b"diagnosis" not in sandbox.stored_bytes()
+    assert b"Paint the shed." in sandbox.stored_bytes()
+
+
+def test_after_a_purge_by_a_fast_clock_new_sessions_are_recorded(sandbox, monkeypatch):
+    old = sandbox.session(faulty=True)
+    old.user("My diagnosis is private.")
+    two_hours_ahead(monkeypatch, pauses.block_past, str(sandbox.data), pauses.EVERYWHERE)
+    assert "clock was set back" in old.prompt("And the diagnosis is bad.").notice
+    new = sandbox.session()
+    new.prompt("Paint the shed.")
+    assert "Paint the shed." in new.compact().context
+    assert b"diagnosis" not in sandbox.stored_bytes()
+
+
+def test_a_damaged_file_lifts_no_pause(sandbox):
+    sandbox.write(sandbox.data / "pauses" / pauses.EVERYWHERE, "")
+    sandbox.session().prompt("My diagnosis is private.")
+    assert b"diagnosis" not in sandbox.stored_bytes()
+    sandbox.run("unpause", "--everywhere")
+    assert not pauses.is_paused(str(sandbox.data), pauses.EVERYWHERE)
+
+
+def test_a_disabled_session_is_marked_on_a_full_disk(sandbox):
+    sandbox.session().prompt("Paint the shed.")
+    session = sandbox.session(env={"HOLDOVER_DISABLE": "1"})
+    session.command = ["sh", "-c", 'ulimit -f 0; exec "$@"', "sh", *session.command]
+    session.prompt("My diagnosis is private.")
+    sandbox.run("index")
     assert b"diagnosis" not in sandbox.stored_bytes()

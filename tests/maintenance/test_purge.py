@@ -1,5 +1,6 @@
 """A purge leaves no byte of the text in the home, and nothing brings it back."""
 
+import re
 import shutil
 
 import pytest
@@ -103,4 +104,32 @@ def test_a_short_message_goes_from_a_restore_and_from_handoffs(sandbox, workspac
     (name,) = workspace.db.execute("SELECT id FROM events WHERE text = 'pin: zyxw'").fetchone()
     sandbox.run("forget", "--purge", "--yes", name)
     assert "Open the vault" in reread_everything(workspace)
+    assert_gone(sandbox)
+
+
+def test_a_string_goes_from_every_project_and_backup(sandbox, workspace, told):
+    other = sandbox.make_repository(sandbox.home / "other")
+    sandbox.session(folder=other).prompt("Is ZYXWÄRT's office open?")
+    sandbox.session().shell("ping host", "zyxwärt is up")  # no hook has read it
+    sandbox.run("index", cwd=other)
+    sandbox.run("forget", "--purge", "--yes", "--text", "-", stdin="Zyxwärt\n")
+    assert {KEPT, "Paint the shed in green"} <= set(reread_everything(workspace))
+    assert b"zyxw" not in sandbox.stored_bytes().lower()
+    refusal = sandbox.run("forget", "--purge", "--yes", "--text", "a", check=False)
+    assert "too much" in refusal.stderr
+
+
+@pytest.mark.parametrize("by_text", [False, True])
+def test_what_was_injected_of_a_promoted_law_goes_with_it(sandbox, by_text):
+    for _ in range(3):
+        session = sandbox.session()
+        session.user("From now on always deploy through the Zyxwart bastion host.")
+        session.stop("Will do.")
+    sandbox.run("index")
+    with Holdover() as memory:
+        (hit,) = memory.recall("bastion", type="memory")
+    candidate = re.search(r'"id": "(\w+)"', sandbox.run("promote", "--json").stdout)[1]
+    sandbox.run("promote", "accept", candidate, "--yes")
+    assert "Zyxwart" in sandbox.session().start().context
+    sandbox.run("forget", "--purge", "--yes", *(["--text", "zyxwart"] if by_text else [hit.id]))
     assert_gone(sandbox)

@@ -19,6 +19,7 @@ WRITE = re.compile(
 )
 ANY_TABLE = "{"
 COPY_WHOLE_TABLES = {"maintenance/repair.py", "transfer/merge.py", "transfer/tables.py"}
+REDACT_ANY_TABLE = {"maintenance/redact_again.py"}
 SKILL_INDEX = {"skills/reindex.py", "skills/semantic_match.py"}  # a database of its own
 
 
@@ -53,8 +54,8 @@ def test_no_table_has_two_writers(writers):
     assert {table: modules for table, modules in found.items() if len(modules) > 1} == {}
 
 
-def test_only_repair_and_import_write_to_a_computed_table(writers):
-    assert writers[ANY_TABLE] == COPY_WHOLE_TABLES
+def test_only_repair_import_and_redaction_write_to_a_computed_table(writers):
+    assert writers[ANY_TABLE] == COPY_WHOLE_TABLES | REDACT_ANY_TABLE
 
 
 @pytest.mark.parametrize(

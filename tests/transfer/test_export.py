@@ -274,3 +274,13 @@ def test_an_export_replaces_an_export_and_no_other_file(sandbox, workspace, line
     with pytest.raises(HoldoverError, match="is no export"):
         write_export(theirs, lines(workspace))
     assert theirs.read_text(encoding="utf-8") == other
+
+
+@pytest.mark.parametrize(
+    "command", [("export", "--format", "markdown"), ("recall", "--json", "red")]
+)
+def test_no_control_character_reaches_the_terminal(sandbox, command):
+    sandbox.run("remember", "The banner is \x1b]0;title\x07\x9b2J red")
+    printed = sandbox.run(*command).stdout
+    assert "banner" in printed
+    assert not set(printed) & set("\x1b\x07\x9b")

@@ -16,11 +16,15 @@ SET_UP, CONTINUITY, MEMORY, CARTRIDGES, DATA = PANELS
 
 def say(text: str = "", *, aside: bool = False) -> None:
     """Print text that may have come from anywhere. An aside goes to stderr."""
-    print(
-        re.sub(r"[\x00-\x08\x0b-\x1f\x7f-\x9f]", "", text), file=sys.stderr if aside else sys.stdout
-    )
+    print(printable(text), file=sys.stderr if aside else sys.stdout)
+
+
+def printable(text: str) -> str:
+    """The text without the characters that control a terminal."""
+    return re.sub(r"[\x00-\x08\x0b-\x1f\x7f-\x9f]", "", text)
 
 
 def print_json(value: object) -> None:
     """Print a result for programs."""
-    print(json.dumps(value, indent=2, ensure_ascii=False, default=str))
+    text = json.dumps(value, indent=2, ensure_ascii=False, default=str)
+    print(re.sub(r"[\x7f-\x9f]", lambda found: f"\\u{ord(found[0]):04x}", text))

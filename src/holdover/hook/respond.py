@@ -24,6 +24,10 @@ _HANDLERS_SHARE = 0.8  # of the time limit; the rest is for packing and printing
 _CAPTURE_SHARE = 0.7  # of a restore's handlers' time
 _AT_ONCE = 0.001  # seconds; an alarm in 0 would be none
 _LONGEST_REASON = 9_000  # bytes
+_SET_BACK = (
+    "the clock was set back into a pause or purge, so this session is not recorded for now;"
+    " a new one will be"
+)
 _OPENING = (EventType.START, EventType.RESTORE)
 _WITHOUT_CAPTURE = (EventType.TOOL, EventType.OUTCOME)
 _CARRY_PENDING = (*_OPENING, EventType.PROMPT, EventType.RESULT, EventType.REQUEST)
@@ -35,10 +39,18 @@ def open_context(host: Host, event: HookEvent) -> HookContext | None:
     seconds = _time_limit(event) * _HANDLERS_SHARE
     workspace = Workspace.of_session(event.session, event.folder, time.monotonic() + seconds)
     off = pauses.is_disabled() or pauses.is_excluded(workspace.config, event.folder)
-    pauses.follow_switch(workspace.home, event.session, off=off)
-    if off or pauses.Pauses(workspace.home, workspace.project_id, event.session).cover(time.time()):
+    if off or not pauses.exclusion_fault(workspace.config):
+        pauses.follow_switch(workspace.home, event.session, off=off)
+    if off:
         return None
-    return HookContext(workspace, host, event, seconds)
+    spans = pauses.Pauses(workspace.home, workspace.project_id, event.session)
+    is_recordable = spans.follow_clock(event.transcript)
+    if spans.is_on():
+        return None
+    ctx = HookContext(workspace, host, event, seconds)
+    if not is_recordable and (notice := report(workspace.home, event, HoldoverError(_SET_BACK))):
+        ctx.results.append(Notice(notice))
+    return ctx
 
 
 class Response:
@@ -52,7 +64,12 @@ class Response:
         """The reply, within the time limit."""
         ctx = self.ctx
         ctx.on_extension = alarm.set_alarm
-        if ctx.workspace.config.faults:
+        if fault := pauses.exclusion_fault(ctx.workspace.config):
+            self._report(HoldoverError(fault))
+            if self.event.type != EventType.TOOL:  # a typo must not lift a law
+                return Reply(notice="\n".join(ctx.texts(Notice)))
+            ctx.workspace.use_scratch_journal()
+        elif ctx.workspace.config.faults:
             self._report(HoldoverError(ctx.workspace.config.faults[0]))
         try:
             alarm.set_alarm(max(ctx.time_left(), _AT_ONCE))

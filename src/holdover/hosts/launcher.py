@@ -2,7 +2,7 @@
 
 Hosts are given its path and nothing else, so their settings stay the same across upgrades. It
 starts Python without `site`, which saves a quarter of the start-up time, and turns every
-failure of a hook into exit 0 and one warning.
+failure of a hook into exit 0 and one warning a session.
 """
 
 import os
@@ -20,6 +20,8 @@ _BOOT = (
     "from holdover.__main__ import main; main()"
 )
 _BROKEN = '{"systemMessage": "Holdover cannot start. Reinstall it, then run `holdover doctor`."}'
+_SESSION = '"(session_id|sessionId|sessionID|conversation_id)": ?"[^"]*"'
+_UNSEEN = ("essionEnd", "reCompact", "PreCompress", "ubagentStop")  # hosts differ in case
 
 _SHELL = """\
 #!/bin/sh
@@ -32,8 +34,15 @@ set -- -X utf8 -c {boot} {paths} "$@"
 # An upgrade can move the package; only `site` finds it then.
 if "$python" -I -S "$@" 2>/dev/null || "$python" -I "$@" 2>/dev/null; then
   [ ! -e {warned} ] || rm -f {warned}
-elif [ ! -e {warned} ]; then
-  touch {warned} 2>/dev/null
+  exit 0
+fi
+# Each session is told once, at an event whose notice is shown. Without an id, each hour is.
+payload=$(head -c 4000; cat >/dev/null)
+case $payload in *{unseen}*) exit 0 ;; esac
+session=$(printf %s "$payload" | grep -Eo {session} | head -n 1)
+session=${{session:-$(date +%Y%m%d%H)}}
+if ! grep -qxF "$session" {warned} 2>/dev/null; then
+  (printf '%s\\n' "$session" >>{warned}) 2>/dev/null
   echo {broken}
 fi
 exit 0
@@ -88,6 +97,8 @@ class Launcher:
             boot=shlex.quote(_BOOT),
             paths=shlex.join(path.as_posix() for path in paths),
             warned=shlex.quote(warned.as_posix()),
+            session=shlex.quote(_SESSION),
+            unseen="*|*".join(shlex.quote(f'{name}"') for name in _UNSEEN),
             broken=shlex.quote(_BROKEN),
         )
         write_atomically(str(self.script), os.fsencode(text), mode=0o700)

@@ -15,7 +15,7 @@ from holdover.hosts.speaker import attribute
 from holdover.hosts.transcript_files import LONGEST_LINE, open_transcript, parse_record, read_lines
 from holdover.journal.events import MISSHAPEN, Event, storable_count
 from holdover.journal.log import log
-from holdover.journal.pauses import Pauses
+from holdover.journal.pauses import Pauses, exclusion_fault
 from holdover.journal.recorder import Recorder
 from holdover.journal.threads import Thread, open_thread
 from holdover.store.database import Transaction
@@ -99,6 +99,8 @@ def catch_up(workspace: Workspace, host: Host, thread: Thread, seconds: float = 
     Progress is saved with each batch. With a deadline the order is: the end of the file, the
     user's words in the rest, and then the rest, newest first.
     """
+    if exclusion_fault(workspace.config):
+        return 0
     reader = _Reader(workspace, host, thread, time.monotonic() + seconds)
     if reader.read_whole() or not os.path.isfile(thread.transcript):
         return reader.all_skipped

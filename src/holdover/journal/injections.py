@@ -48,6 +48,15 @@ def purge_injections(db: sqlite3.Connection, ids: list[str]) -> None:
     table.purge(db, {row[0] for row in db.execute(query, (json.dumps(ids),))})
 
 
+def purge_injections_naming(db: sqlite3.Connection, fragment: str) -> None:
+    """Purge the injected texts that have this in their words, or in an item's id."""
+    query = (
+        "SELECT event FROM injected WHERE instr(item, ?1)"
+        " UNION SELECT seq FROM events WHERE kind = ?2 AND instr(text, ?1)"
+    )
+    table.purge(db, [row[0] for row in db.execute(query, (fragment, INJECTION)).fetchall()])
+
+
 def delete_items(db: sqlite3.Connection, fragment: str) -> None:
     """Drop the record of the items whose ids contain a text."""
     db.execute("DELETE FROM injected WHERE instr(item, ?)", (fragment,))

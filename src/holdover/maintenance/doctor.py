@@ -16,6 +16,7 @@ from holdover.hosts.install import Installer, changes, load_installer
 from holdover.hosts.launcher import Launcher
 from holdover.hosts.registry import all_hosts
 from holdover.journal.events import PROMPT
+from holdover.journal.pauses import exclusion_fault
 from holdover.journal.threads import find_thread, open_thread
 from holdover.maintenance.host_changes import host_changes
 from holdover.maintenance.repair import damage_in
@@ -86,6 +87,8 @@ def _privacy(home: str) -> Iterator[Finding]:
 
 def _configuration(workspace: Workspace) -> list[Finding]:
     faults = workspace.config.faults + ignored_keys(workspace.config)
+    if doubt := exclusion_fault(workspace.config):
+        faults = [doubt, *(fault for fault in faults if fault not in doubt)]
     cure = "Mend it; docs/configuration.md lists the keys."
     return [Finding("Configuration", fault, cure) for fault in faults] or [
         Finding("Configuration", "valid")

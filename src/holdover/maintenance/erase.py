@@ -3,7 +3,8 @@
 from collections.abc import Mapping
 from typing import Any
 
-from holdover.maintenance.purge import Erased, purge
+from holdover.ingest import backfill
+from holdover.maintenance.purge import Erased, purge, purge_text
 from holdover.maintenance.purge_copies import rewrite
 from holdover.promotion.purge import withdraw_purged
 from holdover.recall.search import read_open_transcripts
@@ -14,3 +15,13 @@ def erase(workspace: Workspace, entry: Mapping[str, Any] | None) -> tuple[Erased
     """Erase what `show` found, or else the project. The lines tell of withdrawn promotions."""
     read_open_transcripts(workspace)
     return purge(workspace, entry), withdraw_purged(workspace, rewrite)
+
+
+def erase_text(workspace: Workspace, text: str) -> tuple[Erased, list[str]]:
+    """Erase whatever holds a string, in every project."""
+    # A transcript that is read only later would bring it back.
+    backfill.index(workspace, lambda _: None)
+    for other in workspace.other_projects():
+        with other:
+            backfill.index(other, lambda _: None)
+    return purge_text(workspace, text), withdraw_purged(workspace, rewrite, text)

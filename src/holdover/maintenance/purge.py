@@ -29,7 +29,10 @@ from holdover.store.ids import short
 from holdover.store.workspace import Workspace
 
 _HELD = "SELECT id FROM events UNION ALL SELECT id FROM documents UNION ALL SELECT id FROM handoffs"
-
+_TEXTS = """
+    SELECT text || ' ' || data || ' ' || output FROM events
+    UNION ALL SELECT content || ' ' || context FROM memories"""
+_SHORTEST_TEXT = 4
 _EVENTS = """
     SELECT seq, events.id, thread, kind, session, transcript,
         text || ' ' || data || ' ' || output AS whole
@@ -75,19 +78,32 @@ def purge(workspace: Workspace, entry: Entry | None) -> Erased:
         block_past(workspace.home, session_scope(entry["id"]))
     elif entry["kind"] == PITFALL:
         index.withhold(workspace.db, [entry["id"]], purge=True)
-    eraser = _Eraser(target)
+    travels = any(memory.scope == USER_SCOPE for memory in target.memories)
+    eraser = _Eraser(target.traces, target.sessions)
+    return eraser.run(workspace, everywhere=travels, whole_project=entry is None)
+
+
+def purge_text(workspace: Workspace, text: str) -> Erased:
+    """Erase, in every project, whatever holds a string, in any letter case or spacing."""
+    return _Eraser(_traces_of(text), set()).run(workspace, everywhere=True, whole_project=False)
+
+
+def count_holders(workspace: Workspace, text: str) -> int:
+    """How many journal entries and memories `purge_text` would find, for asking the user."""
+    traces, count = _traces_of(text), 0
     with ExitStack() as stack:
-        travels = any(memory.scope == USER_SCOPE for memory in target.memories)
-        others = [stack.enter_context(other) for other in workspace.other_projects() if travels]
-        # Quotations go first: once the original is blank, nothing could find them.
-        for place in (*others, workspace):
-            clear_files(place, target.traces, whole_project=entry is None and place is workspace)
-            eraser.erase(place, with_user_scope=place is workspace)
-        for db in (*(other.db for other in others), *workspace.databases()):
-            rewrite(db)
-    erased = eraser.erased
-    erased.transcripts = sorted(filter(os.path.exists, set(erased.transcripts)))
-    return erased
+        others = [stack.enter_context(other).db for other in workspace.other_projects()]
+        for db in (*others, *workspace.databases()):
+            count += sum(traces.are_quoted_in(row[0]) for row in db.execute(_TEXTS))
+    return count
+
+
+def _traces_of(text: str) -> Traces:
+    if len(text.strip()) < _SHORTEST_TEXT:
+        raise HoldoverError(f"That would erase too much; give {_SHORTEST_TEXT} characters or more")
+    traces = Traces()
+    traces.add_string(text)
+    return traces
 
 
 class _Target:
@@ -97,6 +113,7 @@ class _Target:
         self.workspace, self.traces = workspace, Traces()
         self.sessions: set[str] = set()
         self.memories: list[Memory] = []
+        self._near: set[int] = set()  # the threads whose events are neighbours already
         if entry is None:
             self._project()
         elif not self._is_here(entry):
@@ -166,17 +183,33 @@ class _Target:
 
     def _add_message(self, event: str, said: str) -> None:
         self.traces.add_ids([event, *acknowledgements(self.workspace.db, event, said)])
-        threads = "SELECT thread FROM events WHERE id = ?"
-        near = self._column(f"SELECT id FROM events WHERE thread IN ({threads})", event)
-        self.traces.add_neighbours(near)
+        for thread in (
+            set(self._column("SELECT thread FROM events WHERE id = ?", event)) - self._near
+        ):
+            self._near.add(thread)
+            self.traces.add_neighbours(
+                self._column("SELECT id FROM events WHERE thread = ?", thread)
+            )
 
-    def _column(self, query: str, *values: str) -> list[Any]:
+    def _column(self, query: str, *values: object) -> list[Any]:
         return [row[0] for row in self.workspace.db.execute(query, values)]
 
 
 class _Eraser:
-    def __init__(self, target: _Target) -> None:
-        self.traces, self.sessions, self.erased = target.traces, target.sessions, Erased()
+    def __init__(self, traces: Traces, sessions: set[str]) -> None:
+        self.traces, self.sessions, self.erased = traces, sessions, Erased()
+
+    def run(self, workspace: Workspace, *, everywhere: bool, whole_project: bool) -> Erased:
+        with ExitStack() as stack:
+            others = [stack.enter_context(one) for one in workspace.other_projects() if everywhere]
+            # Quotations go first: once the original is blank, nothing could find them.
+            for place in (*others, workspace):
+                clear_files(place, self.traces, whole_project=whole_project and place is workspace)
+                self.erase(place, with_user_scope=place is workspace)
+            for db in (*(other.db for other in others), *workspace.databases()):
+                rewrite(db)
+        self.erased.transcripts = sorted(filter(os.path.exists, set(self.erased.transcripts)))
+        return self.erased
 
     def erase(self, place: Workspace, *, with_user_scope: bool) -> None:
         with Transaction(place.db) as db:
@@ -223,7 +256,10 @@ class _Eraser:
                 touched.add(row["thread"])
                 self.erased.transcripts.append(row["transcript"])
         table.purge(db, doomed)
-        for session in self.sessions:
+        threads = db.execute("SELECT session, branch || ' ' || cursor FROM threads").fetchall()
+        for session in self.sessions | {
+            n for n, text in threads if self.traces.are_quoted_in(text)
+        }:
             purge_threads(db, session)
         self.erased.events += len(doomed)
 
@@ -241,7 +277,9 @@ class _Eraser:
         for (name,) in place.db.execute(query).fetchall():
             if name in self.traces.ids:
                 remove_own_file(place, name)
-        rows = place.db.execute("SELECT id, title || ' ' || text FROM documents").fetchall()
+        rows = place.db.execute(
+            "SELECT id, title || ' ' || text || files FROM documents"
+        ).fetchall()
         ids = [n for n, text in rows if n in self.traces.ids or self.traces.are_quoted_in(text)]
         index.withhold(place.db, ids, purge=True)
 

@@ -4,9 +4,12 @@ import json
 import re
 import shutil
 import sqlite3
+from collections import defaultdict
 from collections.abc import Iterable
+from itertools import pairwise
 from pathlib import Path
 
+from holdover.maintenance.backup import back_up, backups_of, discard_backups, path_of
 from holdover.search.click_feedback import forget_questions
 from holdover.search.index import compact
 from holdover.store import logs
@@ -29,7 +32,8 @@ class Traces:
 
     def __init__(self) -> None:
         self.ids: set[str] = set()
-        self.wordings: set[str] = set()
+        # By a pair of words from inside each, so that a text is not searched for them all.
+        self._wordings: defaultdict[tuple[str, ...], set[str]] = defaultdict(set)
         self._shown: set[str] = set()
         self._nearby: set[str] = set()
 
@@ -47,20 +51,30 @@ class Traces:
         """Add a text that is being purged, with those of its parts that could be quoted alone."""
         whole = _flat(text).rstrip(".!")
         if len(whole) >= (_SHORTEST_MEMORY if is_memory else _SHORTEST_WHOLE):
-            self.wordings.add(whole)
+            self.add_string(whole)
         parts = [_flat(sentence).rstrip(".!") for sentence in sentences(text)[:_MOST_SENTENCES]]
-        self.wordings.update(part for part in parts if len(part) >= _SHORTEST_SENTENCE)
+        for part in parts:
+            if len(part) >= _SHORTEST_SENTENCE:
+                self.add_string(part)
         if len(whole) > _OPENING:
-            self.wordings.add(whole[:_OPENING])
+            self.add_string(whole[:_OPENING])
+
+    def add_string(self, text: str) -> None:
+        """Add a string that is to go wherever it occurs, however short."""
+        wording = _flat(text)
+        pairs = list(pairwise(wording.split()[1:-1]))  # its ends may be parts of longer words
+        rarest = min(pairs, key=lambda pair: len(self._wordings.get(pair, ())), default=())
+        self._wordings[rarest].add(wording)
 
     def are_quoted_in(self, text: str) -> bool:
         """Whether a text holds one of the wordings, in any letter case or spacing, or as JSON."""
-        if not self.wordings:
+        if not self._wordings:
             return False
         flat = _flat(text)
         if "\\" in text:
             flat += " " + _flat(re.sub(r'(?:\\u[0-9a-f]{4})+|\\[nrt"\\]', _unescape, text))
-        return any(wording in flat for wording in self.wordings)
+        pairs = self._wordings.keys() & {(), *pairwise(flat.split())}
+        return any(wording in flat for pair in pairs for wording in self._wordings[pair])
 
     def are_cited_in(self, text: str, *, nearby: bool = False) -> bool:
         """Whether a text shows one of the ids, as Holdover does beside every quotation."""
@@ -69,10 +83,12 @@ class Traces:
 
 
 def rewrite(db: sqlite3.Connection) -> None:
-    """Rebuild a database's file from what it now holds, and empty its write-ahead log."""
+    """Rebuild a database's file from what it now holds, empty its log, and renew its backup."""
+    discard_backups(path_of(db))
     forget_questions(db)
     compact(db)
     db.execute("VACUUM")
+    back_up(path_of(db))
     if db.execute("PRAGMA wal_checkpoint(TRUNCATE)").fetchone()[0]:
         raise HoldoverError(
             "The text is deleted, but another process is reading the database, so its bytes are "
@@ -97,12 +113,22 @@ def clear_files(workspace: Workspace, traces: Traces, *, whole_project: bool) ->
             file.read_text(encoding="utf-8", errors="replace")
         ):
             file.unlink()
-    # A database's copy holds text in pieces that no search finds, so it goes whole.
-    for backup in sorted(home.glob("backups/**/*"), reverse=True):
-        if backup.is_file() and _may_hold(backup, home, workspace.project_id):
-            backup.unlink()
+    clear_backups(workspace)
     for name in ("backups", "spool", "handoffs", "ledgers") if whole_project else ("backups",):
         shutil.rmtree(project / name, ignore_errors=True)
+
+
+def clear_backups(workspace: Workspace) -> None:
+    """Delete `repair`'s copies. One holds text in pieces that no search finds, so it goes whole."""
+    home = Path(workspace.home)
+    renewed = backups_of(home / "memory.db")  # by `rewrite`
+    for backup in sorted(home.glob("backups/**/*"), reverse=True):
+        if (
+            backup.is_file()
+            and backup not in renewed
+            and _may_hold(backup, home, workspace.project_id)
+        ):
+            backup.unlink()
 
 
 def _may_hold(backup: Path, home: Path, project_id: str) -> bool:

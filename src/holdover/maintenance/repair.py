@@ -12,6 +12,7 @@ from pathlib import Path
 from holdover.handoffs.model import store
 from holdover.journal.table import delete_unreadable, last_seq
 from holdover.journal.threads import adopt_orphans, reset_cursors
+from holdover.maintenance.backup import SAVED, backups_of
 from holdover.memory.extraction import EXTRACTED
 from holdover.memory.table import database_of, index_memories, select
 from holdover.search.index import check_integrity, set_utility, write_state
@@ -84,12 +85,14 @@ def _rebuild(path: Path, backup: Path) -> list[str]:
         closing(database.connect(os.path.join(scratch, "fresh.db"))) as fresh,
     ):
         with closing(_open_damaged(_copy(backup, Path(scratch)), fresh)) as damaged:
-            report = _copy_tables(damaged, fresh)
+            report = _copy_tables(damaged, fresh, backups_of(path)[-1:])
         _replace(path, fresh)
     return report
 
 
-def _copy_tables(damaged: sqlite3.Connection, fresh: sqlite3.Connection) -> list[str]:
+def _copy_tables(
+    damaged: sqlite3.Connection, fresh: sqlite3.Connection, backups: list[Path]
+) -> list[str]:
     triggers = fresh.execute(
         "SELECT name, sql FROM sqlite_schema WHERE type = 'trigger'"
     ).fetchall()
@@ -105,13 +108,25 @@ def _copy_tables(damaged: sqlite3.Connection, fresh: sqlite3.Connection) -> list
             if table not in DERIVED:
                 kept[table], is_whole = _copy_rows(damaged, fresh, table, is_keyed)
                 incomplete += [] if is_whole else [table]
+        restored = [_restore(backup, fresh, incomplete) for backup in backups if incomplete]
         _mend_references(fresh)
         _set_cursors(fresh, incomplete)
         for _, definition in triggers:
             fresh.execute(definition)
     counts = ", ".join(f"{kept[table]:,} {table}" for table in ("events", "memories", "handoffs"))
     loss = f"Parts of these could not be read: {', '.join(incomplete)}." if incomplete else ""
-    return [f"Kept {counts}. {loss or 'Nothing was lost.'}"]
+    return [f"Kept {counts}. {loss or 'Nothing was lost.'}", *restored]
+
+
+def _restore(backup: Path, fresh: sqlite3.Connection, tables: list[str]) -> str:
+    """Fill the gaps in these tables. What could be read is newer, and stays."""
+    with closing(sqlite3.connect(backup)) as saved:
+        saved.row_factory = sqlite3.Row
+        counts = {
+            table: _copy_rows(saved, fresh, table, False)[0] for table in tables if table in SAVED
+        }
+    found = ", ".join(f"{counts.get(table, 0):,} {table}" for table in ("memories", "handoffs"))
+    return f"Restored {found} from {backup}."
 
 
 def _copy_rows(

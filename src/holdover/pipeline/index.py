@@ -7,7 +7,7 @@ from holdover.constitution import status as constitution
 from holdover.feedback import hooks as feedback
 from holdover.handoffs import file_index, refresh
 from holdover.ingest import backfill, commits, reattribution, turns
-from holdover.maintenance import retention
+from holdover.maintenance import backup, redact_again, retention
 from holdover.memory import extraction, source_review
 from holdover.pitfalls import detection as pitfalls
 from holdover.promotion import hooks as promotion
@@ -18,6 +18,7 @@ from holdover.store.workspace import Workspace
 Progress = Callable[[str], None]
 
 INDEXERS: list[Callable[[Workspace, Progress], dict[str, int]]] = [
+    redact_again.index,
     constitution.index,
     reattribution.index,
     backfill.index,
@@ -33,6 +34,7 @@ INDEXERS: list[Callable[[Workspace, Progress], dict[str, int]]] = [
     feedback.index,
     promotion.index,
     retention.index,
+    backup.index,
 ]
 
 

@@ -6,7 +6,7 @@ from pathlib import Path
 
 from holdover.feedback.trials import delete_trials_named
 from holdover.feedback.utility import delete_utilities_named
-from holdover.journal.injections import delete_items
+from holdover.journal.injections import delete_items, purge_injections_naming
 from holdover.memory.model import USER
 from holdover.promotion import promote
 from holdover.promotion.candidates import SKILL, entry_id
@@ -18,23 +18,30 @@ from holdover.store.workspace import Workspace
 
 
 def withdraw_purged(
-    workspace: Workspace, rewrite: Callable[[sqlite3.Connection], object]
+    workspace: Workspace, rewrite: Callable[[sqlite3.Connection], object], text: str = ""
 ) -> list[str]:
     """Undo the private promotions that rest on something purged, and say what became of each.
 
     A memory for all projects may have been promoted in any. `rewrite` clears a database's residue.
+    With `text`, those go too whose own wording holds it.
     """
-    lines = _withdraw(workspace, rewrite, is_here=True)
+    lines = _withdraw(workspace, rewrite, text, is_here=True)
     for other in workspace.other_projects():
         with other:
-            lines += _withdraw(other, rewrite, is_here=False)
+            lines += _withdraw(other, rewrite, text, is_here=False)
     return lines
 
 
 def _withdraw(
-    workspace: Workspace, rewrite: Callable[[sqlite3.Connection], object], *, is_here: bool
+    workspace: Workspace,
+    rewrite: Callable[[sqlite3.Connection], object],
+    text: str,
+    *,
+    is_here: bool,
 ) -> list[str]:
-    affected = [d for d in load_decisions(workspace) if _rests_on_purged(workspace, d)]
+    affected = [
+        d for d in load_decisions(workspace) if _rests_on_purged(workspace, d) or _holds(d, text)
+    ]
     lines = []
     for decision in affected:
         about = f"A {decision.kind} that was promoted from it"
@@ -54,6 +61,10 @@ def _withdraw(
     return lines
 
 
+def _holds(decision: Decision, text: str) -> bool:
+    return bool(text) and " ".join(text.casefold().split()) in decision.wording.casefold()
+
+
 def _rests_on_purged(workspace: Workspace, decision: Decision) -> bool:
     return any(
         db.execute(f"SELECT 1 FROM {table} WHERE id = ? AND state = 'purged'", (source,)).fetchone()
@@ -64,6 +75,8 @@ def _rests_on_purged(workspace: Workspace, decision: Decision) -> bool:
 
 
 def _drop_copies(workspace: Workspace, decision: Decision) -> None:
+    name = f"-{short(decision.id)}" if decision.kind == SKILL else entry_id(decision.id)
+    purge_injections_naming(workspace.db, name)
     if decision.kind == SKILL:
         discard_index(workspace.home)
         ending = f"-{short(decision.id)}"  # the rest of its name is taken from its words

@@ -23,6 +23,10 @@ def entries(workspace: Workspace, prefix: str) -> list[dict[str, object]]:
     tables = ("events", "documents", "memories")
     if any(workspace.db.execute(stored.format(table), bounds).fetchone() for table in tables):
         return []
+    if workspace.db.execute(
+        "SELECT 1 FROM threads WHERE instr(session, ?) = 1", (prefix,)
+    ).fetchone():
+        return []
     return [
         {
             "id": candidate.id,

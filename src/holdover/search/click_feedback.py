@@ -5,7 +5,7 @@ import time
 from collections.abc import Sequence
 from contextlib import suppress
 
-from holdover.journal.pauses import Pauses, is_excluded
+from holdover.journal.pauses import is_switched_off
 from holdover.journal.redaction import redact
 from holdover.search.index import set_asked
 from holdover.store.database import Transaction
@@ -20,8 +20,7 @@ def note_question(workspace: Workspace, text: str, hit_ids: Sequence[str]) -> No
     """Remember a question for a while, where the store can be written and recording is on."""
     now = time.time()
     asked = " ".join(list(dict.fromkeys(terms(redact(text))))[:_MOST_ASKED])
-    paused = Pauses(workspace.home, workspace.project_id).cover(now)
-    if not (asked and hit_ids) or paused or is_excluded(workspace.config, workspace.root):
+    if not (asked and hit_ids) or is_switched_off(workspace):
         return
     # The store may be read-only or busy, and the answer matters more.
     with suppress(sqlite3.OperationalError), Transaction(workspace.db) as db:

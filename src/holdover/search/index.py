@@ -2,7 +2,7 @@
 
 import json
 import sqlite3
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from typing import Any, Literal
 
 from holdover.search.documents import PLACE_BITS, Document
@@ -74,6 +74,24 @@ def compact(db: sqlite3.Connection) -> None:
 def check_integrity(db: sqlite3.Connection) -> None:
     """Raise DatabaseError if the full-text index does not match the documents."""
     db.execute("INSERT INTO document_terms (document_terms, rank) VALUES ('integrity-check', 1)")
+
+
+def redact_documents(db: sqlite3.Connection, redact: Callable[[str], str]) -> int:
+    """Redact the documents that have a text of their own, and count those that changed."""
+    count = 0
+    for old in db.execute("SELECT * FROM documents WHERE event IS NULL").fetchall():
+        title, text = redact(old["title"]), redact(old["text"])
+        if (title, text) != (old["title"], old["text"]):
+            files, tags = json.loads(old["files"]), json.loads(old["tags"])
+            row = _row(
+                Document(old["id"], old["kind"], text, at=0, title=title, files=files, tags=tags)
+            )
+            count += db.execute(
+                "UPDATE documents SET title = :title, text = :text, heading = :heading,"
+                " body = :body, asked = '' WHERE id = :id",
+                row,
+            ).rowcount
+    return count
 
 
 def set_asked(db: sqlite3.Connection, document_id: str, asked: list[str]) -> None:

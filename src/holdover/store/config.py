@@ -23,6 +23,7 @@ class Config:
         self.user_path = os.path.join(home, "config.toml")
         self.repository_path = os.path.join(root, ".holdover", "config.toml")
         self.user = self._load(self.user_path, home)
+        self.user_fault = "".join(self.faults)
         self.repository = self._load(self.repository_path, home, within=root)
 
     def users_own(self) -> Config:
@@ -33,6 +34,8 @@ class Config:
 
     def _load(self, path: str, home: str, within: str = "") -> dict[str, Any]:
         if not os.path.isfile(path):
+            if not within and os.path.lexists(path):
+                self.faults.append(f"{path} cannot be read: it is no file, or its link is broken")
             return {}
         if within and not os.path.realpath(path).startswith(os.path.join(within, "")):
             self.faults.append(f"{path} links out of the repository and is ignored")
@@ -66,13 +69,17 @@ class Setting(Generic[T]):
         """Whether the value is of this key's type and range."""
         return isinstance(value, type(self.default))
 
+    def convert(self, value: Any) -> T:
+        """An accepted value as this key's type."""
+        kind: Callable[[object], T] = type(self.default)
+        return kind(value)
+
     def of(self, config: Config) -> T:
         """The value in force."""
-        kind: Callable[[object], T] = type(self.default)
         for values in (config.user, config.repository if self.shared else {}):
             if self.key in values and self.accepts(values[self.key]):
-                return kind(values[self.key])
-        return kind(self.default)
+                return self.convert(values[self.key])
+        return self.convert(self.default)
 
 
 class Switch(Setting[bool]):
@@ -110,12 +117,16 @@ class Text(Setting[str]):
 
 
 class Texts(Setting[list[str]]):
-    """A key that is a list of strings."""
+    """A key that is a list of strings. One string counts as a list of one."""
 
     expected = "a list of strings"
 
     def accepts(self, value: object) -> bool:
-        return isinstance(value, list) and all(isinstance(entry, str) for entry in value)
+        entries = value if isinstance(value, list) else [value]
+        return all(isinstance(entry, str) for entry in entries)
+
+    def convert(self, value: Any) -> list[str]:
+        return [value] if isinstance(value, str) else list(value)
 
 
 def _parse(path: str) -> dict[str, object]:

@@ -3,14 +3,15 @@
 import os
 import sqlite3
 import time
-from contextlib import closing
+from contextlib import closing, suppress
 
 from holdover.store.errors import HoldoverError
-from holdover.store.files import make_private_folder
+from holdover.store.files import make_private_folder, remove
 
 MIGRATIONS = os.path.join(os.path.dirname(__file__), "migrations")
 IN_MEMORY = ":memory:"
 LISTED = "(SELECT value FROM json_each(?))"  # for `IN`, with a JSON list as the parameter
+_MADE = ".made"  # an empty file beside a database, which tells an emptied one from a new one
 _QUICK_TO_MIGRATE = 4_000_000  # bytes of database
 
 # These are rebuilt from the others, from git and from files, or matter only for minutes.
@@ -47,6 +48,7 @@ def connect(path: str, *, timeout: float = 10.0, in_hook: bool = False) -> sqlit
     """Open a database, creating or migrating it. A hook never starts a long migration."""
     if path != IN_MEMORY and not os.path.exists(path):
         make_private_folder(os.path.dirname(path))
+        remove(path + _MADE)
         os.close(os.open(path, os.O_CREAT | os.O_WRONLY, 0o600))
     db = _open(path, timeout)
     try:
@@ -55,9 +57,15 @@ def connect(path: str, *, timeout: float = 10.0, in_hook: bool = False) -> sqlit
             db = _open(path, timeout)
             db.execute("PRAGMA locking_mode=EXCLUSIVE")  # so it can at least be read
         if pending := _pending_migrations(db, path):
+            # In this order, since another process may be making it now.
+            if was_made(path) and not _version(db):
+                raise _emptied(path)
             if in_hook and path != IN_MEMORY and _is_slow(path, pending):
                 raise HoldoverError(f"{path} needs an upgrade; run `holdover index`")
             _migrate(db, pending, timeout)
+        if (pending or not in_hook) and path != IN_MEMORY:
+            with suppress(OSError):
+                os.close(os.open(path + _MADE, os.O_CREAT | os.O_WRONLY, 0o600))
         db.executescript("PRAGMA synchronous=NORMAL; PRAGMA foreign_keys=ON")
     except BaseException:
         db.close()
@@ -85,6 +93,11 @@ def connect_to_read(path: str) -> sqlite3.Connection:
     return db
 
 
+def was_made(path: str) -> bool:
+    """Whether the database at this path has once had its tables."""
+    return os.path.exists(path + _MADE)
+
+
 def exercise_sqlite() -> None:
     """Run the library's usual code once, so that its pages are mapped before they are needed."""
     with closing(sqlite3.connect(IN_MEMORY)) as db:
@@ -100,6 +113,12 @@ def _open(path: str, timeout: float) -> sqlite3.Connection:
     db = sqlite3.connect(path, timeout=timeout, isolation_level=None, uri=path.startswith("file:"))
     db.row_factory = sqlite3.Row
     return db
+
+
+def _emptied(path: str) -> sqlite3.DatabaseError:
+    error = sqlite3.DatabaseError(f"damaged: {path} has been emptied")
+    error.sqlite_errorcode, error.sqlite_errorname = sqlite3.SQLITE_CORRUPT, "SQLITE_CORRUPT"
+    return error
 
 
 def _lacks_room_to_share(db: sqlite3.Connection) -> bool:

@@ -65,7 +65,9 @@ SYNC_PERSONAL = Switch(
 SYNC_BACKGROUND = Switch("sync.background", False, "Sync briefly when a session starts and ends.")
 
 JOURNAL_EXCLUDE = Texts(
-    "journal.exclude", [], "Folders in which Holdover records and injects nothing."
+    "journal.exclude",
+    [],
+    "Folders in which Holdover records and injects nothing. Globs and variables work.",
 )
 
 PROMOTION_NOTICE = Switch(

@@ -93,7 +93,7 @@ class Workspace:
         """What a query should merge: the project's database, and the user's if there is one."""
         path = os.path.join(self.home, "memory.db")
         # A full disk leaves the file empty.
-        has_user_scope = os.path.exists(path) and os.path.getsize(path)
+        has_user_scope = os.path.exists(path) and (os.path.getsize(path) or database.was_made(path))
         return [self.db, self.user_db] if has_user_scope else [self.db]
 
     def other_projects(self) -> list[Workspace]:

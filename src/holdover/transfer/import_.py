@@ -60,8 +60,7 @@ def import_path(
     dry_run: bool = False,
 ) -> Report:  # fmt: skip
     """Import a file or a folder, all of it or nothing."""
-    if pauses.is_excluded(workspace.config, workspace.root):
-        raise HoldoverError(f"{workspace.root} is excluded; take it out of journal.exclude")
+    pauses.require_recordable(workspace)
     path = path.expanduser().absolute()
     if not path.exists():
         raise HoldoverError(f"{path} does not exist; name {_KNOWN}")

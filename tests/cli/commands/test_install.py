@@ -1,4 +1,5 @@
 import json
+import sys
 
 import pytest
 
@@ -62,3 +63,25 @@ def test_a_dry_run_shows_the_change_and_writes_nothing(sandbox, settings):
     assert "hook --host claude-code" in sandbox.run(*INSTALL, "--dry-run").stdout
     assert not settings.exists()
     assert not sandbox.data.exists()
+
+
+def test_with_its_python_gone_each_session_is_told_once(sandbox):
+    sandbox.run("install", "--host", "claude-code")
+    script = sandbox.data / "bin" / "holdover"
+    script.write_text(script.read_text("utf-8").replace("\npython=", "\npython=/gone"), "utf-8")
+    for session in (sandbox.session(), sandbox.session()):
+        session.command = sandbox.installed_hook()
+        assert not session.end().notice
+        assert "cannot start" in session.start().notice
+        assert not session.prompt("Paint the shed").notice
+
+
+def test_uninstall_names_what_it_leaves(sandbox):
+    sandbox.write(sandbox.home / ".claude" / "settings.json", "{}")
+    sandbox.write(".holdover/config.toml", "")
+    sandbox.run("install", "--host", "claude-code")
+    sandbox.run("remember", "Always sign commits")
+    said = sandbox.run("uninstall", env={"HOLDOVER_DISABLE": "1"}).stdout
+    for left in (sandbox.data / "settings-backups", sandbox.project / ".holdover", sys.prefix):
+        assert str(left) in said
+    assert "HOLDOVER_DISABLE" in said

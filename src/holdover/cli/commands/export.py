@@ -7,7 +7,7 @@ from typing import Annotated, Literal
 
 import typer
 
-from holdover.cli.output import DATA
+from holdover.cli.output import DATA, printable
 from holdover.memory.extraction import extract_from_prompts
 from holdover.recall.search import read_open_transcripts
 from holdover.store.workspace import Workspace
@@ -41,7 +41,7 @@ def export(
         if os.access(workspace.project_folder, os.W_OK):
             read_open_transcripts(workspace)
             extract_from_prompts(workspace)
-        lines = markdown_lines(workspace) if is_page else archive_lines(workspace)
+        lines = map(printable, markdown_lines(workspace)) if is_page else archive_lines(workspace)
         if path and str(path) != "-":
             write_export(path, lines)
             print(f"Exported to {path}.", file=sys.stderr)

@@ -7,9 +7,8 @@ from rich.console import Console
 from rich.text import Text
 
 from holdover.cli.output import MEMORY, AsJson, print_json, say
-from holdover.journal.pauses import is_excluded
+from holdover.journal.pauses import require_recordable
 from holdover.pipeline.index import index_all
-from holdover.store.errors import HoldoverError
 from holdover.store.logs import log_path
 from holdover.store.workspace import Workspace
 
@@ -21,8 +20,7 @@ def index(as_json: AsJson = False) -> None:
     """Catch up on past transcripts, git history, cartridges and vectors. Safe to interrupt."""
     gc.set_threshold(50_000)  # millions of short-lived objects, and hardly a cycle among them
     with Workspace() as workspace, Console(stderr=True).status("Indexing") as status:
-        if is_excluded(workspace.config, workspace.root):
-            raise HoldoverError(f"{workspace.root} is excluded; take it out of journal.exclude")
+        require_recordable(workspace)
         counts = index_all(workspace, lambda line: status.update(Text(line)))
     if as_json:
         print_json(counts)

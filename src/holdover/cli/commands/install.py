@@ -2,6 +2,9 @@
 
 import difflib
 import os
+import sys
+from collections.abc import Iterator
+from contextlib import suppress
 from typing import Annotated
 
 import typer
@@ -22,7 +25,8 @@ from holdover.hosts.registry import HOSTS, all_hosts, load_host
 from holdover.lessons.models import agents_found, choose_model
 from holdover.pipeline.index import index_all
 from holdover.store.errors import HoldoverError
-from holdover.store.settings import LEARN_AUTOMATIC
+from holdover.store.projects import all_projects
+from holdover.store.settings import LEARN_AUTOMATIC, SYNC_URL
 from holdover.store.workspace import Workspace, default_home
 
 app = typer.Typer()
@@ -80,7 +84,38 @@ def uninstall(host: HostName = None, dry_run: DryRun = False) -> None:
         for edit in edits:
             apply_uninstall(default_home(), edit)
         say(f"{title}: removed." if edits else f"{title}: was not installed.")
-    say(f"Your data remains in {default_home()}. Delete that folder to erase it.")
+    say("These remain:")
+    say("\n".join(f"  {line}" for line in _left_behind()))
+
+
+def _left_behind() -> Iterator[str]:
+    home = default_home()
+    for title, installer in _installers(None):
+        with suppress(HoldoverError):  # another agent's faulty file is no concern of this command
+            if changes(installer.uninstall()):
+                yield f"Holdover's entries in {title}. `holdover uninstall` removes them."
+            elif installer.has_plugin():
+                yield f"The Holdover plugin in {title}. Remove it there."
+    yield f"Your data remains in {home}. Delete that folder to erase it."
+    if os.path.isdir(backups := os.path.join(home, "settings-backups")):
+        yield f"Copies of your agents' earlier settings, which may hold keys, in {backups}."
+    places = {place for project in all_projects(home) for place in project.places}
+    for folder in sorted(os.path.join(place.removesuffix(".git"), ".holdover") for place in places):
+        if os.path.isdir(folder) and folder != home:
+            yield f"A repository's own files, in {folder}."
+    with Workspace(read_only=True) as workspace:
+        if SYNC_URL.of(workspace.config):
+            yield "What you have synced, on your team's server."
+    if variables := sorted(name for name in os.environ if name.startswith("HOLDOVER_")):
+        yield f"The environment variables that you set: {', '.join(variables)}."
+    yield f"The program, in the Python environment {sys.prefix}. {_how_to_remove()}"
+
+
+def _how_to_remove() -> str:
+    for receipt, tool in (("uv-receipt.toml", "uv tool"), ("pipx_metadata.json", "pipx")):
+        if os.path.exists(os.path.join(sys.prefix, receipt)):
+            return f"`{tool} uninstall holdover` removes both."
+    return "Run `pip uninstall holdover`, or delete the environment if it holds nothing else."
 
 
 def _installers(name: str | None) -> list[tuple[str, Installer]]:

@@ -1,5 +1,7 @@
 """`holdover mcp`."""
 
+import threading
+import time
 from pathlib import Path
 from typing import Annotated
 
@@ -7,6 +9,11 @@ import typer
 
 from holdover.cli.output import SET_UP
 from holdover.hook.supervisor import keep_helper_running
+from holdover.journal.pauses import is_disabled
+from holdover.maintenance.backup import back_up_daily
+from holdover.store.workspace import default_home
+
+_BACKUP_DELAY, _BACKUP_INTERVAL = 10, 3600  # seconds; the session's start comes first
 
 app = typer.Typer()
 
@@ -22,6 +29,14 @@ def mcp(
 ) -> None:
     """What hosts run: the MCP server, on stdin and stdout."""
     keep_helper_running()
+    threading.Thread(target=_back_up, daemon=True).start()
     from holdover.mcp.server import serve  # the SDK takes a second, which the helper need not wait
 
     serve(str(project.resolve()) if project else None)
+
+
+def _back_up() -> None:
+    time.sleep(_BACKUP_DELAY)
+    while not is_disabled():
+        back_up_daily(default_home())
+        time.sleep(_BACKUP_INTERVAL)

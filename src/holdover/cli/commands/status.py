@@ -45,6 +45,8 @@ def _recording(workspace: Workspace) -> str:
         return "paused everywhere"
     if pauses.is_paused(workspace.home, pauses.project_scope(workspace.project_id)):
         return "paused"
+    if fault := pauses.exclusion_fault(workspace.config):
+        return fault
     return "excluded" if pauses.is_excluded(workspace.config, workspace.root) else "on"
 
 

@@ -1,0 +1,51 @@
+"""An emptied database is noticed, and what no transcript holds comes back."""
+
+import time
+from pathlib import Path
+
+import pytest
+
+from holdover import Holdover
+from holdover.maintenance.backup import back_up, back_up_daily, backups_of
+
+
+def empty(path):
+    for part in ("-wal", "-shm"):
+        Path(f"{path}{part}").unlink(missing_ok=True)
+    path.write_bytes(b"")
+
+
+def recalled():
+    with Holdover() as memory:
+        return {hit.text for hit in memory.recall("", limit=50)}
+
+
+@pytest.mark.parametrize("name", ["projects/*/project.db", "memory.db"])
+def test_an_emptied_database_is_damage_and_is_restored_without_what_was_purged(sandbox, name):
+    session = sandbox.session(faulty=True)
+    session.user("Paint the shed")
+    session.user("The vault opens with zyxw")
+    with Holdover() as memory:
+        memory.remember("Always sign commits")
+        memory.remember("Answer in English", scope="user")
+        memory.remember("Call me zyxw", scope="user")
+        memory.index()
+    sandbox.run("forget", "--purge", "--yes", "--text", "zyxw")
+    empty(next(sandbox.data.glob(name)))
+    assert "emptied" in session.start().notice
+    assert "emptied" in sandbox.run("doctor", check=False).stdout
+    assert "Restored" in sandbox.run("doctor", "--repair", check=False).stdout
+    assert {"Always sign commits", "Answer in English", "Paint the shed"} <= recalled()
+    assert b"zyxw" not in sandbox.stored_bytes()
+
+
+def test_three_days_are_kept(sandbox, monkeypatch):
+    with Holdover() as memory:
+        memory.remember("Always sign commits")
+    (path,) = sandbox.data.glob("projects/*/project.db")
+    back_up_daily(str(sandbox.data))
+    assert len(backups_of(path)) == 1
+    for day in "1234":
+        monkeypatch.setattr(time, "strftime", lambda _, day=day: f"3000-01-0{day}")
+        back_up(path)
+    assert [backup.stem[-1] for backup in backups_of(path)] == ["2", "3", "4"]
