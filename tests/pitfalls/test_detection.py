@@ -39,6 +39,8 @@ def told(workspace, past):
          "Worked: `python3 a.py`"),
         ([("pytest -q", "zsh: command not found: pytest"), "uv run pytest -q"],
          "Worked: `uv run pytest -q`"),
+        ([("git status --terse", "error: unknown option `terse'"), "git status --short"],
+         "Worked: `git status --short`"),
         ([("timeout 9 ./serve", "sh: 1: timeout: not found"), "./serve"], "Worked: `./serve`"),
         ([("pip install .[dev]", "zsh: no matches found: .[dev]"), "pip install '.[dev]'"],
          "Worked: `pip install '.[dev]'`"),

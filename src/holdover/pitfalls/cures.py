@@ -61,7 +61,7 @@ def find_cure(failure: Failure, following: list[Event], root: str) -> Cure | Non
         if call.status != kinds.OK and not has_run:
             continue
         for command in commands:
-            for failed in [] if _hides_errors(command, call) else failure.suspects:
+            for failed in [] if _hides_errors(failure, command, call) else failure.suspects:
                 if _is_correction(failure, failed, command, commands, was_edited):
                     kind = OVERRIDE if _overrides(command, failed) else INSTEAD
                     return Cure(failed, kind, command.source * (kind == INSTEAD), call.id)
@@ -183,9 +183,11 @@ def _overrides(command: Command, failed: Command | None = None) -> bool:
     return any(has_override(word) for word in words_of(command) if word not in harmless)
 
 
-def _hides_errors(command: Command, call: Event) -> bool:
-    """A command that looks and finds nothing may be just as wrong as the one that complained."""
-    may_be_silent = ("2>", "/dev/null") in command.redirects or _only_shows(command)
+def _hides_errors(failure: Failure, command: Command, call: Event) -> bool:
+    """A look that finds nothing may still have the wrong path, but its options were accepted."""
+    blames_option = re.search(r"(?i)\b(?:option|flag|switch)\b", failure.error)
+    is_silenced = ("2>", "/dev/null") in command.redirects
+    may_be_silent = is_silenced or (_only_shows(command) and not blames_option)
     return (may_be_silent and not call.output.strip()) or command.separator == "||"
 
 
