@@ -32,7 +32,7 @@ def rows(path):
 
 
 def assert_it_is_all_there(sandbox, sample):
-    if int(sample.name.partition("-")[2]) >= 11:
+    if int(sample.name.partition("-")[2]) >= 12:
         [lesson] = sandbox.json("lessons")
         assert (lesson["text"], [one["text"] for one in lesson["quotes"]]) == (LESSON, [TAUGHT] * 2)
         with Workspace() as workspace:

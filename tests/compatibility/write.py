@@ -37,7 +37,7 @@ def fill(sandbox):
     sandbox.run("handoff", "create", "--next", "Tell finance about the delay", "--yes")
 
 
-def fill_format_11(sandbox):
+def fill_format_12(sandbox):
     """A lesson and a pitfall."""
     for _ in range(2):
         session = sandbox.session()
@@ -57,7 +57,7 @@ def main():
     try:
         sandbox = Sandbox(root)
         sandbox.make_repository(sandbox.project)
-        fill_format_11(sandbox)
+        fill_format_12(sandbox)
         fill(sandbox)
         sandbox.run("export", folder / "export.jsonl")
         for path in sandbox.data.rglob("*.db"):
