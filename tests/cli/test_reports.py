@@ -28,7 +28,7 @@ def test_status_shows_the_tokens_injected_and_the_hooks_times(sandbox):
     }
     assert status["hook_times"]["prompt"]["runs"] == 1
     shown = sandbox.run("status").stdout
-    assert "its whole cost" in shown
+    assert "whole cost" in shown
     assert ["restore", "1", str(status["injected"]["restore"]["tokens"])] in map(
         str.split, shown.splitlines()
     )

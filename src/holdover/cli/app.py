@@ -2,6 +2,7 @@
 
 import importlib
 import io
+import os
 import pkgutil
 import sqlite3
 import sys
@@ -42,7 +43,13 @@ def run() -> None:
         if isinstance(stream, io.TextIOWrapper):  # users' text must print in any locale
             stream.reconfigure(encoding=None if stream.isatty() else "utf-8", errors="replace")
     try:
-        build("".join(sys.argv[1:2]))(prog_name="holdover")
+        try:
+            build("".join(sys.argv[1:2]))(prog_name="holdover")
+        finally:
+            sys.stdout.flush()
+    except BrokenPipeError:  # a reader such as `head` has had enough
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())  # Python flushes again
+        sys.exit(1)
     except HoldoverError as error:
         sys.exit(f"holdover: {error}")
     except (sqlite3.Error, OSError) as error:

@@ -4,7 +4,6 @@ from __future__ import annotations
 
 import json
 import os
-from dataclasses import dataclass
 from importlib.resources import files
 from typing import Any, NamedTuple
 
@@ -18,7 +17,7 @@ from holdover.store.config_edit import set_user_keys
 from holdover.store.errors import HoldoverError
 from holdover.store.files import load_state, save_state
 from holdover.store.workspace import Workspace
-from holdover.sync.wire import Change, Remote
+from holdover.sync.wire import Access, Change, Remote
 
 _EXAMPLE = "postgresql://USER@HOST/DATABASE"
 _PASSWORD_VARIABLES = ("PGPASSWORD", "PGPASSFILE")
@@ -103,20 +102,6 @@ class Place(NamedTuple):
 
     tick: int = 0
     stamp: str = ""
-
-
-@dataclass(frozen=True)
-class Access:
-    """What a role exchanges of a project. The project '' holds memories for all projects.
-
-    Its `repr` is stored: a change to that has every record compared again.
-    """
-
-    project: str
-    role: str
-    is_administrator: bool
-    granted: bool
-    personal: bool
 
 
 class Server:

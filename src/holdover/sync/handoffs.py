@@ -10,9 +10,8 @@ from holdover.journal.redaction import redact_all
 from holdover.memory.model import FORGOTTEN, LIVE, PURGED
 from holdover.search import index
 from holdover.store.ids import stable_id
-from holdover.sync.client import Access
 from holdover.sync.links import Link, load_links, save_links
-from holdover.sync.wire import HANDOFF, Change, Remote, is_inside
+from holdover.sync.wire import HANDOFF, Access, Change, Remote, is_inside
 
 _WITHDRAWN = "withdrawn"
 

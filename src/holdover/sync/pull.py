@@ -11,10 +11,9 @@ from holdover.memory.model import Memory
 from holdover.store.database import LISTED
 from holdover.store.workspace import Workspace
 from holdover.sync import handoffs
-from holdover.sync.client import Access
 from holdover.sync.links import Link, last_seq, load_links, save_links, write_state
 from holdover.sync.push import is_unsent
-from holdover.sync.wire import COLLEAGUE, HANDOFF, Remote, Version, snapshot_of
+from holdover.sync.wire import COLLEAGUE, HANDOFF, Access, Remote, Version, snapshot_of
 
 RECEIVED, SKIPPED = "received", "skipped"
 

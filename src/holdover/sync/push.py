@@ -7,9 +7,8 @@ from collections import defaultdict
 from holdover.handoffs.model import Fields
 from holdover.memory import model
 from holdover.store.database import LISTED
-from holdover.sync.client import Access
 from holdover.sync.links import Link, load_links
-from holdover.sync.wire import COLLEAGUE, MEMORY, Change
+from holdover.sync.wire import COLLEAGUE, MEMORY, Access, Change
 
 _BATCH = 500
 _NEXT = f"SELECT seq, memory FROM memory_versions WHERE seq > ? ORDER BY seq LIMIT {_BATCH}"

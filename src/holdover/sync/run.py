@@ -11,7 +11,7 @@ from holdover.store.database import Transaction
 from holdover.store.files import make_private_folder
 from holdover.store.workspace import Workspace
 from holdover.sync import handoffs
-from holdover.sync.client import Access, Place, Server
+from holdover.sync.client import Place, Server
 from holdover.sync.enrolment import Enrolment
 from holdover.sync.links import (
     change_role,
@@ -24,7 +24,7 @@ from holdover.sync.links import (
 )
 from holdover.sync.pull import RECEIVED, SKIPPED, Receipt
 from holdover.sync.push import next_changes
-from holdover.sync.wire import Change
+from holdover.sync.wire import Access, Change
 
 SENT = "sent"
 # Ids are random, so each batch touches most pages of each index. With SQLite's 2 MB of cache and

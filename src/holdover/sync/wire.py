@@ -35,6 +35,20 @@ _Time = Annotated[float, Field(ge=0), AfterValidator(lambda at: min(at, time.tim
 _Maker = Literal["user", "agent", "holdover"]
 
 
+@dataclass(frozen=True)
+class Access:
+    """What a role exchanges of a project. The project '' holds memories for all projects.
+
+    Its `repr` is stored: a change to that has every record compared again.
+    """
+
+    project: str
+    role: str
+    is_administrator: bool
+    granted: bool
+    personal: bool
+
+
 @dataclass
 class Change:
     """What is sent of one record, and the link that holds once the server has it.

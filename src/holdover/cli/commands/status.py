@@ -35,7 +35,7 @@ def status(
     else:
         tables_last = sorted(report, key=lambda name: _is_table(report[name]))
         say("\n".join(line for name in tables_last for line in _lines(name, report[name])))
-        say("\nThe total under Cost and the hook times are its whole cost. Tokens are estimates.")
+        say("\nHoldover's whole cost is the total above plus the hook times. Tokens are estimates.")
 
 
 def _recording(workspace: Workspace) -> str:
