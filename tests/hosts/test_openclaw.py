@@ -11,6 +11,7 @@ from holdover.hosts.openclaw.install import INSTALLER
 from holdover.journal.threads import find_thread
 from holdover.maintenance.host_changes import host_changes
 from tests.hosts.records import calls, compressed, texts
+from tests.known_failure import CURE, WRONG, learn_a_cure
 
 SCHEMA = """
 CREATE TABLE session_windows (session_id, session_key, spawned_by, created_at, updated_at);
@@ -187,8 +188,33 @@ def test_the_state_comes_with_each_prompt_until_a_tools_result_has_carried_it(sa
     result = {"toolName": "read", "result": {"content": []}}
 
     assert [RULE in prompt(sandbox) for _ in range(2)] == [True, True]
-    assert RULE in hook(sandbox, "tool_result", result)["context"]
+    [(use, text)] = hook(sandbox, "tool_result", result).items()
+    assert (use, RULE in text) == ("stored", True)  # this turn has the prompt's copy
     assert RULE not in prompt(sandbox)
+
+
+def test_a_failed_command_gets_its_cure_at_once_and_no_second_restore(sandbox, agent):
+    learn_a_cure(sandbox)
+    agent.says(RULE)
+    agent.add({"type": "compaction", "summary": "Work."})
+    assert RULE in prompt(sandbox)
+    error = [{"type": "text", "text": sandbox.execute(WRONG, check=False).stderr}]
+    result = {"content": error, "details": {"exitCode": 1}}
+    failure = {"toolName": "exec", "args": {"command": WRONG}, "result": result}
+
+    text = hook(sandbox, "tool_result", failure)["context"]
+
+    assert (CURE in text, RULE in text) == (True, False)
+    assert RULE in prompt(sandbox)
+
+
+def test_a_compacted_subagent_gets_its_restore_with_the_next_result(sandbox, agent):
+    agent.begin("child", parent="main")
+    agent.says("Count the hens", session="child")
+    agent.add({"type": "compaction", "summary": "Work."}, "child")
+    result = {"toolName": "read", "result": {"content": []}}
+
+    assert "Count the hens" in hook(sandbox, "tool_result", result, "child")["context"]
 
 
 @pytest.mark.parametrize(

@@ -1,6 +1,6 @@
 """What the model really receives from OpenClaw and OpenCode 2.
 
-OpenClaw takes long to start, so one turn holds all that can be checked in one.
+OpenClaw takes long to start, so the first turn holds all that can be checked in one.
 """
 
 import json
@@ -56,7 +56,8 @@ def a_whole_turn(host, rig, remember, ledger, said):
 
     requests = host.prompt(REQUEST, *before, *after)
 
-    assert [requests[0].text.count(text) for text in (LESSON, "Leave the ledger alone.")] == [1, 1]
+    assert requests[0].text.count("Leave the ledger alone.") == 1
+    assert [request.text.count(LESSON) for request in requests[:5]] == [1] * 5
     assert ledger.read_text(encoding="utf-8") == "old"
     reasons = [request.text.count("The auditors read it.") for request in requests]
     assert reasons[1] < reasons[2]
@@ -105,10 +106,12 @@ def it_is_healthy_and_read_without_hooks(sandbox, title):
 
 
 def test_openclaw(launch, sandbox, ledger, said):
-    later = a_whole_turn(launch("openclaw"), openclaw, openclaw.remember(NOTE), ledger, said)
+    host = launch("openclaw")
+    later = a_whole_turn(host, openclaw, openclaw.remember(NOTE), ledger, said)
 
-    # The second copy, in a tool's result, is the one that outlasts the turn.
-    assert [request.text.count(RESTORED) for request in later] == [1, 2, 2]
+    later += host.prompt("Thanks", Say("Done."))
+
+    assert [request.text.count(RESTORED) for request in later] == [1, 1, 1, 1]
     it_is_healthy_and_read_without_hooks(sandbox, "OpenClaw")
 
 

@@ -83,6 +83,10 @@ class Launcher:
         quote = _quote_for_powershell if self.windows else shlex.quote
         return f"{quote(str(self.program))} hook --host {host}"
 
+    def node_command(self, host: str) -> str:
+        """A line for the shell that Node.js starts. It runs a batch file in no other way."""
+        return f'"{self.program}" hook --host {host}' if self.windows else self.hook_command(host)
+
     def mcp_command(self) -> list[str]:
         """The program and arguments of the MCP server."""
         return [str(self.program), "mcp"]

@@ -1,7 +1,8 @@
 """What our plugin sends for OpenClaw's hooks, and the replies that it applies.
 
 A prompt is built again after a compaction, also in mid-turn. Text given with it lasts for that
-turn only, so a start or a restore is repeated until a tool's result has carried a lasting copy.
+turn only, so a start or a restore is repeated until a tool's result has been stored with a copy.
+The model first sees that copy in the next turn.
 """
 
 import json
@@ -93,15 +94,19 @@ class OpenClaw(Host):
             if given.get("toolName") == DISPATCHER:
                 return None
             event.finished = _failed_command(given)
+            if event.finished and not event.agent:  # a cure cannot wait for the next turn
+                event.type = EventType.OUTCOME
         elif field(given, "reason") in ("new", "reset"):
             event.reason = "clear"
         return event
 
     def reply(self, event: HookEvent | None, reply: Reply) -> str:
-        context = reply.context
-        if context and event and event.type == EventType.RESULT:
+        context, use = reply.context, "context"
+        if context and event and event.type in (EventType.RESULT, EventType.OUTCOME):
             context = f"{ADDITION}{context}\n</holdover>"
-        output = {"context": context, "denial": reply.denial, "systemMessage": reply.notice}
+            # A subagent's prompt carries no restore, so it needs this one now.
+            use = "stored" if event.type == EventType.RESULT and not event.agent else use
+        output = {use: context, "denial": reply.denial, "systemMessage": reply.notice}
         return json.dumps({name: text for name, text in output.items() if text})
 
     def describe(self, path: str) -> Transcript | None:

@@ -88,7 +88,7 @@ class OpenClawInstaller(Installer):
 
 def _plugin(launcher: Launcher) -> list[str]:
     settings = {
-        "hook": [str(launcher.program), "hook", "--host", OpenClaw.name],
+        "hook": launcher.node_command(OpenClaw.name),
         "observed": list(OBSERVED),
         "gated": _GATED_TOOLS,
         "timeout": HOOK_TIMEOUT * 1000,

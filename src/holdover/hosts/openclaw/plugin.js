@@ -1,13 +1,17 @@
 // Written by `holdover install`. It hands OpenClaw's hooks to Holdover and applies the replies.
-import { execFile } from "node:child_process"
+import { exec } from "node:child_process"
 
 const { hook, observed, gated, timeout } = SETTINGS
 const folders = new Map() // tool hooks are not told the workspace
+// Text for the stored copy of a session's next result. OpenClaw loads this module several times.
+const toStore = (globalThis[Symbol.for("holdover.toStore")] ??= new Map())
+
+const withText = (result, text) => ({ ...result, content: [...result.content, { type: "text", text }] })
 
 // Not a synchronous call: one gateway serves every chat.
 const run = (input) =>
   new Promise((resolve) => {
-    const child = execFile(hook[0], hook.slice(1), { timeout }, (_, output) => resolve(output))
+    const child = exec(hook, { timeout }, (_, output) => resolve(output))
     child.stdin.on("error", () => {}).end(input)
   })
 
@@ -39,9 +43,14 @@ export default {
       if (denial) return { block: true, blockReason: denial }
     })
     const afterTool = async (event, ctx) => {
-      const { context: text } = await ask("tool_result", event, ctx)
-      if (text) return { result: { ...event.result, content: [...event.result.content, { type: "text", text }] } }
+      const { context, stored } = await ask("tool_result", event, ctx)
+      if (stored) toStore.set(ctx.sessionKey, stored)
+      if (context) return { result: withText(event.result, context) }
     }
+    api.on("tool_result_persist", ({ message }, { sessionKey }) => {
+      const text = toStore.get(sessionKey)
+      if (toStore.delete(sessionKey)) return { message: withText(message, text) }
+    })
     api.registerAgentToolResultMiddleware(afterTool, { runtimes: ["openclaw"] })
   },
 }

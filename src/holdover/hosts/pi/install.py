@@ -28,9 +28,8 @@ class PiInstaller(Installer):
         if before and _MARK not in before:
             raise HoldoverError(f"{self.extension} is not Holdover's; rename it and try again")
         program, *arguments = launcher.mcp_command()
-        for_cmd = f'"{program}" hook --host {Pi.name}'  # Node runs a batch file only in a shell
         settings = {
-            "hook": for_cmd if launcher.windows else launcher.hook_command(Pi.name),
+            "hook": launcher.node_command(Pi.name),
             "server": {"command": program, "args": arguments, "exposure": "direct"},
             "gated": _GATED_TOOLS,
             "timeout": HOOK_TIMEOUT * 1000,
