@@ -122,6 +122,7 @@ def test_doctor_runs_the_hook_and_uninstall_leaves_no_file(sandbox, name):
 
     folders = {sandbox.home / path.partition("/")[0] for path in FILES[name]}
     assert [path for folder in folders for path in folder.rglob("*") if path.is_file()] == []
+    assert [path for folder in folders for path in folder.rglob("holdover")] == []
 
 
 @pytest.mark.parametrize(

@@ -51,6 +51,24 @@ def test_a_failure_may_show_only_in_the_details(journal, ending, status):
     ]
 
 
+@pytest.mark.parametrize("mark", [{}, {"__openclaw": {}}])
+@pytest.mark.parametrize(
+    ("output", "kept"),
+    [
+        ("stuck\n\n\nCommand exited with code 3", "stuck"),
+        ("stuck\n\n(Command exited with code 3)", "stuck"),
+        ("(no output)\n\nCommand exited with code 3", "(no output)\n\nCommand exited with code 3"),
+    ],
+)
+def test_the_note_of_an_exit_code_is_kept_only_if_there_is_nothing_else(
+    journal, said, mark, output, kept
+):
+    call = {"type": "toolCall", "id": "c", "name": "bash", "arguments": {"command": "make"}}
+    result = entry("2", "1", "toolResult", output, toolCallId="c", isError=True, **mark)
+    journal([HEADER, entry("1", None, "assistant", [call]), result])
+    assert said("call", "output") == [kept]
+
+
 def test_what_openclaw_writes_in_the_users_name_is_left_out(journal):
     start = entry(
         "1", None, "user", "A new session was started via /new or /reset. Greet the user."

@@ -4,6 +4,7 @@ A batch file cannot run here, so the shell script stands in its place.
 """
 
 import json
+import os
 import shutil
 
 import pytest
@@ -11,6 +12,8 @@ import pytest
 from holdover.hosts.install import load_installer
 from holdover.hosts.json_settings import is_ours
 from holdover.hosts.launcher import Launcher
+from holdover.hosts.registry import load_host
+from holdover.maintenance.doctor import round_trip
 from tests.hosts.test_real_hosts import LAW
 from tests.rig import install
 
@@ -54,3 +57,19 @@ def test_the_line_answers_and_cannot_deny_a_tool_when_holdover_is_gone(sandbox, 
     launcher.program.unlink()
     gone = sandbox.execute(command, stdin=payload, env=QUIET, check=False)
     assert (gone.returncode, gone.stdout) == (1 if name == "cursor" else 0, "")  # it denies at 2
+
+
+def test_doctor_tries_the_batch_file_in_powershell_except_for_claude_code(sandbox, monkeypatch):
+    def works(name):
+        return not round_trip(launcher, load_host(name), load_installer(name)).cure
+
+    monkeypatch.setenv("PATH", os.path.dirname(install.powershell()), prepend=os.pathsep)
+    for name, value in QUIET.items():
+        monkeypatch.setenv(name, value)
+    launcher = Launcher(str(sandbox.data), windows=True)
+    launcher.write()
+    launcher.program.unlink()
+    assert (works("codex"), works("claude-code")) == (False, True)
+
+    launcher.script.rename(launcher.program)
+    assert (works("codex"), works("claude-code")) == (True, False)

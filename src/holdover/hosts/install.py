@@ -1,6 +1,8 @@
 """Connecting Holdover to a host: the edits that it takes, and how they are made safely."""
 
+import json
 import os
+from contextlib import suppress
 from dataclasses import dataclass
 from importlib import import_module
 from importlib.util import find_spec
@@ -16,6 +18,7 @@ from holdover.store.ids import stable_id
 # The MCP tools that `install --allow-tools` lets the agent call unasked.
 READ_ONLY_TOOLS = ("recall", "show", "load_constitution", "load_skill", "assemble_context")
 HOOK_TIMEOUT = 10  # seconds; a backstop well above our own limits
+SCRIPT_MARK = "Written by `holdover install`"
 
 
 @dataclass(frozen=True)
@@ -29,6 +32,8 @@ class Edit:
 
 class Installer(Protocol):
     """Works out one host's edits, and writes nothing. A file that it cannot read is an error."""
+
+    needs_posix_shell: bool = False  # on Windows too
 
     def is_present(self) -> bool:
         """Whether the host is on this machine."""
@@ -48,6 +53,7 @@ class Installer(Protocol):
 
     def examine(self) -> list[Finding]:
         """Faults particular to this host, such as hooks that are switched off."""
+        return []
 
     def sample_prompt(self, session: str, folder: str, prompt: str) -> dict[str, Any]:
         """The payload that the host would send for a prompt."""
@@ -67,6 +73,26 @@ def read_settings(path: Path) -> str | None:
         return None
     except UnicodeDecodeError:
         raise HoldoverError(f"{path} is not UTF-8; save it as UTF-8 and try again") from None
+
+
+def write_own_file(path: Path, text: str, mark: str = SCRIPT_MARK) -> Edit:
+    """The edit that writes a file which is all ours, and is known by a mark in it."""
+    before = read_settings(path)
+    if before and mark not in before:
+        raise HoldoverError(f"{path} is not Holdover's; rename it and try again")
+    return Edit(path, before, text)
+
+
+def remove_own_file(path: Path, mark: str = SCRIPT_MARK) -> Edit:
+    """The edit that removes such a file, unless it is someone else's."""
+    before = read_settings(path)
+    return Edit(path, before, None if mark in (before or "") else before)
+
+
+def fill_script(template: Path, settings: dict[str, Any]) -> str:
+    """A plugin's script, with its settings and the hooks' time limit written in."""
+    values = json.dumps(settings | {"timeout": HOOK_TIMEOUT * 1000})
+    return template.read_text(encoding="utf-8").replace("SETTINGS", values)
 
 
 def changes(edits: list[Edit]) -> list[Edit]:
@@ -96,6 +122,9 @@ def apply_uninstall(home: str, edit: Edit) -> None:
         if not known["backup"] or (original is not None and "holdover" not in original):
             text = original
     _write(edit, text)
+    if edit.path.parent.name == "holdover":
+        with suppress(OSError):  # it goes with its last file
+            edit.path.parent.rmdir()
     remove(_record_path(home, edit))
 
 

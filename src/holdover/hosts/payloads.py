@@ -9,6 +9,8 @@ from holdover.journal.events import SHELL, Event
 JsonObject = dict[str, Any]  # as a host wrote it: any key may be missing or of another type
 
 PROCESS_VARIABLE = "HOLDOVER_HOST_PID"  # set by our own hook command, where the host sets none
+# How our text begins after a tool's output, and in a denial that a host stores as an error.
+ADDITION, DENIAL = "<holdover>\n", "Holdover stopped this call. "
 
 
 def field(payload: JsonObject, name: str) -> str:
@@ -50,6 +52,11 @@ def finished_command(call: Event, output: str, status: str) -> Event | None:
     return call if call.action == SHELL else None
 
 
+def as_addition(text: str) -> str:
+    """Text for a tool's result, marked so that it is never read back as the tool's output."""
+    return text and f"{ADDITION}{text}\n</holdover>"
+
+
 def nested_reply(event: HookEvent | None, reply: Reply) -> str:
     """A reply as Claude Code and Codex read it. Codex discards one with any unknown key."""
     output: JsonObject = {"systemMessage": reply.notice} if reply.notice else {}
@@ -62,6 +69,12 @@ def nested_reply(event: HookEvent | None, reply: Reply) -> str:
         name = event.payload["hook_event_name"]
         output["hookSpecificOutput"] = {"hookEventName": name, **specific}
     return json.dumps(output) if output else ""
+
+
+def plugin_reply(reply: Reply, context_key: str = "context") -> str:
+    """A reply as our own plugins read it."""
+    output = {context_key: reply.context, "denial": reply.denial, "systemMessage": reply.notice}
+    return json.dumps({name: text for name, text in output.items() if text})
 
 
 def prompt_payload(event: str, session: str, folder: str, prompt: str) -> JsonObject:

@@ -38,6 +38,7 @@ _DATABASE_CURES = {
     "SQLITE_CANTOPEN": _WRITABLE,
 }
 _REPAIR = "Run `holdover doctor --repair`."
+_REINSTALL = "Run `holdover install --host {}`."
 
 
 def doctor(workspace: Workspace) -> list[Finding]:
@@ -100,7 +101,7 @@ def _hosts(workspace: Workspace) -> Iterator[Finding]:
     for host in all_hosts():
         if not (installer := load_installer(host.name)) or not installer.is_present():
             continue
-        cure = f"Run `holdover install --host {host.name}`."
+        cure = _REINSTALL.format(host.name)
         try:
             if not changes(installer.uninstall()):
                 installed |= installer.has_plugin()
@@ -112,7 +113,7 @@ def _hosts(workspace: Workspace) -> Iterator[Finding]:
             if changes(installer.install(Launcher(home), allow_tools=False)):
                 yield Finding(host.title, "Holdover's entries are incomplete or out of date", cure)
             else:
-                yield _round_trip(home, host, installer, cure)
+                yield round_trip(Launcher(home), host, installer)
             yield from installer.examine()
             yield from host_changes(workspace, host)
         except HoldoverError as error:
@@ -122,16 +123,24 @@ def _hosts(workspace: Workspace) -> Iterator[Finding]:
         yield Finding("Hooks", "not installed in any agent", "Run `holdover install`.")
 
 
-def _round_trip(home: str, host: Host, installer: Installer, cure: str) -> Finding:
-    """Run the command that the host runs, in a scratch home, and look for what it recorded."""
-    if not (shell := _posix_shell()):
+def round_trip(launcher: Launcher, host: Host, installer: Installer) -> Finding:
+    """Run the hook in the host's kind of shell and a scratch home, and see what it recorded."""
+    if launcher.windows and not installer.needs_posix_shell:
+        if not (shell := shutil.which("pwsh") or shutil.which("powershell")):
+            return Finding(host.title, "the hook cannot be tried", "Put PowerShell on the PATH.")
+        line = launcher.powershell_command(host.name)
+        command = [shell, "-NoProfile", "-NonInteractive", "-Command", line]
+    elif shell := _posix_shell():
+        command = [shell, "-c", launcher.hook_command(host.name)]
+    else:
         return Finding(host.title, "the hooks need a POSIX shell", "Install Git for Windows.")
+    cure = _REINSTALL.format(host.name)
     session, prompt = new_id(), f"Round trip {new_id()}"
     with tempfile.TemporaryDirectory() as scratch:
         environment = {"HOLDOVER_HOME": scratch, "HOLDOVER_DISABLE": ""}
         try:
             subprocess.run(
-                [shell, "-c", Launcher(home).hook_command(host.name)], cwd=scratch, timeout=20,
+                command, cwd=scratch, timeout=20,
                 input=json.dumps(installer.sample_prompt(session, scratch, prompt)).encode(),
                 env=os.environ | environment, capture_output=True, check=False,
             )  # fmt: skip

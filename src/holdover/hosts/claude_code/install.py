@@ -39,6 +39,8 @@ class ClaudeCodeInstaller(Installer):
     Where Holdover's plugin is enabled, it provides both, and the settings get neither.
     """
 
+    needs_posix_shell = True
+
     def __init__(self) -> None:
         self.settings = Path(config_folder(), "settings.json")
         self.servers = Path(os.environ.get("CLAUDE_CONFIG_DIR") or Path.home(), ".claude.json")

@@ -4,11 +4,11 @@ import json
 from pathlib import Path
 
 from holdover.hosts.copilot.host import EVENT_TYPES, Copilot, config_folder
-from holdover.hosts.install import HOOK_TIMEOUT, Edit, Installer, read_settings
+from holdover.hosts.install import HOOK_TIMEOUT, Edit, Installer, remove_own_file, write_own_file
 from holdover.hosts.json_settings import edit_server, load_json
 from holdover.hosts.launcher import Launcher
 from holdover.hosts.payloads import JsonObject, prompt_payload
-from holdover.store.errors import Finding, HoldoverError
+from holdover.store.errors import Finding
 
 _GATED_TOOLS = "Bash|Write|Edit|skill|holdover-.*"
 _MARK = f" hook --host {Copilot.name}"
@@ -25,9 +25,6 @@ class CopilotInstaller(Installer):
         return self.servers.parent.is_dir()  # other programs are called `copilot` too
 
     def install(self, launcher: Launcher, *, allow_tools: bool) -> list[Edit]:
-        before = read_settings(self.hooks)
-        if before and _MARK not in before:
-            raise HoldoverError(f"{self.hooks} is not Holdover's; rename it and try again")
         # Both lines exit 0 whatever happens: Copilot denies the tool if its hook fails.
         hook = {
             "type": "command",
@@ -39,12 +36,10 @@ class CopilotInstaller(Installer):
         hooks["PreToolUse"] = [hook | {"matcher": _GATED_TOOLS}]
         text = json.dumps({"version": 1, "hooks": hooks}, indent=2) + "\n"
         server = edit_server(self.servers, launcher.mcp_command(), comments=True)
-        return [Edit(self.hooks, before, text), server]
+        return [write_own_file(self.hooks, text, _MARK), server]
 
     def uninstall(self) -> list[Edit]:
-        before = read_settings(self.hooks)
-        after = None if _MARK in (before or "") else before
-        return [Edit(self.hooks, before, after), edit_server(self.servers, None, comments=True)]
+        return [remove_own_file(self.hooks, _MARK), edit_server(self.servers, None, comments=True)]
 
     def next_steps(self) -> list[str]:
         return ["Restart Copilot CLI; it loads hooks when it starts."]

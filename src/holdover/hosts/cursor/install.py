@@ -9,7 +9,6 @@ from holdover.hosts.install import HOOK_TIMEOUT, Edit, Installer
 from holdover.hosts.json_settings import Settings, edit_json, edit_server, is_ours, set_entry
 from holdover.hosts.launcher import Launcher
 from holdover.hosts.payloads import JsonObject, prompt_payload
-from holdover.store.errors import Finding
 
 _GATED_TOOLS = "|".join(("Shell", *EDITORS))
 
@@ -35,9 +34,6 @@ class CursorInstaller(Installer):
 
     def next_steps(self) -> list[str]:
         return ["Restart Cursor. This support follows its documentation and was never run in it."]
-
-    def examine(self) -> list[Finding]:
-        return []
 
     def sample_prompt(self, session: str, folder: str, prompt: str) -> JsonObject:
         return prompt_payload("beforeSubmitPrompt", session, folder, prompt)

@@ -5,7 +5,6 @@ turn only, so a start or a restore is repeated until a tool's result has been st
 The model first sees that copy in the next turn.
 """
 
-import json
 import os
 from collections.abc import Mapping
 from contextlib import suppress
@@ -15,9 +14,18 @@ from holdover.hosts.base import UNREADABLE, Host, Transcript
 from holdover.hosts.databases import is_database, latest_conversation
 from holdover.hosts.hook_events import EventType, HookEvent, Reply
 from holdover.hosts.openclaw import database
-from holdover.hosts.openclaw.tools import DISPATCHER, call_event, has_failed
-from holdover.hosts.openclaw.transcript import ADDITION, read_conversation, read_record
-from holdover.hosts.payloads import JsonObject, basic_event, field, finished_command, table
+from holdover.hosts.openclaw.tools import DISPATCHER, call_event
+from holdover.hosts.openclaw.transcript import read_conversation, read_record
+from holdover.hosts.payloads import (
+    JsonObject,
+    as_addition,
+    basic_event,
+    field,
+    finished_command,
+    plugin_reply,
+    table,
+)
+from holdover.hosts.pi.tools import has_failed
 from holdover.hosts.pi.transcript import without_envelope
 from holdover.hosts.speaker import typed_words
 from holdover.hosts.transcript_files import first_records
@@ -101,13 +109,11 @@ class OpenClaw(Host):
         return event
 
     def reply(self, event: HookEvent | None, reply: Reply) -> str:
-        context, use = reply.context, "context"
-        if context and event and event.type in (EventType.RESULT, EventType.OUTCOME):
-            context = f"{ADDITION}{context}\n</holdover>"
-            # A subagent's prompt carries no restore, so it needs this one now.
-            use = "stored" if event.type == EventType.RESULT and not event.agent else use
-        output = {use: context, "denial": reply.denial, "systemMessage": reply.notice}
-        return json.dumps({name: text for name, text in output.items() if text})
+        if not event or event.type not in (EventType.RESULT, EventType.OUTCOME):
+            return plugin_reply(reply)
+        # A subagent's prompt carries no restore, so it needs this one now.
+        key = "stored" if event.type == EventType.RESULT and not event.agent else "context"
+        return plugin_reply(reply._replace(context=as_addition(reply.context)), key)
 
     def describe(self, path: str) -> Transcript | None:
         return latest_conversation(self, path)

@@ -5,7 +5,14 @@ import os
 import shutil
 from pathlib import Path
 
-from holdover.hosts.install import HOOK_TIMEOUT, Edit, Installer, read_settings
+from holdover.hosts.install import (
+    SCRIPT_MARK,
+    Edit,
+    Installer,
+    fill_script,
+    read_settings,
+    write_own_file,
+)
 from holdover.hosts.json_settings import Settings, edit_json, load_json, set_entry
 from holdover.hosts.launcher import Launcher
 from holdover.hosts.openclaw.host import OBSERVED, OpenClaw, state_folder
@@ -13,7 +20,6 @@ from holdover.hosts.payloads import JsonObject, table
 from holdover.store.errors import Finding, HoldoverError
 
 _GATED_TOOLS = "^(exec|bash|edit|write|apply_patch|holdover__.*)$"
-_MARK = "Written by `holdover install`"
 _FILES = ("index.js", "openclaw.plugin.json", "package.json")
 _ENABLE = (
     "Run `openclaw config set plugins.entries.holdover"
@@ -36,18 +42,15 @@ class OpenClawInstaller(Installer):
         return os.path.isdir(state_folder()) or bool(shutil.which(OpenClaw.command))
 
     def install(self, launcher: Launcher, *, allow_tools: bool) -> list[Edit]:
-        if _MARK not in (read_settings(self.files[0]) or _MARK):
-            raise HoldoverError(f"{self.files[0]} is not Holdover's; move it and try again")
-        edits = [
-            Edit(path, read_settings(path), text)
-            for path, text in zip(self.files, _plugin(launcher), strict=True)
-        ]
+        script, *documents = zip(self.files, _plugin(launcher), strict=True)
+        edits = [write_own_file(*script)]
+        edits += [Edit(path, read_settings(path), text) for path, text in documents]
         if self._settings() is not None:
             edits.append(edit_json(self.config, _enable, comments=True))
         return edits
 
     def uninstall(self) -> list[Edit]:
-        is_ours = _MARK in (read_settings(self.files[0]) or _MARK)
+        is_ours = SCRIPT_MARK in (read_settings(self.files[0]) or SCRIPT_MARK)
         edits = [Edit(path, read_settings(path), None) for path in self.files if is_ours]
         if is_ours and self._settings() is not None:
             edits.append(edit_json(self.config, _remove, comments=True))
@@ -91,7 +94,6 @@ def _plugin(launcher: Launcher) -> list[str]:
         "hook": launcher.node_command(OpenClaw.name),
         "observed": list(OBSERVED),
         "gated": _GATED_TOOLS,
-        "timeout": HOOK_TIMEOUT * 1000,
     }
     program, *arguments = launcher.mcp_command()
     manifest = {
@@ -102,9 +104,8 @@ def _plugin(launcher: Launcher) -> list[str]:
         "mcpServers": {"holdover": {"transport": "stdio", "command": program, "args": arguments}},
     }
     package = {"name": "holdover", "type": "module", "openclaw": {"extensions": ["./index.js"]}}
-    template = Path(__file__).with_name("plugin.js").read_text(encoding="utf-8")
     documents = [json.dumps(document, indent=2) + "\n" for document in (manifest, package)]
-    return [template.replace("SETTINGS", json.dumps(settings)), *documents]
+    return [fill_script(Path(__file__).with_name("plugin.js"), settings), *documents]
 
 
 def _enable(settings: Settings) -> None:

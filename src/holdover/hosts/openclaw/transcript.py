@@ -6,15 +6,15 @@ from collections.abc import Iterator
 
 from holdover.hosts import calls, speaker
 from holdover.hosts.openclaw import database
-from holdover.hosts.openclaw.tools import DISPATCHER, call_event, has_failed
-from holdover.hosts.payloads import JsonObject, field, table
+from holdover.hosts.openclaw.tools import DISPATCHER, call_event
+from holdover.hosts.payloads import ADDITION, JsonObject, field, table
+from holdover.hosts.pi.tools import has_failed, without_exit_note
 from holdover.hosts.pi.transcript import HOST_OPENINGS, without_envelope
 from holdover.hosts.pi.transcript import read_record as read_common
 from holdover.hosts.transcript_files import unless_misshapen
 from holdover.journal import events
 from holdover.journal.events import Event, parse_time
 
-ADDITION = "<holdover>\n"  # opens our own block in a tool's result
 # These steer the host, and ask nothing of the agent.
 _BUILT_IN = {
     *("/agents", "/approve", "/commands", "/compact", "/config", "/context", "/help", "/mcp"),
@@ -99,7 +99,9 @@ def _result(key: str, result: JsonObject, is_error: object) -> Iterator[Event]:
     content, status = result.get("content"), field(table(result, "details"), "status")
     own = [block for block in calls.objects(content) if not _is_ours(block)]
     output = content if isinstance(content, str) else calls.text_of(own)
-    ending = calls.result(key, output, failed=bool(is_error) or has_failed(result))
+    ending = calls.result(
+        key, without_exit_note(output), failed=bool(is_error) or has_failed(result)
+    )
     ending.at = parse_time(result.get("timestamp"))
     if status == "blocked":
         ending.status = events.REFUSED

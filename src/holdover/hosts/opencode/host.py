@@ -5,7 +5,6 @@ one request, until a tool's result or a prompt can carry a lasting copy.
 """
 
 import glob
-import json
 import os
 from collections.abc import Mapping
 from contextlib import suppress
@@ -15,8 +14,17 @@ from holdover.hosts.databases import is_database, latest_conversation
 from holdover.hosts.hook_events import EventType, HookEvent, Reply
 from holdover.hosts.opencode import database
 from holdover.hosts.opencode.tools import call_event
-from holdover.hosts.opencode.transcript import ADDITION, DENIAL, read_conversation, read_message
-from holdover.hosts.payloads import JsonObject, basic_event, field, finished_command, table
+from holdover.hosts.opencode.transcript import read_conversation, read_message
+from holdover.hosts.payloads import (
+    DENIAL,
+    JsonObject,
+    as_addition,
+    basic_event,
+    field,
+    finished_command,
+    plugin_reply,
+    table,
+)
 from holdover.hosts.transcript_files import load_document
 from holdover.journal.events import FAILED
 
@@ -90,10 +98,9 @@ class OpenCode(Host):
     def reply(self, event: HookEvent | None, reply: Reply) -> str:
         context = reply.context
         if context and event and event.type == EventType.RESULT:
-            context = f"{ADDITION}{context}\n</holdover>"
+            context = "\n\n" + as_addition(context)
         denial = reply.denial and DENIAL + reply.denial
-        output = {"context": context, "denial": denial, "systemMessage": reply.notice}
-        return json.dumps({name: text for name, text in output.items() if text})
+        return plugin_reply(Reply(context, reply.notice, denial))
 
     def describe(self, path: str) -> Transcript | None:
         return latest_conversation(self, path)

@@ -1,18 +1,16 @@
 """Holdover's plugin for OpenCode."""
 
-import json
 import os
 import shutil
 from pathlib import Path
 
-from holdover.hosts.install import HOOK_TIMEOUT, Edit, Installer, read_settings
+from holdover.hosts.install import Edit, Installer, fill_script, remove_own_file, write_own_file
 from holdover.hosts.launcher import Launcher
 from holdover.hosts.opencode.host import BUS_EVENT_TYPES, OpenCode, config_folder
 from holdover.hosts.payloads import JsonObject, prompt_payload
-from holdover.store.errors import Finding, HoldoverError
+from holdover.store.errors import Finding
 
 _GATED_TOOLS = "^(bash|shell|edit|write|multiedit|apply_patch|patch|skill|holdover_.*)$"
-_MARK = "Written by `holdover install`"
 
 
 class OpenCodeInstaller(Installer):
@@ -25,22 +23,17 @@ class OpenCodeInstaller(Installer):
         return os.path.isdir(config_folder()) or bool(shutil.which("opencode"))
 
     def install(self, launcher: Launcher, *, allow_tools: bool) -> list[Edit]:
-        before = read_settings(self.plugin)
-        if before and _MARK not in before:
-            raise HoldoverError(f"{self.plugin} is not Holdover's; rename it and try again")
         settings = {
             "hook": [str(launcher.program), "hook", "--host", OpenCode.name],
             "mcp": launcher.mcp_command(),
             "events": list(BUS_EVENT_TYPES),
             "gated": _GATED_TOOLS,
-            "timeout": HOOK_TIMEOUT * 1000,
         }
-        template = Path(__file__).with_name("plugin.js").read_text(encoding="utf-8")
-        return [Edit(self.plugin, before, template.replace("SETTINGS", json.dumps(settings)))]
+        script = fill_script(Path(__file__).with_name("plugin.js"), settings)
+        return [write_own_file(self.plugin, script)]
 
     def uninstall(self) -> list[Edit]:
-        before = read_settings(self.plugin)
-        return [Edit(self.plugin, before, None)] if before and _MARK in before else []
+        return [remove_own_file(self.plugin)]
 
     def next_steps(self) -> list[str]:
         return ["Restart OpenCode; it loads plugins when it starts."]

@@ -8,7 +8,7 @@ from holdover.hosts import calls
 from holdover.hosts.opencode import database
 from holdover.hosts.opencode.tools import call_event
 from holdover.hosts.opencode.version_2 import REFUSAL, as_version_1
-from holdover.hosts.payloads import JsonObject, field, table, total
+from holdover.hosts.payloads import ADDITION, DENIAL, JsonObject, field, table, total
 from holdover.hosts.transcript_files import load_document, unless_misshapen
 from holdover.journal.events import (
     ANSWER,
@@ -26,8 +26,6 @@ from holdover.journal.events import (
 )
 
 _UNDOABLE = 50  # prompts
-# Our text, where it follows a tool's output, and a denial, which OpenCode stores as an error.
-ADDITION, DENIAL = "\n\n<holdover>\n", "Holdover stopped this call. "
 _REFUSALS = ("The user rejected permission", "The user has specified a rule", DENIAL, REFUSAL)
 
 
@@ -133,7 +131,7 @@ def _call(part: JsonObject, tokens: int) -> Iterator[Event]:
         said = error.partition("following feedback: ")[2] if is_users else ""
         yield Event(PROMPT, said, key=f"{key} refusal", data={"via": "refusal"})
     elif progress.get("status") in ("completed", "error"):
-        output = error or field(progress, "output").partition(ADDITION)[0]
+        output = error or field(progress, "output").partition(f"\n\n{ADDITION}")[0]
         if call.action == DELEGATE:
             output = _report(output)
         yield calls.result(key, output, failed=bool(error) or details.get("exit", 0) != 0)

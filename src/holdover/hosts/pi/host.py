@@ -1,15 +1,23 @@
 """What our extension sends for pi's events, and the replies that it applies."""
 
-import json
 import os
 from collections.abc import Mapping
 
 from holdover.hosts.base import Host, Transcript
 from holdover.hosts.calls import text_of
 from holdover.hosts.hook_events import EventType, HookEvent, Reply
-from holdover.hosts.payloads import JsonObject, basic_event, field, finished_command, table
+from holdover.hosts.payloads import (
+    DENIAL,
+    JsonObject,
+    as_addition,
+    basic_event,
+    field,
+    finished_command,
+    plugin_reply,
+    table,
+)
 from holdover.hosts.pi.tools import call_event
-from holdover.hosts.pi.transcript import ADDITION, DENIAL, read_prompt, read_record
+from holdover.hosts.pi.transcript import read_prompt, read_record
 from holdover.hosts.speaker import typed_words
 from holdover.hosts.transcript_files import first_records
 from holdover.journal.events import FAILED, PROMPT, Event
@@ -69,11 +77,10 @@ class Pi(Host):
 
     def reply(self, event: HookEvent | None, reply: Reply) -> str:
         context = reply.context
-        if context and event and event.type in (EventType.TOOL, EventType.OUTCOME):
-            context = f"{ADDITION}{context}\n</holdover>"
+        if event and event.type in (EventType.TOOL, EventType.OUTCOME):
+            context = as_addition(context)
         denial = reply.denial and f"{DENIAL}{reply.denial}\n{context}".rstrip()
-        output = {"context": context, "denial": denial, "systemMessage": reply.notice}
-        return json.dumps({name: text for name, text in output.items() if text})
+        return plugin_reply(Reply(context, reply.notice, denial))
 
     def may_hold_prompt(self, line: bytes) -> bool:
         return b'"user"' in line or b'"notTyped"' in line

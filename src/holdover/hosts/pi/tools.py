@@ -1,8 +1,10 @@
 """The tools of pi and OpenClaw, as host-neutral calls."""
 
+import re
+
 from holdover.hosts import calls
 from holdover.hosts.calls import first_text
-from holdover.hosts.payloads import JsonObject
+from holdover.hosts.payloads import JsonObject, table
 from holdover.journal import events
 from holdover.journal.events import Event
 
@@ -35,3 +37,16 @@ def call_event(tool: str, arguments: JsonObject) -> Event:
         return calls.edit_call(tool, edits)
     server, _, name = tool[5:].partition("__") if tool.startswith("mcp__") else ("", "", tool)
     return calls.other_call(name, arguments, server)
+
+
+def has_failed(result: JsonObject) -> bool:
+    """Whether a result's details show a failure. OpenClaw gives an exit code only there."""
+    details = table(result, "details")
+    return bool(details.get("exitCode")) or details.get("status") in ("error", "failed")
+
+
+def without_exit_note(output: str) -> str:
+    """A command's own output, whose last line says more than the host's note after it."""
+    own, _, note = output.rpartition("\n\n")
+    is_note = re.fullmatch(r"\(?Command exited with code -?\d+\)?", note)
+    return own.rstrip() if is_note and own.strip() not in ("", "(no output)") else output

@@ -4,14 +4,12 @@ import re
 from collections.abc import Iterator
 
 from holdover.hosts import calls
-from holdover.hosts.payloads import JsonObject, field, table, total
-from holdover.hosts.pi.tools import call_event
+from holdover.hosts.payloads import ADDITION, DENIAL, JsonObject, field, table, total
+from holdover.hosts.pi.tools import call_event, has_failed, without_exit_note
 from holdover.journal import events
 from holdover.journal.events import Event, parse_time
 from holdover.store.ids import stable_id
 
-# Our text, where it follows a tool's output, and a denial, which pi stores as an error.
-ADDITION, DENIAL = "<holdover>\n", "Holdover stopped this call. "
 _SKILL = r'(?s)<skill name="([^"]+)" location="[^"]+">\n.*?\n</skill>(?:\n\n|\Z)'
 # Older versions of OpenClaw wrote files that may pass for pi's. They begin these turns themselves.
 HOST_OPENINGS = (
@@ -89,15 +87,12 @@ def _assistant(message: JsonObject, state: JsonObject) -> Iterator[Event]:
 
 
 def _result(message: JsonObject, state: JsonObject) -> Iterator[Event]:
-    details = table(message, "details")
-    if details.get("status") != "running":
-        failed = (
-            message.get("isError")
-            or details.get("exitCode")
-            or details.get("status") in ("error", "failed")
-        )
+    if table(message, "details").get("status") != "running":
+        failed = bool(message.get("isError")) or has_failed(message)
         output = calls.text_of(message.get("content")).partition(f"\n{ADDITION}")[0]
-        result = calls.result(field(message, "toolCallId"), output, failed=bool(failed))
+        result = calls.result(
+            field(message, "toolCallId"), without_exit_note(output), failed=failed
+        )
         if failed and output.startswith(DENIAL):
             result.status = events.REFUSED
         yield result
