@@ -5,6 +5,7 @@ import tomllib
 import pytest
 
 from holdover.hosts.codex.host import EVENT_TYPES as CODEX_EVENTS
+from holdover.hosts.hook_events import Reply
 from holdover.hosts.install import apply_install, changes, load_installer
 from holdover.hosts.launcher import Launcher
 from holdover.hosts.registry import load_host
@@ -219,3 +220,26 @@ def test_fields_of_the_wrong_type_do_not_break_a_hook(name, value):
 
     assert host.parse(sample, {}).prompt == "Hello"
     assert host.parse(faulty, {}).prompt == ""
+
+
+@each_host
+def test_a_hook_that_cannot_start_exits_0_and_says_so_in_the_hosts_form(sandbox, name):
+    launcher = Launcher(str(sandbox.data))
+    launcher.write()
+    script = launcher.script.read_text(encoding="utf-8")
+    launcher.script.write_text(script.replace("python=", "python=/gone"), encoding="utf-8")
+    notice = "Holdover cannot start. Reinstall it, then run `holdover doctor`."
+
+    done = sandbox.execute([str(launcher.script), "hook", "--host", name], stdin="{}")
+
+    assert done.stdout.strip() == load_host(name).reply(None, Reply(notice=notice)) != ""
+
+
+def test_doctor_gives_the_cause_when_a_hook_starts_and_then_fails(sandbox):
+    sandbox.write(sandbox.home / ".local/share/opencode/opencode.db", "overwritten by some text")
+    sandbox.run("install", "--host", "opencode")
+
+    report = sandbox.run("doctor", check=False).stdout
+
+    assert "file is not a database" in report
+    assert "holdover install --host opencode" not in report

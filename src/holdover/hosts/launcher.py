@@ -12,14 +12,17 @@ import sys
 import sysconfig
 from pathlib import Path
 
+from holdover.hosts.base import Host
+from holdover.hosts.hook_events import Reply
 from holdover.hosts.payloads import PROCESS_VARIABLE
+from holdover.hosts.registry import all_hosts
 from holdover.store.files import remove, write_atomically
 
 _BOOT = (
     "import sys; sys.path += sys.argv[1:3]; del sys.argv[1:3]; "
     "from holdover.__main__ import main; main()"
 )
-_BROKEN = '{"systemMessage": "Holdover cannot start. Reinstall it, then run `holdover doctor`."}'
+_BROKEN = Reply(notice="Holdover cannot start. Reinstall it, then run `holdover doctor`.")
 _SESSION = '"(session_id|sessionId|sessionID|conversation_id)": ?"[^"]*"'
 _UNSEEN = ("essionEnd", "reCompact", "PreCompress", "ubagentStop")  # hosts differ in case
 
@@ -43,7 +46,9 @@ session=$(printf %s "$payload" | grep -Eo {session} | head -n 1)
 session=${{session:-$(date +%Y%m%d%H)}}
 if ! grep -qxF "$session" {warned} 2>/dev/null; then
   (printf '%s\\n' "$session" >>{warned}) 2>/dev/null
-  echo {broken}
+  case $9 in
+{notices}
+  esac
 fi
 exit 0
 """
@@ -103,7 +108,7 @@ class Launcher:
             warned=shlex.quote(warned.as_posix()),
             session=shlex.quote(_SESSION),
             unseen="*|*".join(shlex.quote(f'{name}"') for name in _UNSEEN),
-            broken=shlex.quote(_BROKEN),
+            notices="\n".join(map(_notice_case, all_hosts())),
         )
         write_atomically(str(self.script), os.fsencode(text), mode=0o700)
         self.script.chmod(0o700)
@@ -111,6 +116,11 @@ class Launcher:
             batch = _BATCH.format(home=self.home, python=sys.executable)
             write_atomically(str(self.program), batch if batch.isascii() else _UTF_8 + batch)
         remove(str(warned))
+
+
+def _notice_case(host: Host) -> str:
+    """Each host shows a notice only in its own form."""
+    return f"    {host.name}) echo {shlex.quote(host.reply(None, _BROKEN))} ;;"
 
 
 def _quote_for_powershell(text: str) -> str:

@@ -39,6 +39,7 @@ _DATABASE_CURES = {
 }
 _REPAIR = "Run `holdover doctor --repair`."
 _REINSTALL = "Run `holdover install --host {}`."
+_HOST_CURE = "Check that {} can read its own sessions. If it can, upgrade Holdover."
 
 
 def doctor(workspace: Workspace) -> list[Finding]:
@@ -146,9 +147,11 @@ def round_trip(launcher: Launcher, host: Host, installer: Installer) -> Finding:
             )  # fmt: skip
         except subprocess.TimeoutExpired:
             return Finding(host.title, "the hook does not answer", cure)
-        recorded = _was_recorded(scratch, session, prompt)
+        recorded, failures = _was_recorded(scratch, session, prompt), _failures(scratch)
     if recorded:
         return Finding(host.title, "the installed hook ran and recorded a prompt")
+    if failures:  # it did start, so installing again would not help
+        return Finding(host.title, failures[-1][-1], _HOST_CURE.format(host.title))
     return Finding(host.title, "the installed hook does not run", cure)
 
 
@@ -170,10 +173,13 @@ def _was_recorded(home: str, session: str, prompt: str) -> bool:
     return False
 
 
+def _failures(home: str) -> list[list[str]]:
+    return [entry for entry in logs.recent_entries(home, logs.EVENTS) if entry[1:2] == ["error"]]
+
+
 def _recent_failures(home: str) -> Iterator[Finding]:
     since = iso_time(time.time() - DAY)
-    entries = logs.recent_entries(home, logs.EVENTS)
-    failures = [entry for entry in entries if entry[1:2] == ["error"] and entry[0] >= since]
+    failures = [entry for entry in _failures(home) if entry[0] >= since]
     if failures:  # no fault in itself: the cause may have cleared
         count = f"{len(failures)} in the last day, in {logs.log_path(home)}"
         yield Finding("Hook failures", f"{count}. The last: {failures[-1][-1]}")
