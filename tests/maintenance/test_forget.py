@@ -61,3 +61,15 @@ def test_forgetting_names_what_it_hides_and_hides_nothing_that_says_more(
 def test_a_lesson_does_not_hide_a_quoted_message_that_says_more_than_the_lesson(workspace, past):
     lesson = past().teaches("Work on a branch.", "mend the login form, on a branch").lesson
     assert forget.hidden_with(workspace, find_entry(workspace, lesson.id)) == []
+
+
+def test_a_ledger_that_a_search_finds_can_be_shown_and_forgotten(sandbox):
+    sandbox.session().user("Paint the shed")
+    sandbox.write("thoughts/ledgers/CONTINUITY_CLAUDE-a.md", "# Vault\n## Goal\nTry zyxw\n")
+    with Holdover() as memory:
+        memory.index()
+        (hit,) = memory.recall("zyxw")
+    assert "Try zyxw" in sandbox.run("show", hit.id).stdout
+    assert "zyxw" in sandbox.run("restore").stdout
+    sandbox.run("forget", "--yes", hit.id)
+    assert "zyxw" not in sandbox.run("restore").stdout
