@@ -90,6 +90,7 @@ Endpoint=sb://a.example.net/;SharedAccessKeyName=root;SharedAccessKey=##
 https://##@o1.ingest.example.io/42
 await page.fill('#password', '@@')
 mysql \\n  -u root \\n  -p@@ shop
+mysql\\n-p@@
 vault login ##
 az keyvault secret set --name db --value @@
 rabbitmqctl add_user app @@
@@ -164,4 +165,16 @@ ansible_become_pass: @@
 DriverManager.getConnection(url, "root", "@@");
 user: admin\npass: @@
 Temporary password generated for root@localhost: @@
+aws ssm put-parameter --name /prod/db/password --value '@@' --type SecureString
+{"Name": "/prod/db/password", "Type": "SecureString", "Value": "@@"}
+define( 'DB_PASSWORD', '@@' );
+await page.getByLabel('Password').fill('@@');
+driver.find_element(By.ID, "password").send_keys("@@")
+fly secrets set --app shop WEBHOOK=##
+echo -n @@ | gcloud secrets create db --data-file=-
+cypher-shell -u neo4j -p @@
+xfreerdp /u:ann /p:@@ /v:desk
+NEO4J_AUTH=neo4j/@@
+user: ann / @@
+# Admin password\n\n@@
 """

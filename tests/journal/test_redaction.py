@@ -48,6 +48,7 @@ def test_a_secret_is_removed_and_its_surroundings_stay(secret):
     "form",
     [
         'password: "correct mauve7 staple"',
+        'the wifi passphrase is "correct mauve7 horse staple"',
         "DB_PASS=a&b;mauve7",
         "password = '$2b$mauve7'",
         "Server=db;Pwd=mauve7;",
@@ -102,6 +103,19 @@ def test_a_secret_that_does_not_look_random_is_known_by_its_place(form):
         "mysql -u root -p shop2026",
         "docker run -p 8080:80 login",
         'docker login -u me -p "$REGISTRY_PASSWORD"',
+        "password: z.string().min(8).max(128),",
+        "Model(secret_date=date(2022, 1, 1))",
+        "cache key: node-modules-linux-x64-3f9a1c7be2",
+        "kubectl get secret db-credentials-7f9c -o yaml",
+        "Add a `--password` switch, since the --password flag is gone",
+        "MASTER_KEY=<32-byte key, raw or base64>",
+        "user_pass = '%s:%s' % (user, word)",
+        "const BAD_TOKEN = /^Unexpected9 (.)/i",
+        "self.passwd = passwd",
+        "Token: 12.5k/200k",
+        "pin: actions/checkout@v4",
+        "user: alice2024",
+        "journalctl -u nginx -p warning; docker run -u 1000 -p 8080:80 shop",
         "the token was fixed in commit 9fceb02d0ae598e95dc970b74767f19372d61af8",
     ],
 )
@@ -118,6 +132,11 @@ def test_a_secret_is_known_by_the_name_or_the_option_beside_it(form):
         assert "Mauve" not in cleaned
         assert key[:9] not in cleaned
         assert redact(cleaned) == cleaned
+
+
+def test_a_wallets_words_are_a_secret():
+    words = " ".join(["orbit", "mango"] * 6)
+    assert redact(f"The seed phrase is: {words}.") == "The seed phrase is: [redacted]."
 
 
 def test_a_fields_name_tells_of_its_value():
@@ -175,3 +194,10 @@ def test_secrets_reach_no_file_in_the_home(sandbox):
     sandbox.run("hook", "--host", SECRETS[1])
     assert RANDOM.encode() not in sandbox.stored_bytes()
     assert b"mauve" not in sandbox.stored_bytes()
+
+
+def test_an_imported_note_is_redacted_before_it_is_split_into_points(sandbox):
+    sandbox.write("MEMORY.md", "- Deploy on Fridays\n\n# Admin password\n\nMauve7otter\n")
+    sandbox.run("import", "MEMORY.md")
+    assert b"Fridays" in sandbox.stored_bytes()
+    assert b"mauve" not in sandbox.stored_bytes().lower()

@@ -14,6 +14,8 @@ def test_index_applies_new_rules_to_what_is_stored(sandbox, monkeypatch):
         patch.setattr("holdover.maintenance.redact_again.RULES", 1)
         memory.remember("Staging takes DBPASS=Zyxw7otter", scope="user")
         memory.index()
+        ledger = next(sandbox.data.glob("projects/*")) / "ledgers" / "CONTINUITY-shop.md"
+        sandbox.write(ledger, "# Shop\n## Goal\nDeploy with DBPASS=Zyxw7otter\n")
     assert b"Zyxw" in sandbox.stored_bytes()
     assert sandbox.json("index")["redactions"]
     assert b"zyxw" not in sandbox.stored_bytes().lower()

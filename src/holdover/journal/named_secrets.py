@@ -21,17 +21,20 @@ _MOST_IN_FULL, _MOST_NAMES = 500, 5_000  # in one text; past the first, only ass
 _VERBS = ("pass", "pin")
 # What may stand between a name and its value. The groups tell an assignment from a mere neighbour.
 _LINK = r"""(?x) (?:\\?["'`]|\*\*|__|\]|</(?:b|strong|code)>){0,3}+ (?:
-    (?P<field> (?:</\w+>|,|[ ]\{)?\s{0,40}+(?:<(?:string|value)>
+    (?P<field> (?:,\s{0,40}+"[tT]ype":[ ]?"\w+")? (?:</\w+>|,|[ ]\{)?
+        \s{0,40}+(?:<(?:string|value)>|--value[ =]
         |\\?["']?(?:[a-zA-Z]*[vV]alue|default)\\?["']?[ ]?[:=]) | >(?=[^<\n]{1,200}</) )
   | (?P<sign> (?:[ ]?:[ ]?[\w&'<>\[\]|. ]{1,24}?[ ]|[ ]string[ ])=(?!=) | [ \t]{0,40}+
         (?:=>|:=|:-|[?+]=|===?(?=[ ]?["'])|->|→|=(?!=)|:(?!:)|[：＝是为は])
         (?:[ ]?[|>]-?(?=\r?\n))? )
-  | (?P<argument> \)?[ ]?(?:,|\|\||\?\?|or\b|\()(?=[ ]?\\?["']) )
-  | [ \t] )
+  | (?P<argument> \)?[ ]?(?:,|\|\||\?\?|or\b|(?:\.(?:fill|type|send_?[kK]eys))?\()
+        (?=[ ]?\\?["']) )
+  | [ \t] | \n(?=\n[^\s#]{6,200}+(?:\n|\Z)) )
   (?:\*\*|__|</\w+>(?=[ ]))? [ \t]{0,40}+ (?P<below>\r?\n[ \t]{0,40}+)? (?:\*\*)?
   (?:(?i:bearer|basic|token)[ ] | (?:new[ ])?[\w:.\[\]]{1,24}\((?=["']) | [bruNL@](?=["']))?"""
 _WORD = r"""[^\s"'`“”‘’«»，。]+"""
 _NAMED = r"[\da-f]+|[a-z\d]+[-_][\w@.-]+|.*[=:\[].*"  # a hash, a branch, a package, code
+_HASH_OR_NAME = r"[\da-f]{7,12}|[a-z]+-[a-z\d-]{1,28}"
 _UUID_START = r"[\da-f]{8}(?:-[\da-f]{4}){3}-"
 _LEADS = {"is", "was", "to", "be", "now", "as", "use", "with", "it's", "s", "are", "ist", "est"}
 _LEADS |= {"es", "é", "lautet", "=", "-", "—", "–", "->", "→", "=>", "|", "try"}
@@ -62,7 +65,7 @@ def _values_of(text: str, name: Name) -> Iterator[Span]:
         yield from _in_column(text, name)
         yield from _inserted(text, name)
     if name.kind != LOGIN and (name.kind != VAGUE or text[name.start : name.end] == "key"):
-        yield from _in_prose(text, name)
+        yield from [span] if (span := _after_name(text, name)) else _before_name(text, name)
 
 
 def _is_noun(text: str, name: Name) -> bool:
@@ -86,13 +89,16 @@ def _assigned(text: str, name: Name) -> Span | None:
     is_tight = link[0] in ("=", ":-") and not before.endswith(("(", ", "))
     is_setting = is_tight or bool(link["field"])
     if is_spaced:
-        is_setting = written[0] == "-" or before.endswith(("ENV ", "setx ", "setenv "))
+        is_option = written[0] == "-" and link[0][0] != "`"  # not one that is only spoken of
+        is_setting = is_option or before.endswith(("ENV ", "setx ", "setenv "))
     start, end, is_quoted = _value_at(text, link.end(), before, is_tight and written.isupper())
     value = text[start:end]
     if not is_literal(value) or value[0] == "-" or (link["below"] and value.endswith(":")):
         return None
-    if link["argument"] and "," in link[0] and not re.search(r"\w\(['\"][#.]?\Z", before):
+    if link["argument"] and "," in link[0] and not re.search(r"\w\( ?['\"][#.]?\Z", before):
         return None  # one name in a list of names
+    if link["argument"] and before.endswith("/"):
+        return None  # a path
     if is_spaced and not is_setting and not _is_settings_line(text, name, value):
         return None
     if name.kind == VAGUE:
@@ -115,7 +121,7 @@ def _assigned(text: str, name: Name) -> Span | None:
     else:
         is_pin = value.isdigit() and len(value) >= 4 and name.kind == PASSWORD and not is_spaced
         is_last = text[end : end + 1] in ("", "\n", "\r") and link[0].strip("* ") in (":", "=")
-        is_bare = is_last and not link["below"] and _is_phrase(value, written)
+        is_bare = is_last and not link["below"] and _is_bare_password(value, written)
         is_secret = looks_like_password(value) or is_pin or is_bare
     return (start, end) if is_secret else None
 
@@ -123,8 +129,8 @@ def _assigned(text: str, name: Name) -> Span | None:
 def _is_settings_line(text: str, name: Name, value: str) -> bool:
     """Whether a word that merely follows a name may be its value, as in `requirepass …`."""
     is_in_path = text[name.start - 1 : name.start] == "/" and name.kind == PASSWORD
-    is_short_hash = name.kind != PASSWORD and re.fullmatch(r"[\da-f]{7,12}", value)
-    return not (is_in_path or is_short_hash)
+    is_hash_or_name = name.kind != PASSWORD and re.fullmatch(_HASH_OR_NAME, value)
+    return not (is_in_path or is_hash_or_name)
 
 
 def _value_at(text: str, start: int, before: str, is_variable: bool) -> tuple[int, int, bool]:
@@ -133,6 +139,8 @@ def _value_at(text: str, start: int, before: str, is_variable: bool) -> tuple[in
     if quoted := re.match(r"""(\\?["'`])((?:\\.|[^\n])*?)\1|([“‘«])([^\n”’»]*)""", rest[:600]):
         begin, end = quoted.span(2 if quoted[1] else 4)
         return start + begin, start + end, True
+    if rest.startswith("<") and (placeholder := re.match(r"<\w[\w ,./-]{0,80}>", rest)):
+        return start, start + placeholder.end(), False
     opening = len(rest) - len(rest.lstrip("\\\"'`"))
     # In a query, a connection string or an element, the next part follows without a space.
     stops = {"?": "&#", "&": "&#", ";": ";", "<": "<", "{": "}"}.get(before[-1:], "")
@@ -150,8 +158,7 @@ def _value_at(text: str, start: int, before: str, is_variable: bool) -> tuple[in
 def _is_chosen(value: str, name: Name, written: str, is_quoted: bool) -> bool:
     """Whether what is plainly assigned to a password's name is one, however ordinary it looks."""
     if " " in value:
-        is_sentence = value[0].isupper() or value[0] in ",+ )" or "pass" in value.lower()
-        return name.kind == PASSWORD and not is_sentence and value.count(" ") < 24
+        return name.kind == PASSWORD and _is_passphrase(value)
     if looks_like_password(value):
         return True
     if not is_quoted and re.search(r"[(\[<$]|^[\w.]+\.\w+$|^/", value):
@@ -163,7 +170,12 @@ def _is_chosen(value: str, name: Name, written: str, is_quoted: bool) -> bool:
     return not (is_own_name or is_constant) and len(value) >= (4 if name.kind == PASSWORD else 8)
 
 
-def _is_phrase(value: str, written: str) -> bool:
+def _is_passphrase(words: str) -> bool:
+    is_message = words[0].isupper() or words[0] in ",+ )" or "pass" in words.lower()
+    return not is_message and words.count(" ") < 24
+
+
+def _is_bare_password(value: str, written: str) -> bool:
     """Whether a bare word that ends a line of settings is no variable or type."""
     is_named_in_full = "passw" in written.lower() or written.isupper()
     return is_named_in_full and bool(re.fullmatch(r"[a-z]{5,}(?<!ed)|\w+(?:-\w+){2,}", value))
@@ -190,12 +202,16 @@ def _words_after(text: str, name: Name, most: int) -> Iterator[tuple[str, int, s
         previous, done = word[0].lower().strip("*") or previous, word.end()
 
 
-def _in_prose(text: str, name: Name) -> Iterator[Span]:
-    """As in "the password for staging is …" and "use … as the token"."""
+def _after_name(text: str, name: Name) -> Span | None:
+    """As in "the password for staging is …"."""
     is_password = name.kind == PASSWORD
     is_in_path = text[name.start - 1 : name.start] == "/"
     if is_in_path or text[name.end : name.end + 1] not in (" ", ":", "\n", "*", "`", ",", "?", "'"):
-        return _before_name(text, name)
+        return None
+    if is_password and text.startswith((' is "', " is '", " is “", ' to "'), name.end):
+        start, end, is_quoted = _value_at(text, name.end + len(" is "), "", False)
+        if is_quoted and text.count(" ", start, end) > 1 and _is_passphrase(text[start:end]):
+            return start, end
     for number, (previous, start, word) in enumerate(_words_after(text, name, 10)):
         is_led = previous in _LEADS or previous.endswith(":")
         is_quoted = text[start - 1] in "\"'“" and text[start + len(word) :][:1] in "\"'”"
@@ -205,16 +221,17 @@ def _in_prose(text: str, name: Name) -> Iterator[Span]:
             is_said = previous in ("is", "to") and number < 5
             is_odd = is_quoted or word.count("-") > 2 or (word.isdigit() and len(word) > 3)
             if looks_like_password(word) or (is_said and is_odd):
-                return iter([(start, start + len(word))])
+                return start, start + len(word)
         is_plain = is_led and name.kind != VAGUE
         is_key = len(word) >= 16 and looks_like_key(word, 16 if is_plain else 24)
         is_id = is_key and (is_identifier(word) or re.search(_UUID_START, word))
         if is_key and (is_plain or (number < 5 and not is_id)):
-            return iter([(start, start + len(word))])
-    return _before_name(text, name)
+            return start, start + len(word)
+    return None
 
 
 def _before_name(text: str, name: Name) -> Iterator[Span]:
+    """As in "use … as the token"."""
     start = max(0, name.start - _REACH)
     before = text[start : name.start]
     if " as " in before[-40:] or " is " in before[-40:] or " for " in before[-40:]:
@@ -239,8 +256,10 @@ def _of_login(text: str, name: Name) -> Iterator[Span]:
         span := _assigned(text, name._replace(kind=VAGUE))
     ):
         yield span
-    if not after.startswith((" ", ":", "*")):
+    if not after.startswith((" ", ":", "*", "=")):
         return
+    if after[0] == "=" or (after[0] == ":" and written.endswith(("user", "username"))):
+        name = name._replace(end=name.end + 1)  # the user comes first
     most = 4 if written.endswith(("user", "username", "auth", "authenticate")) else 12
     for previous, start, word in _words_after(text, name, most):
         user, mark, rest = word.partition(":" if ":" in word else "/")

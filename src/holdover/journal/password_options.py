@@ -35,8 +35,9 @@ _PAIRS = {
 }
 # A word after which the last argument is a password.
 _LAST = {"htpasswd": "-", "rabbitmqctl": "add_user change_password", "net": "use user"}
-_PROGRAMS = {*_OPTIONS, *_PAIRS, *_LAST, "sqlplus"}
-_READERS = r"-stdin\b|--with-token|chpasswd|sudo -S|secret (?:set|put)|\bpasswd\b"
+_WITHOUT_OPTIONS = (*_LAST, "sqlplus", "secrets")
+_PROGRAMS = {*_OPTIONS, *_PAIRS, *_WITHOUT_OPTIONS}
+_READERS = r"-stdin\b|--with-token|chpasswd|sudo -S|secrets? (?:set|put|create)|\bpasswd\b"
 _PIPED = r"""\b(?:echo|printf)(?: -\w+| ["']%s(?:\\n)?["'])? ("[^"]*"|'[^']*'|\S+) ?\|"""
 _HERE_STRING = r"""<<< ?("[^"]*"|'[^']*'|\S+)"""
 _LONGEST = 1_000  # characters of a command
@@ -84,7 +85,7 @@ def _commands(line: str) -> Iterator[tuple[int, str]]:
     for word in line.split(" "):
         bare = word.rpartition("(")[2].rpartition('"')[2].lstrip("'`\t")
         name = bare.rpartition("/")[2].lower().removesuffix(".exe")
-        if name in _PROGRAMS and (at < last_option or name in (*_LAST, "sqlplus")):
+        if name in _PROGRAMS and (at < last_option or name in _WITHOUT_OPTIONS):
             start = at + len(word) - len(bare)
             quote = line[start - 1] if start and line[start - 1] in "\"'`" else "`"
             yield start, re.split(rf"{quote}| (?:&&|\|\|?) |; ", line[start:], maxsplit=1)[0]
@@ -111,6 +112,8 @@ def _passwords(words: list[str]) -> Iterator[str]:
             yield from operands[-1:]
     elif program == "sqlplus":
         yield from (word.partition("/")[2].rsplit("@", 1)[0] for word in words[1:3])
+    elif program == "secrets" and words[1:2] == ["set"]:
+        yield from (word.partition("=")[2] for word in words[2:_MOST_WORDS] if word[:1] != "-")
     elif program in _OPTIONS:
         values = _values(words, _OPTIONS[program], spaced=not program.startswith(_ATTACHED_ONLY))
         if program == "convertto-securestring":

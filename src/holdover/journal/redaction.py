@@ -2,13 +2,13 @@
 
 import re
 from collections.abc import Iterator
-from itertools import chain
+from itertools import chain, pairwise
 from typing import Any
 
 REDACTED = "[redacted]"
 LONGEST_KEPT = 400_000  # characters; a hook has to finish any one text, or it never gets past it
 
-RULES = 2  # raise it when more is recognised, and `index` goes over what is stored again
+RULES = 3  # raise it when more is recognised, and `index` goes over what is stored again
 
 _SHORTEST = 20
 _SHORTEST_UNLABELLED = 32  # the ids of objects, which must stay, are nearly all shorter
@@ -17,6 +17,7 @@ _MOST_WORDS = 500
 _IN_WORDS = bytes(
     b if b < 128 and (chr(b).isalnum() or chr(b) in "_-+/") else 32 for b in range(256)
 )
+_CLASSES = b"0" * ord("A") + b"A" * (ord("a") - ord("A")) + b"a" * (256 - ord("a"))
 _LABELS = (
     *("key", "token", "secret", "pass", "pwd", "auth", "credential", "sig=", "signature", "login"),
     *("hvs.", "dp.pt.", "clave", "chave", "clé", "schlüssel", "ключ", "токен"),
@@ -29,22 +30,11 @@ _MAKES = (
     *("PMAK-", "xkeysib-", "xsmtpsib-", "ATATT", "ATBB", "pat-na1-", "pat-eu1-", "AGE-SECRET-KEY-"),
     *("glptt-", "glrt-", "gldt-", "glcbt-", "glsa_", "glc_", "GR1348941", "dckr_pat_", "rubygems_"),
     *("sq0atp-", "sq0csp-", "EAAA", "sntrys_", "sntryu_", "squ_", "sqp_", "sqa_", "NRAK-", "NRII-"),
-    *(
-        "pul-",
-        "pscale_",
-        "tskey-",
-        "tfp_",
-        "fo1_",
-        "fm2_",
-        "ntn_",
-        "secret_",
-        "figd_",
-        "nfp_",
-        "r8_",
-    ),
+    *("pul-", "pscale_", "tskey-", "tfp_", "fo1_", "fm2_", "ntn_", "secret_", "figd_", "nfp_"),
     *("pplx-", "xai-", "nvapi-", "tvly-", "pcsk_", "lsv2_", "api_org_", "ops_eyJ", "AKCp", "LTAI"),
     *("CLOJARS_", "duffel_", "shippo_", "EZAK", "EZTK", "rdme_", "pnu_", "sgp_", "HRKU-", "key-"),
     *("bkua_", "CCIPAT_", "rnd_", "napi_", "phx_", "sk_", "cmVmdGtu", "ABSK", "AQVN", "1//0"),
+    "r8_",
 )
 _SHORTEST_SECRET = 12  # of one that is a bare word
 _LONGEST_SECRET = 20_000
@@ -72,7 +62,7 @@ _SHAPES = (
         r"(hooks\.(?:slack|zapier)\.com/\w+/|/api/webhooks/(?=\d)|/webhookb2/)[\w@/-]{20,}",
     ),
     (("://",), r"(://[^\s/:@]{0,200}:)(?![$<{\[])[^\s/]{1,200}(?=@(?!sha256:)[\w\[$<{])"),
-    (("://",), r"(://)[\da-fA-F]{20,200}(?=(?::[\w-]{0,20})?@)"),
+    (("://",), r"(https?://)[\da-fA-F]{20,200}(?=(?::[\w-]{0,20})?@)"),
     (("bearer ",), r"(?i)(\bbearer )(?!oauth)(?=[\w.~+/-]{0,200}\d)[\w.~+/-]{12,}=*"),
     (
         ("authorization",),
@@ -87,56 +77,42 @@ _SHAPES = (
         ("$2a$", "$2b$", "$2y$", "$argon2", "$6$", "$5$", "$apr1$"),
         r"\$(?:2[aby]|argon2\w{1,2}|[56]|apr1)\$[\w./$=,+]{20,}",
     ),
+    (
+        (" phrase", "_phrase", "mnemonic"),
+        r"(?i)((?:(?:seed|recovery).phrase|mnemonic)(?: is)?\W{1,6})(?:[a-z]{3,8} ){11,23}[a-z]+",
+    ),
+    (  # whatever the program, a user and then something like a password
+        (" -u ", " /u:"),
+        r"""( [-/][uU][ :]\S{1,64} [-/][pP][ :]['"]?)(?=\S{0,64}\d)(?=[^\s$]{0,64}[A-Z!#])"""
+        r"""[^\s'"$<\[][^\s'"`]{5,200}""",
+    ),
     ((":5432:", ":*:"), r"(?m)^([\w.*-]{1,200}:(?:5432|\*):[\w*-]+:[\w*-]+:)\S{4,}$"),  # .pgpass
 )
+_ALSO_NEEDED = {"://": "@", " -u ": " -p ", "identified ": " by "}  # beside the commonest cues
 # Parts of the names in `secret_names`, and of the commands in `password_options`.
 _NAME_CUES = (
     *("pass", "pw", "psk", "secret", "token", "key", "cred", "auth", "bearer", "sess", "cookie"),
-    *(
-        "sig",
-        "salt",
-        "login",
-        "log in",
-        "log on",
-        "account",
-        "user",
-        "_pat",
-        "pat ",
-        "pat:",
-        "pat=",
-    ),
-    *("_pin", "pin ", "pin:", "pin=", "sid=", "kennwort", "senha"),
+    *("sig", "salt", "login", "log in", "log on", "account", "user", "sid=", "kennwort", "senha"),
+    *("_pat", "pat ", "pat:", "pat=", "_pin", "pin ", "pin:", "pin="),
 )
 _FOREIGN_NAME_CUES = (
-    "contraseña",
-    "пароль",
-    "токен",
-    "ключ",
-    "密码",
-    "密钥",
-    "令牌",
-    "パスワード",
-    "비밀번호",
+    *("contraseña", "пароль", "токен", "ключ"),
+    *("密码", "密钥", "令牌", "パスワード", "비밀번호"),
 )
 _FIELD_CUES = ("passw", "secret", "token", "apikey", "api_key", "authorization")
 _PROGRAM_CUES = (
-    *("mysql", "mariadb", "mongo", "sqlcmd", "sqlplus", "bcp ", "redis-cli", "curl ", "login "),
-    *("sshpass", "ldap", "zip ", "7z ", "rar ", "openssl ", "keytool", "ssh-keygen", "passwd"),
-    *(
-        "smbclient",
-        "mosquitto_",
-        "ipmitool",
-        "lftp ",
-        "cqlsh",
-        "rabbitmqctl",
-        "secret set",
-        "http ",
-    ),
-    *("secret put", "sudo -s", "-stdin", "--with-token", "generic-password", "net use", "snmp"),
-    *("securestring", "twine "),
+    *("sqlplus", "passwd", "rabbitmqctl", "net use", "securestring"),
+    *("secret set", "secret put", "secrets set", "secrets create"),
+)
+_CUES_WITH_OPTIONS = (
+    *("mysql", "mariadb", "mongo", "sqlcmd", "bcp ", "redis-cli", "curl ", "http ", "login "),
+    *("sshpass", "ldap", "zip ", "7z ", "rar ", "openssl ", "keytool", "ssh-keygen", "twine "),
+    *("smbclient", "mosquitto_", "ipmitool", "lftp ", "cqlsh", "snmp", "generic-password"),
+    *("sudo -s", "-stdin", "--with-token"),
 )
 _STAND_INS = ("pass", "password", "secret", "token", "pwd", "***", "****", "...", "xxx")
 _SIGNS = frozenset("0123456789=:\"'：是为は>@#$!")  # a value has one of these, or follows one
+_BREAKS = frozenset(" \t\n=:>(,|")  # a path or an id has none, and so no name with a value
 _PRIVATE_KEY = (
     r"(?s)-----BEGIN [A-Z ]{0,40}PRIVATE KEY[A-Z ]{0,40}-----"
     r"(?:(?:(?!-----BEGIN ).){0,20000}?-----END [A-Z ]*-----|[\w\s+/=\\:,-]*)"
@@ -153,11 +129,13 @@ def redact(text: str) -> str:
     lowered = text.lower()
     for cues, pattern in _SHAPES:
         for cue in cues:
-            if cue in lowered and (cue != "://" or "@" in text):
+            if cue in lowered and _ALSO_NEEDED.get(cue, "") in lowered:
                 text = re.sub(pattern, _redact_shape, text)
                 break
     for key in _keys_in(text):
         text = text.replace(key, REDACTED)
+    if text.isascii() and _BREAKS.isdisjoint(text):
+        return text
     return _without(text, _placed_secrets(text))
 
 
@@ -219,7 +197,9 @@ def _placed_secrets(text: str) -> list[tuple[int, int]]:
             from holdover.journal.named_secrets import named_secrets
 
             spans += named_secrets(text, chain([first], names))
-    if programs := [cue for cue in _PROGRAM_CUES if cue in lowered]:
+    has_options = " -" in text or "\\\n" in text  # they may be on a continued line
+    sought = _PROGRAM_CUES + _CUES_WITH_OPTIONS if has_options else _PROGRAM_CUES
+    if programs := [cue for cue in sought if cue in lowered]:
         from holdover.journal.password_options import passwords_in
 
         spans += passwords_in(text, [at for cue in programs for at in _places(lowered, cue)])
@@ -256,9 +236,10 @@ def _is_random(word: str) -> bool:
     """Whether letters of both cases and digits follow each other as they do in no name."""
     if word.islower() or word.isupper() or word.count("/") > 1 + len(word) // 12:
         return False
-    classes = [0 if c.isdigit() else 1 + c.isupper() for c in word[-200:] if c.isalnum()]
-    changes = sum(classes[at] != classes[at - 1] for at in range(1, len(classes)))
-    return 0 in classes and classes.count(2) > len(classes) / 5 and changes > len(classes) * 0.4
+    classes = word[-200:].encode().translate(_CLASSES, b"_-+/")
+    if b"0" not in classes or classes.count(b"A") <= len(classes) / 5:
+        return False
+    return sum(one != other for one, other in pairwise(classes)) > len(classes) * 0.4
 
 
 def _is_key(word: str, text: str) -> bool:

@@ -23,6 +23,7 @@ _OF_SECRET_KEYS = (
     *("api", "access", "secret", "private", "account", "signing", "encryption", "master", "app"),
     *("license", "auth", "client", "subscription", "service", "admin", "shared", "hmac"),
 )
+_OF_OPEN_KEYS = ("public", "pub", "cache", "idempotency", "primary", "foreign")
 _NOT_OF_PASSWORDS = ("by", "com", "first", "second", "last", "one", "single", "render", "sur")
 # After a name, these make it the name of something about the secret.
 _ATTRIBUTES = {
@@ -62,6 +63,9 @@ def _may_have_value(text: str, kind: str, start: int, end: int) -> bool:
     after = text[end : end + _NEAR]
     following = after.lstrip("\\\"'`*] ")[:1]
     name = text[start:end]
+    qualifier = text[max(0, start - _LONGEST_NAME) : start].lower().rstrip(" ")
+    if kind == VAGUE and qualifier.endswith(_OF_OPEN_KEYS):
+        return False
     if kind in (PASSWORD, SECRET):
         if not (following.isalpha() or following in (".", "", ")")) or name.isupper():
             return True
@@ -111,7 +115,7 @@ def _kind_of(name: str) -> str:
         is_last = at == len(words) - 1
         if word == "key" and qualifier.endswith(_OF_SECRET_KEYS):
             return SECRET
-        if word == "key" and qualifier.endswith(("public", "pub", "cache", "idempotency")):
+        if word == "key" and qualifier.endswith(_OF_OPEN_KEYS):
             return ""
         if word in ("pass", "pin", "passe") and not (is_last or name.isupper()):
             return ""

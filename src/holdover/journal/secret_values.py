@@ -6,18 +6,21 @@ _CODE_STARTS = (
     *("self.", "this.", "process.", "os.", "env.", "settings.", "config.", "args.", "opts."),
     *("req.", "var.", "/etc/", "/run/", "./", "../", "~/", "[redacted", "http:", "https:", "--"),
     *("${", "$(", "$env:", "{{", "#{", "%(", "env:", "file:", "op://", "arn:", "vault:", "\\$"),
+    *("/^", "%s:", "%s,", "%d:", "%d,"),
 )
 _STAND_INS = ("redacted", "xxx", "***", "...", "…", "•••", "placeholder")
 # A value made of words, one of which is such, describes a secret or fills its place in a test.
 _DESCRIBING = {
     *("your", "test", "fake", "dummy", "mock", "example", "sample", "invalid", "here", "token"),
     *("key", "password", "pass", "pwd", "secret", "value", "foo", "bar", "hash", "hashed", "env"),
+    *("auth", "passwd", "credentials"),
 }
 _KEYWORDS = {
     *("none", "null", "nil", "true", "false", "undefined", "string", "str", "text", "bytes", "any"),
     *("required", "optional", "number", "boolean", "bool", "unknown", "varchar", "empty", "yes"),
     *("missing", "include", "omit", "inherit", "read", "write", "bearer", "basic", "await", "new"),
     *("same-origin", "enabled", "disabled", "incorrect", "prompt", "default", "always", "never"),
+    *("flag", "option", "argument", "parameter", "requires", "instead"),
 }
 # Algorithms, encodings and types that have a number in their name.
 _NUMBERED = (
@@ -26,6 +29,7 @@ _NUMBERED = (
     r"|i18n|k8s|e2e|2fa|1password"
 )
 _KNOWN = r"(?i:oauth2|base64|sha\d{1,3}|utf8|e2e|int\d\d)"
+_QUANTITY = r"(?:[\d.,]+[kKM]?/)?[\d.,]+-?[A-Za-z]{1,10}"
 _WORDS = r"[A-Z]?[a-z]+|[A-Z]+(?![a-z])|\d+"
 _MARKS = frozenset("!@#$%^&*+?~")
 
@@ -41,7 +45,7 @@ def is_literal(value: str) -> bool:
         return False
     if any(part in lowered for part in _STAND_INS):
         return False
-    words = re.split(r"[-_ .:/]", lowered)
+    words = re.split(r"[-_ .:/=]", lowered)
     return not (_DESCRIBING.intersection(words) and _is_wordy(value))
 
 
@@ -50,9 +54,9 @@ def looks_like_password(value: str) -> bool:
     if len(value) < 6 or " " in value or not is_literal(value) or _is_reference(value):
         return False
     bare = re.sub(_NUMBERED, "", value)
-    if not any(map(str.isalpha, bare)) or re.fullmatch(r"[\d.,]+-?[A-Za-z]{1,10}", bare):
+    if not any(map(str.isalpha, bare)) or re.fullmatch(_QUANTITY, bare):
         return False  # a number, or a quantity
-    return any(map(str.isdigit, bare)) or not _MARKS.isdisjoint(bare[1:].rstrip("?*!"))
+    return any(map(str.isdigit, bare)) or not _MARKS.isdisjoint(bare[1:].rstrip("?*!:"))
 
 
 def looks_like_key(value: str, shortest: int = 16) -> bool:
@@ -92,6 +96,7 @@ def _is_reference(value: str) -> bool:
         re.fullmatch(
             r"[\w@~./-]*[\w\]]\.[a-z]{1,5}(?:[:#][\w:-]*)?|[.~@]?(?:/?[a-z_.-]+\d{0,2}/)+[\w.-]*"
             r"|[A-Za-z_$]+\d?(?:[?!]?\.[A-Za-z_]+\d{0,2})+!?|[\w.:$]+[(\[<].*[)\]>(\[]"
+            r"|(?:[A-Za-z_]+\.)+\w+\(.*|[a-z_]{3,}\(\d*|[\w-]+/[\w-]+@v\d+"
             r"|\d{4}-\d\d-\d\d.*|[\w/-]*[#@^~]v?\d+\.[\d.]+|[A-Z]{2,8}-\d+|\w+://.*",
             value[:200],
         )

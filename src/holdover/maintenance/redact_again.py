@@ -42,7 +42,7 @@ def index(workspace: Workspace, progress: Callable[[str], None]) -> dict[str, in
         progress("Looking for secrets in what is stored")
         write_state(db, _STATE, _UNDER_WAY)
         found = _events(db) + sum(_rows(db, name) for name in _TEXTS) + redact_documents(db, redact)
-        _logs(workspace.home)
+        _files(workspace)
         if found or state == _UNDER_WAY:  # a run that was broken off leaves the old bytes
             clear_backups(workspace)
             with suppress(HoldoverError):  # the bytes go when the other reader has finished
@@ -92,8 +92,9 @@ def _redact_json(text: str) -> str:
     return text if (new := redact_all(value)) == value else json.dumps(new, ensure_ascii=False)
 
 
-def _logs(home: str) -> None:
-    for log in Path(home).glob(f"logs/{logs.EVENTS}*"):
-        old = log.read_text(encoding="utf-8", errors="replace")
+def _files(workspace: Workspace) -> None:
+    ledgers = Path(workspace.project_folder).glob("ledgers/*.md")
+    for file in (*Path(workspace.home).glob(f"logs/{logs.EVENTS}*"), *ledgers):
+        old = file.read_text(encoding="utf-8", errors="replace")
         if (new := "".join(map(redact, old.splitlines(keepends=True)))) != old:
-            write_atomically(str(log), new)
+            write_atomically(str(file), new)

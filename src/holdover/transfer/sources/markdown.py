@@ -12,6 +12,7 @@ from holdover.formats.front_matter import parse_front_matter
 from holdover.formats.markdown import Block, Section, parse_sections
 from holdover.hosts.claude_code.folders import memory_folder
 from holdover.journal.events import parse_time
+from holdover.journal.redaction import redact
 from holdover.memory import model
 from holdover.memory.validate import LONGEST
 from holdover.store.repository import Checkout
@@ -87,6 +88,7 @@ def read(path: Path) -> Iterator[Find]:
 
 def _read_note(file: Path, where: str, text: str) -> Iterator[Find]:
     header, body, first_line = parse_front_matter(text, where)
+    body = redact(body)  # while a value still stands beside the heading that names it
     about = Fields(header.data)
     dated = _DATE.search(file.name)
     at = parse_time(f"{dated[1]}T{dated[2] or 12}:00") if dated else 0.0
