@@ -6,7 +6,7 @@ from pathlib import Path
 import pytest
 
 from holdover import Holdover
-from holdover.maintenance.backup import back_up, back_up_daily, backups_of
+from holdover.maintenance.backup import back_up, back_up_changed, backups_of
 
 
 def empty(path):
@@ -39,11 +39,31 @@ def test_an_emptied_database_is_damage_and_is_restored_without_what_was_purged(s
     assert b"zyxw" not in sandbox.stored_bytes()
 
 
+def test_what_was_forgotten_since_the_last_index_stays_hidden_after_a_repair(sandbox):
+    session = sandbox.session()
+    session.user("Paint the shed")
+    session.user("The vault opens with zyxw")
+    with Holdover() as memory:
+        memory.remember("Call me zyxw")
+        memory.index()
+        ids = [hit.id for hit in memory.recall("zyxw") if "zyxw" in hit.text]
+    for name in ids:
+        sandbox.run("forget", "--yes", name)
+    empty(next(sandbox.data.glob("projects/*/project.db")))
+    sandbox.run("doctor", "--repair", check=False)
+    restored = sandbox.run("restore").stdout
+    assert "Paint the shed" in restored
+    assert "zyxw" not in restored + " ".join(recalled())
+    for name in ids:
+        sandbox.run("forget", "--undo", "--yes", name)
+    assert {"The vault opens with zyxw", "Call me zyxw"} <= recalled()
+
+
 def test_three_days_are_kept(sandbox, monkeypatch):
     with Holdover() as memory:
         memory.remember("Always sign commits")
     (path,) = sandbox.data.glob("projects/*/project.db")
-    back_up_daily(str(sandbox.data))
+    back_up_changed(str(sandbox.data))
     assert len(backups_of(path)) == 1
     for day in "1234":
         monkeypatch.setattr(time, "strftime", lambda _, day=day: f"3000-01-0{day}")

@@ -133,3 +133,11 @@ def test_what_was_injected_of_a_promoted_law_goes_with_it(sandbox, by_text):
     assert "Zyxwart" in sandbox.session().start().context
     sandbox.run("forget", "--purge", "--yes", *(["--text", "zyxwart"] if by_text else [hit.id]))
     assert_gone(sandbox)
+
+
+def test_a_string_does_not_come_back_from_a_commit_or_a_file_that_was_unread(sandbox):
+    sandbox.git("commit", "--allow-empty", "-m", "Open the vault with zyxw")
+    sandbox.write("thoughts/ledgers/CONTINUITY_CLAUDE-a.md", "# Vault\n## Goal\nTry zyxw\n")
+    sandbox.run("forget", "--purge", "--yes", "--text", "zyxw")
+    sandbox.run("index")
+    assert b"zyxw" not in sandbox.stored_bytes()

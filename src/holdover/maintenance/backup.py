@@ -13,33 +13,38 @@ from holdover.store.workspace import Workspace
 
 _KEPT = 3  # days' backups of each database
 _THREAD = "id, session, agent, host, transcript, root, started, updated"
-_PURGED = "state = 'purged'"
-# Each table, and which of its rows. A purged event is the marker that keeps its text out.
+_HIDDEN = "state IN ('purged', 'forgotten')"
+# Each table, and which of its rows. A hidden event's row keeps a transcript from bringing it back.
 SAVED = {
     **dict.fromkeys(("memories", "memory_versions", "memory_occurrences", "lessons"), "true"),
     **dict.fromkeys(("studied_messages", "withheld", "promotions", "promotion_sources"), "true"),
     **dict.fromkeys(("sync_state", "sync_links", "sync_handoffs", "skill_standing"), "true"),
     "handoffs": "saved != '{}'",
-    "events": _PURGED,
-    "threads": f"id IN (SELECT thread FROM live.events WHERE {_PURGED})",
+    "events": _HIDDEN,
+    "threads": f"id IN (SELECT thread FROM live.events WHERE {_HIDDEN})",
 }
 
 
 def index(workspace: Workspace, progress: Callable[[str], None]) -> dict[str, int]:
     """Bring today's backups up to date."""
     progress("Backing up")
-    for db in workspace.databases():
-        back_up(path_of(db))
+    renew_backups(workspace)
     return {}
 
 
-def back_up_daily(home: str) -> None:
-    """Back up each database in the home that has changed, unless that was done today."""
+def renew_backups(workspace: Workspace) -> None:
+    """Back up the project and the user's scope, as is due when a repair must not undo a change."""
+    for db in workspace.databases():
+        back_up(path_of(db))
+
+
+def back_up_changed(home: str) -> None:
+    """Back up each database in the home that has changed since its last backup."""
     for path in [*Path(home).glob("memory.db"), *Path(home).glob("projects/*/project.db")]:
         last = backups_of(path)[-1:]
         try:
             changed = max(part.stat().st_mtime for part in path.parent.glob(f"{path.name}*"))
-            if not last or (last[0] != _todays(path) and last[0].stat().st_mtime < changed):
+            if not last or last[0].stat().st_mtime < changed:
                 back_up(path)
         except (OSError, ValueError):  # a purge or the user has just deleted it
             continue

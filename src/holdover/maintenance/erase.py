@@ -3,7 +3,9 @@
 from collections.abc import Mapping
 from typing import Any
 
-from holdover.ingest import backfill
+from holdover.handoffs import file_index
+from holdover.ingest import backfill, commits
+from holdover.journal.pauses import is_switched_off
 from holdover.maintenance.purge import Erased, purge, purge_text
 from holdover.maintenance.purge_copies import rewrite
 from holdover.promotion.purge import withdraw_purged
@@ -19,8 +21,9 @@ def erase(workspace: Workspace, entry: Mapping[str, Any] | None) -> tuple[Erased
 
 def erase_text(workspace: Workspace, text: str) -> tuple[Erased, list[str]]:
     """Erase whatever holds a string, in every project."""
-    # A transcript that is read only later would bring it back.
-    backfill.index(workspace, lambda _: None)
+    # A transcript, commit or file that is read only later would bring it back.
+    for source in (backfill,) if is_switched_off(workspace) else (backfill, commits, file_index):
+        source.index(workspace, lambda _: None)
     for other in workspace.other_projects():
         with other:
             backfill.index(other, lambda _: None)

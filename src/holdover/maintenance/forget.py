@@ -6,6 +6,7 @@ from typing import Any, NamedTuple
 from holdover.journal.events import LIVE, PROMPT, PURGED
 from holdover.journal.lookup import event_with_text
 from holdover.journal.table import change_state
+from holdover.maintenance.backup import renew_backups
 from holdover.memory import edit, model
 from holdover.memory.restatements import restatements
 from holdover.memory.table import find_memory, select
@@ -61,6 +62,7 @@ def forget_entry(workspace: Workspace, entry: Entry, by: str) -> str:
             change_state(db, entry["id"], LIVE, model.FORGOTTEN)
         for memory in _made_from(workspace, entry, model.LIVE):
             edit.forget(workspace, memory, by)
+    renew_backups(workspace)
     undoing = f"`holdover forget --undo {short(entry['id'])}` brings it back."
     return "\n".join([f"Forgot {name} {clip(entry['text'], 100)}", *others, undoing])
 

@@ -10,7 +10,7 @@ import typer
 from holdover.cli.output import SET_UP
 from holdover.hook.supervisor import keep_helper_running
 from holdover.journal.pauses import is_disabled
-from holdover.maintenance.backup import back_up_daily
+from holdover.maintenance.backup import back_up_changed
 from holdover.store.workspace import default_home
 
 _BACKUP_DELAY, _BACKUP_INTERVAL = 10, 3600  # seconds; the session's start comes first
@@ -38,5 +38,5 @@ def mcp(
 def _back_up() -> None:
     time.sleep(_BACKUP_DELAY)
     while not is_disabled():
-        back_up_daily(default_home())
+        back_up_changed(default_home())
         time.sleep(_BACKUP_INTERVAL)

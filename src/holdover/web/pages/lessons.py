@@ -8,6 +8,7 @@ from starlette.responses import Response
 from holdover.feedback.statistics import deliveries
 from holdover.lessons import review, store
 from holdover.lessons.status import lesson_json
+from holdover.maintenance.backup import renew_backups
 from holdover.maintenance.forget import hidden_with
 from holdover.pitfalls.listing import list_pitfalls
 from holdover.pitfalls.render import describe
@@ -48,6 +49,7 @@ def change(request: PageRequest) -> Response:
     if action == "reject":
         hidden = hidden_with(workspace, {"id": lesson.id, "kind": "memory"})
         review.reject(workspace, lesson)
+        renew_backups(workspace)
         note = "Rejected. It will not be learned again. You can bring it back under Rejected."
         return request.tell("\n".join([note, *map(str, hidden)]), **place)
     try:

@@ -7,6 +7,7 @@ from starlette.responses import Response
 from holdover.journal.lookup import event_with_text, thread_of
 from holdover.lessons.review import confirm
 from holdover.lessons.store import triggers_of
+from holdover.maintenance.backup import renew_backups
 from holdover.maintenance.forget import hidden_with, list_forgotten
 from holdover.memory import edit, model, review, table
 from holdover.memory.listing import newest_ids, with_ids
@@ -101,6 +102,7 @@ def _apply(request: PageRequest, action: str, memory: Memory) -> Memory:
         review.verify(workspace, memory)
     else:
         edit.forget(workspace, memory, model.USER)
+        renew_backups(workspace)
     return memory
 
 
