@@ -85,6 +85,14 @@ def test_a_later_session_overturns_an_earlier_one(sandbox, ask):
     assert (first.session, second.overturned_by) == (later.id, first.id)
 
 
+def test_a_later_session_that_shares_only_some_words_overturns_nothing(sandbox, ask):
+    propose(sandbox)
+    later = earlier(sandbox, 2)
+    later.user("Tidy the logs")
+    later.assistant("The log no longer prints the fingerprint of the graphics card.")
+    assert [hit.overturned_by for hit in ask(QUESTION) if hit.overturned_by] == []
+
+
 def test_a_memory_overturns_an_earlier_conversation(sandbox, ask):
     propose(sandbox)
     with Holdover(sandbox.project) as memory:

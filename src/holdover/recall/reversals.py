@@ -4,13 +4,14 @@ Words cannot prove that, so the sentence that seems to overturn it is always sho
 """
 
 from holdover.recall.ranking import Candidate, Statement
-from holdover.search.documents import COMMIT, NOT_WITHHELD
+from holdover.search.documents import COMMIT, MEMORY, NOT_WITHHELD
 from holdover.search.exchanges import Exchange, exchange_at
 from holdover.search.query import Match
 from holdover.text.common_words import is_everyday
 
 # Shares of the question that the sentence must hold. A reply need not repeat what it answers.
 _IN_A_REPLY, _IN_A_LATER_OBJECTION, _IN_A_LATER_REPORT = 0.1, 0.4, 0.6
+_FROM_ELSEWHERE = 0.75  # in another session, a few shared words are mostly about something else
 _REVERT = f"""
     SELECT number FROM documents WHERE kind = '{COMMIT}' AND at >= :at AND {NOT_WITHHELD}
     AND instr(text, 'This reverts commit ' || :commit) ORDER BY at DESC"""
@@ -79,8 +80,13 @@ def _later_change(one: Candidate, ranked: list[Candidate]) -> Candidate | None:
         if said.share >= (_IN_A_LATER_OBJECTION if said in other.objections else _IN_A_LATER_REPORT)
         if own < _IN_A_LATER_OBJECTION and subject in said.terms
         if _shared(one, said) > 1
+        if said.share >= _FROM_ELSEWHERE or not _is_elsewhere(other.exchange, one.exchange)
     )
     return next(later, None)
+
+
+def _is_elsewhere(later: Exchange, earlier: Exchange) -> bool:
+    return later.kind != MEMORY and later.session != earlier.session
 
 
 def _shared(one: Candidate, said: Statement) -> int:
