@@ -15,6 +15,7 @@ from holdover.text.word_lists import CORRECTION_FILLER
 _ASIDE = 80  # characters; a message with more than this beside the statement is not even read
 _FRAMING = """remember note noted record keep mind future reference memory save saved rule project
     fyi btw thanks hey ok okay sure understood got good"""
+_SAID_BACK = 1 / 3  # of the statement's terms, at least
 _PARAPHRASE = 1  # term that an answer may add in a sentence that says the statement back
 
 
@@ -29,8 +30,15 @@ def restatements(workspace: Workspace, memory: Memory) -> list[str]:
         if _says_only(prompt.text, wording, 0):
             answers = (event_with_text(db, one) for one in acknowledgements(db, prompt.id, wording))
             ids.append(prompt.id)
-            ids += [one.id for one in answers if one and _says_only(one.text, wording, _PARAPHRASE)]
+            ids += [one.id for one in answers if one and _says_back(one.text, wording)]
     return list(dict.fromkeys(ids))
+
+
+def _says_back(answer: str, statement: str) -> bool:
+    """A remark such as "Now the tests" shares a word or two with the statement, and is not it."""
+    stated = subject(statement)
+    is_enough = len(subject(answer) & stated) >= _SAID_BACK * len(stated)
+    return is_enough and _says_only(answer, statement, _PARAPHRASE)
 
 
 def _says_only(text: str, statement: str, leeway: int) -> bool:
