@@ -5,67 +5,11 @@ import threading
 from functools import partial
 from http.server import SimpleHTTPRequestHandler, ThreadingHTTPServer
 
-import pytest
 from playwright.sync_api import expect
 
-from holdover.store.workspace import Workspace
-from tests.page import CHROMIUM, chromium, serving
-from tests.past import Past
-from tests.rig.install import require
-from tests.sandbox import Sandbox
 from tests.web import project
+from tests.web.clicks import follow, press
 from tests.web.project import MARKUP, remember, stored
-
-expect.set_options(timeout=30_000)
-
-
-@pytest.fixture(scope="module")
-def shop(tmp_path_factory):
-    require(CHROMIUM, "Chromium")
-    sandbox = Sandbox(tmp_path_factory.mktemp("page"))
-    project.fill(sandbox)
-    project.teach(sandbox)
-    with serving(sandbox, "--yes", "--no-open") as sandbox.served, chromium(sandbox) as browser:
-        sandbox.page = browser.new_page()
-        yield sandbox
-
-
-@pytest.fixture
-def page(shop):
-    """The page, which may neither fail in a script nor ask for anything from elsewhere."""
-    page, faults = shop.page, []
-    listeners = {
-        "pageerror": lambda error: faults.append(error),
-        "console": lambda line: "Content Security" in line.text and faults.append(line.text),
-        "request": lambda request: "//127.0.0.1:" in request.url or faults.append(request.url),
-    }
-    for event, listener in listeners.items():
-        page.on(event, listener)
-    page.visit = lambda path: page.goto(shop.served.address + path)
-    yield page
-    for event, listener in listeners.items():
-        page.remove_listener(event, listener)
-    assert not faults
-
-
-def press(page, name, within=None):
-    with page.expect_navigation():
-        (within or page).get_by_role("button", name=name, exact=True).click()
-
-
-def press_twice(page, name):
-    """A double click whose first half has reached the server before the second."""
-    page.get_by_role("button", name=name, exact=True).evaluate(
-        """button => fetch(button.form.getAttribute("action"), {
-            method: "POST", body: new URLSearchParams(new FormData(button.form, button)),
-        }).then(answer => answer.text())"""
-    )
-    press(page, name)
-
-
-def follow(page, name, within=None):
-    with page.expect_navigation():
-        (within or page).get_by_role("link", name=name).first.click()
 
 
 def test_lessons_come_first_with_their_quotes_and_take_each_verdict(shop, page):
@@ -80,7 +24,10 @@ def test_lessons_come_first_with_their_quotes_and_take_each_verdict(shop, page):
     press(page, "Confirm", docker)
     expect(docker).to_contain_text("Confirmed")
 
+    reject = release.get_by_role("button", name="Reject")
+    left = reject.bounding_box()["x"]
     release.get_by_text("Reword").click()
+    assert reject.bounding_box()["x"] == left
     release.get_by_label("Your wording").fill("word " * 2001)
     press(page, "Save", release)
     expect(page.get_by_role("alert")).to_contain_text("over the limit")
@@ -102,11 +49,13 @@ def test_lessons_come_first_with_their_quotes_and_take_each_verdict(shop, page):
     expect(imports).to_have_count(0)
     follow(page, "Rejected")
     press(page, "Bring back")
+    expect(page.get_by_role("status")).to_contain_text("Brought back")
     assert "Sort imports" in shop.served.fetch("?view=unconfirmed").text
 
 
 def test_sessions_are_filtered_and_a_past_compaction_shows_what_would_have_come_back(page):
     page.visit("sessions?page=9")
+    expect(page.get_by_role("link", name="Previous")).to_have_count(0)
     expect(page.locator(".empty")).to_contain_text("The list ends before page 9")
     follow(page, "Go to its first page")
     page.get_by_label("Compacted").check()
@@ -174,163 +123,6 @@ def test_opening_a_hit_does_not_change_the_ranking(page):
         page.locator(".row").nth(5).click()
     page.visit("search?q=warehouse+stock")
     assert page.locator(".row").all_inner_texts() == before
-
-
-def test_a_message_is_forgotten_listed_brought_back_and_erased(shop, page):
-    with Workspace(shop.project, shop.data) as workspace:
-        Past(workspace).user("Remember that the safe is behind the quokka")
-    page.visit("memories")
-    follow(page, "quokka")
-    hidden = page.get_by_role("region", name="Hidden with it")
-    expect(hidden).to_contain_text("Remember that the safe")
-    expect(page.get_by_role("link", name="Erase…")).to_be_visible()
-    follow(page, "", hidden)
-    press(page, "Forget")
-    expect(hidden).to_contain_text("Memory")
-    assert "Nothing matches" in shop.served.fetch("search?q=quokka").text
-    page.visit("memories?state=forgotten")
-    follow(page, "Remember that the safe")
-    press(page, "Bring back")
-    assert "Nothing matches" not in shop.served.fetch("search?q=quokka").text
-
-    follow(page, "Erase…")
-    assert shop.served.fetch(page.url.removeprefix(shop.served.address), {"a": "b"}).status == 400
-    follow(page, "Keep it")
-    assert b"quokka" in shop.stored_bytes()
-    follow(page, "Erase…")
-    press_twice(page, "Erase for good")
-    expect(page.get_by_role("status")).to_contain_text("Erased. Memories: 1.")
-    assert b"quokka" not in shop.stored_bytes()
-
-
-def test_a_memory_shows_the_message_that_it_came_from(page):
-    page.visit("memories")
-    follow(page, "nvoices are numbered")
-    expect(page.locator("blockquote")).to_contain_text("Remember that invoices are numbered")
-    expect(page.locator("main")).to_contain_text("The user said so")
-
-
-def test_a_memory_is_verified_edited_forgotten_and_each_is_undone(shop, page):
-    shop.write("retry.py", "BUDGET = 7")
-    old = remember(shop, "The retry budget in retry.py is 7", by="agent")
-    shop.write("retry.py", "BUDGET = 7  # tries")
-    page.visit(f"memories/{old}")
-    expect(page.locator(".note")).to_contain_text("retry.py changed")
-    press(page, "Verify")
-    expect(page.locator("main")).not_to_contain_text("Possibly stale")
-    assert (stored(shop, old).marker, stored(shop, old).by) == ("✓ VERIFIED", "agent")
-    press(page, "Undo the last change")
-    assert stored(shop, old).marker == "✗ UNCERTAIN"
-
-    page.get_by_text("Edit", exact=True).click()
-    page.get_by_label("Statement").fill("The retry budget is 9,\nwith password=hunter2hunter2")
-    press(page, "Save")
-    new = stored(shop, stored(shop, old).superseded_by)
-    assert new.is_users_word and new.content.startswith("The retry budget is 9,\nwith")
-    assert b"hunter2" not in shop.stored_bytes()
-    expect(page.locator("del")).to_have_text("The retry budget in retry.py is 7")
-    press(page, "Undo the correction")
-    assert (stored(shop, old).state, stored(shop, new.id).state) == ("live", "forgotten")
-    page.visit(f"memories/{new.id}")
-    press(page, "Bring back")
-    assert (stored(shop, old).state, stored(shop, new.id).state) == ("superseded", "live")
-    press(page, "Undo the correction")
-
-    press(page, "Forget")
-    page.visit("memories?state=forgotten")
-    follow(page, "retry.py is 7")
-    press(page, "Bring back")
-    assert stored(shop, old).state == "live"
-
-
-def test_a_refused_edit_stays_in_its_form_and_new_tags_keep_the_author(shop, page):
-    memory = remember(shop, "Thumbnails are cached for a day", by="agent")
-    page.visit(f"memories/{memory}")
-    page.get_by_text("Edit", exact=True).click()
-    page.get_by_label("Context").fill("From the image service")
-    page.get_by_label("Tags").fill(",".join(f"tag{n}" for n in range(21)))
-    press(page, "Save")
-    expect(page.get_by_role("alert")).to_contain_text("limit of 20")
-    page.get_by_label("Tags").fill("Images, cache")
-    press(page, "Save")
-    saved = stored(shop, memory)
-    assert (saved.tags, saved.context) == (["images", "cache"], "From the image service")
-    assert (saved.by, saved.state) == ("agent", "live")
-    press(page, "Verify")
-    press(page, "Undo the last change")
-    assert stored(shop, memory).tags == ["images", "cache"]
-    press(page, "Undo the last change")
-    assert stored(shop, memory).tags == []
-    expect(page.get_by_role("button", name="Undo")).to_have_count(0)
-
-
-def test_cleared_tags_stay_cleared_and_a_merge_is_undone(shop, page):
-    other = remember(shop, "Receipts are kept for ten years")
-    page.visit(f"memories/{remember(shop, 'Bills are shredded in May', tags=['paper'])}")
-    page.get_by_text("Edit", exact=True).click()
-    page.get_by_label("Statement").fill("Bills are shredded in June")
-    page.get_by_label("Tags").fill("")
-    press(page, "Save")
-    expect(page.get_by_label("Tags")).to_have_value("")
-    page.get_by_text("Edit", exact=True).click()
-    page.get_by_label("Statement").fill("Receipts are kept for ten years")
-    press(page, "Save")
-    expect(page.get_by_role("status")).to_contain_text("the two are now one")
-    press(page, "Undo the merge")
-    expect(page.locator(".statement")).to_have_text("Bills are shredded in June")
-    assert stored(shop, page.url.rpartition("/")[2].partition("?")[0]).state == "live"
-    assert stored(shop, other).state == "live"
-
-
-def test_a_promotion_keeps_its_wording_and_strength_through_every_step(shop, page):
-    words, shared = "Install with pnpm only.", shop.project / ".holdover/constitution.yaml"
-    page.visit("promotions")
-    follow(page, "pnpm")
-    expect(page.locator("blockquote")).to_have_count(3)
-    page.get_by_label("Wording").fill(words)
-    page.get_by_label("Make it a hard law").check()
-    page.get_by_label("In the repository").check()
-    expect(page.locator(".panel h2")).to_have_text(".holdover/constitution.yaml")
-    expect(page.locator(".added")).to_contain_text([words, "strength: hard"])
-    page.get_by_label("In AGENTS.md").check()
-    press(page, "Accept")
-    expect(page.get_by_role("alert")).to_contain_text("Nothing enforces")
-    page.get_by_label("Just for me").check()
-    press_twice(page, "Accept")
-    expect(page.get_by_role("status")).to_contain_text("Promoted")
-
-    page.visit("promotions?view=decided")
-    row = page.locator("li", has_text=words)
-    expect(row).to_contain_text("Just for me")
-    follow(page, "Share…", row)
-    press(page, "Share")
-    assert not list(shop.data.glob("constitutions/*"))
-    as_shared = shared.read_text(encoding="utf-8")
-    assert words in as_shared and "Always use" not in as_shared
-    page.visit("promotions?view=decided")
-    press(page, "Undo", row)
-    assert "pnpm" not in shop.served.fetch("laws").text
-    press(page, "Accept after all", row)
-    assert shared.read_text(encoding="utf-8") == as_shared
-    page.visit("laws")
-    expect(row).to_contain_text("Hard law")
-
-
-def test_a_candidate_is_shared_as_its_diff_showed_and_another_is_rejected(shop, page):
-    remember(shop, "Never store prices as floats")
-    remember(shop, "Always write dates in ISO form")
-    page.visit("promotions")
-    follow(page, "prices as floats")
-    press(page, "Reject")
-    expect(page.get_by_role("link", name="ISO form")).to_be_visible()
-    expect(page.get_by_role("link", name="prices as floats")).to_have_count(0)
-    follow(page, "ISO form")
-    page.get_by_label("In the repository").check()
-    expect(page.locator(".panel h2")).to_have_text(".holdover/constitution.yaml")
-    added = [line[1:] for line in page.locator(".added").all_text_contents()]
-    press(page, "Accept")
-    written = (shop.project / ".holdover/constitution.yaml").read_text(encoding="utf-8")
-    assert "ISO form" in written and added and set(added) <= set(written.splitlines())
 
 
 def test_laws_skills_and_usage_show_what_the_hooks_did(shop, page):
@@ -436,3 +228,15 @@ def test_a_browser_without_the_token_or_on_another_origin_is_refused(shop, page,
         other.shutdown()
     expect(page.locator("body")).to_contain_text("Another site may not use this page")
     assert stored(shop, memory.id).state == "live"
+
+
+def test_a_lesson_is_called_one_in_search_and_a_phone_has_a_link_to_the_pitfalls(page):
+    page.visit("search?q=Docker&type=memory")
+    expect(page.locator(".rows .tag").first).to_have_text("Lesson")
+    page.visit("")
+    link = page.get_by_role("link", name="1 pitfall")
+    expect(link).to_be_hidden()
+    page.set_viewport_size({"width": 360, "height": 700})
+    link.click()
+    expect(page.get_by_role("region", name="Pitfalls")).to_be_in_viewport()
+    page.set_viewport_size({"width": 1280, "height": 720})

@@ -128,7 +128,7 @@ def test_looking_at_a_memory_does_not_count_as_using_it(site):
         ("sessions/%00", 404, "no such session"),
         ("entries/zzzzzzz", 404, "Nothing has the id"),
         ("static/../server.py", 404, "Not Found"),
-        ("memories?self=1&page=2", 200, "Previous"),
+        ("memories?self=1&page=2", 200, "first page"),
         ("sessions?since=never", 400, "is not a date"),
         ("usage?since=never", 400, "Unknown since"),
         ("promotions/zzzzzzz", 404, "No candidate"),

@@ -15,6 +15,7 @@ from holdover.text.terms import terms
 
 _SHOWN_ID = re.compile(rf"(?<=\[)([0-9a-z]{{{SHOWN_LENGTH}}})(?=\])")
 _FENCE = re.compile(r"(?m)^```[\w+-]*$")
+_CODE_SPAN = re.compile(r"`([^`\n]+)`")
 _KINDS = {"prompt": "your message", "answer": "agent's message", "turn": "message"}
 
 
@@ -66,5 +67,6 @@ _TEMPLATES.filters |= {
     "host": lambda name: load_host(name).title if name in HOSTS else name,
     "around_ids": _SHOWN_ID.split,  # every second part is an id
     "around_code": _FENCE.split,  # every second part is a block of code
+    "around_spans": _CODE_SPAN.split,  # every second part is code within a line
 }
 _TEMPLATES.tests["lesson"] = is_lesson

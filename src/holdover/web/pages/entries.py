@@ -12,7 +12,7 @@ from holdover.memory.table import with_prefix
 from holdover.pipeline.show import entries_with_prefix
 from holdover.web.request import NotFoundError, PageRequest
 
-_CHANGES = {"forget": forget.forget_entry, "undo": forget.undo}
+_CHANGES = {"forget": forget.forget_entry, "restore": forget.undo}
 _SHOWN_APART = ("id", "kind", "by", "at", "text", "state", "session", "output")
 
 
@@ -20,7 +20,7 @@ def detail(request: PageRequest) -> Response:
     """The whole text, and where it came from."""
     # `show` would count as a use of the memory, and put off its expiry.
     if len(memories := with_prefix(request.workspace, request.name)) == 1:
-        return request.go("memories", memories[0].id)
+        return request.go("memories", memories[0].id, done=request["done"])
     entry, db = find(request), request.workspace.db
     state = entry.get("state", LIVE)
     return request.show(

@@ -2,8 +2,10 @@
 
 from starlette.responses import Response
 
+from holdover.journal.threads import find_thread
+from holdover.journal.timeline import thread_title
 from holdover.maintenance.erase import erase
-from holdover.memory.model import is_lesson
+from holdover.memory.model import PURGED, is_lesson
 from holdover.memory.show import memory_entry
 from holdover.memory.table import with_prefix
 from holdover.pipeline.erasure import erasure_report
@@ -17,11 +19,15 @@ def confirm(request: PageRequest) -> Response:
     # `find` would count as a use of a memory.
     if len(memories := with_prefix(request.workspace, request.name)) == 1:
         entry = memory_entry(request.workspace, memories[0])
-        return request.show(
-            "erase", entry=entry, kind="lesson" if is_lesson(memories[0]) else "memory"
-        )
-    entry = find(request)
-    return request.show("erase", entry=entry, kind=entry["kind"])
+        kind = "lesson" if is_lesson(memories[0]) else "memory"
+    else:
+        entry = find(request)
+        kind = str(entry["kind"])
+    if entry.get("state") == PURGED:  # the user has gone back to the question
+        return request.go("entries", request.name)
+    if kind == "session" and (thread := find_thread(request.workspace.db, request.name)):
+        entry["text"] = thread_title(thread)
+    return request.show("erase", entry=entry, kind=kind)
 
 
 def change(request: PageRequest) -> Response:

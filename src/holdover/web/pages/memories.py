@@ -31,6 +31,7 @@ def listing(request: PageRequest) -> Response:
     """The memories in one state, newest first. All else that is forgotten follows them."""
     workspace, state, pager = request.workspace, request.choice("state", _STATES), request.pager(25)
     others = list_forgotten(workspace, pager.reach) if state == model.FORGOTTEN else []
+    others = [one for one in others if one.text]  # else it has been erased since
     rows = pager.cut([*newest_ids(workspace, state, pager.reach), *others])
     found = with_ids(workspace, [row for row in rows if isinstance(row, str)])
     return request.show(
@@ -74,6 +75,7 @@ def detail(request: PageRequest, problem: str = "") -> Response:
 def change(request: PageRequest) -> Response:
     """Edit, verify, forget or undo, and show the memory that is then in force."""
     action, memory = request.choice("action", _ACTIONS), _find(request)
+    was_live = memory.state == model.LIVE
     try:
         if request["version"] != memory.version:
             raise HoldoverError("This memory changed after the page was opened; check it again")
@@ -84,6 +86,8 @@ def change(request: PageRequest) -> Response:
         return detail(request, str(error))
     if action == "edit" and memory.id not in (result.id, result.supersedes):
         action = "merge"
+    elif action == "undo" and not was_live:
+        action = "restore"
     return request.go("memories", result.id, done=action)
 
 

@@ -5,6 +5,7 @@ from functools import partial
 
 from starlette.responses import Response
 
+from holdover.constitution.propose import propose_check
 from holdover.memory.model import USER
 from holdover.promotion import promote
 from holdover.promotion.candidates import THRESHOLD, Candidate
@@ -56,6 +57,7 @@ def detail(request: PageRequest, problem: str = "") -> Response:
         "candidate", 400 if problem else 200, candidate=candidate, form=form, places=_PLACES,
         evidence=candidate.evidence[::-1][:_MOST_QUOTED], path=path, diff=diff,
         problem=problem or obstacle, threshold=THRESHOLD,
+        blocks_nothing=form["hard"] and not propose_check(form["wording"]),
         is_promoted=any(decision.state == PROMOTED for decision in earlier),
     )  # fmt: skip
 

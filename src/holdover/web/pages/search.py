@@ -4,7 +4,7 @@ from starlette.responses import Response
 
 from holdover.journal.lookup import thread_of
 from holdover.journal.threads import find_thread
-from holdover.memory.model import TYPES
+from holdover.memory.model import LESSON, TYPES
 from holdover.recall.search import freshen, recall
 from holdover.search.query import Hit
 from holdover.store.errors import HoldoverError
@@ -38,5 +38,5 @@ def results(request: PageRequest) -> Response:
     ]
     return request.show(
         "search", 400 if problem else 200, hits=shown, pager=pager, problem=problem,
-        is_asked=is_asked, types=TYPES,
+        is_asked=is_asked, types=TYPES, lesson_tag=LESSON,
     )  # fmt: skip

@@ -11,6 +11,11 @@ async function showChange() {
   if (asked === latest && change) document.querySelector("#change").replaceChildren(...change.childNodes);
 }
 
+// Going back restores what was typed, but not the diff that went with it.
+addEventListener("pageshow", () => {
+  if (performance.getEntriesByType("navigation")[0]?.type === "back_forward") setTimeout(showChange);
+});
+
 form.addEventListener("input", () => {
   clearTimeout(timer);
   timer = setTimeout(showChange, 200);
