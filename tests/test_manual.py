@@ -110,6 +110,7 @@ def test_the_readme_quotes_what_the_demo_gives_the_agent(sandbox):
     restored, opening = re.findall(r"(?ms)^```text\n(.*?)^```", PAGES[ROOT / "README.md"])
     assert_shown_in_order(restored.splitlines(), output.restored)
     assert_shown_in_order(opening.splitlines(), output.opening)
+    assert "after the upgrade? Did:" in output.restored
 
 
 def test_the_files_that_the_architecture_names_exist():

@@ -189,7 +189,7 @@ def _item(hour: Hour, reader: Thread, priority: float) -> Item:
     lead = f"- {when}, {whose} [{hour.thread.session[:13]}]: {'; '.join(hour.topics(2))}"
     did = f" Did: {clip('; '.join(hour.actions()), 200)}"
     decided = "".join(f" Decided: {decision}" for decision in hour.decisions()[-1:])
-    lead = lead.rstrip(". ") + "."
+    lead = lead if lead.endswith(("?", "!")) else lead.rstrip(". ") + "."
     texts = [lead + did + "." + decided, lead + did, lead]
     return Item(f"digest {hour.thread.session} {hour.start}", "digests", _LAST_DAY, priority, texts)
 
