@@ -1,5 +1,7 @@
 from datetime import UTC, datetime, timedelta
 
+import pytest
+
 from tests.handoff_work import RUNNING, work
 
 LEDGER = (
@@ -46,3 +48,16 @@ def test_the_last_days_work_is_marked_by_whose_it_is(sandbox):
     lines = session.compact().context.partition("last 24 hours")[2].splitlines()[2:4]
     assert "another session" in lines[0] and "webhook" in lines[0] and "export.py" in lines[0]
     assert "this session" in lines[1] and "CSV exporter" in lines[1]
+
+
+@pytest.mark.parametrize(
+    ("setting", "in_brief", "in_restore"),
+    [("", False, True), ("digests = true", True, True), ("digests = false", False, False)],
+)
+def test_the_digest_switch_has_three_states(sandbox, setting, in_brief, in_restore):
+    work(sandbox, RUNNING, goal="Rewrite the webhook dispatcher")
+    sandbox.configure(f"[inject]\n{setting}")
+    session = sandbox.session()
+    assert ("last 24 hours" in session.start().context) == in_brief
+    session.user("Draw the logo")
+    assert ("last 24 hours" in session.compact().context) == in_restore

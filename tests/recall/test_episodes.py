@@ -162,6 +162,62 @@ def test_a_day_is_answered_from_its_digest(sandbox, ask, day):
     assert ask(f"invoice parser {day.format(noon)}")[0].kind != "digest"
 
 
+@pytest.mark.parametrize(
+    "day", ["yesterday", "on February 30", "on 0001-01-01", "on 9999-12-31", "on 2019-05-04"]
+)
+def test_a_day_without_work_is_not_answered_with_another_days(sandbox, ask, day):
+    session = earlier(sandbox, 40)
+    session.user("Yesterday's February run of 30 jobs failed on 01, 05 and 12")
+    session.assistant("It runs again.")
+    assert ask(f"what did I do {day}?") == []
+
+
+def test_a_day_without_a_session_has_its_commits_and_what_names_it(sandbox, ask):
+    sandbox.git("commit", "--allow-empty", "--date", "2025-05-04T12:00", "-m", "Round to even")
+    sandbox.git("commit", "--allow-empty", "--date", "2025-05-06T12:00", "-m", "Draw a logo")
+    with Holdover(sandbox.project) as memory:
+        memory.remember("The audit is on 2025-05-04")
+    texts = [hit.text for hit in ask("what happened on 2025-05-04?")]
+    assert texts == ["Round to even", "The audit is on 2025-05-04"]
+
+
+@pytest.mark.parametrize(
+    ("question", "days"),
+    [
+        ("summarize May 4", [4]),
+        ("what did I do between May 3 and May 5", [5, 4, 3]),
+        ("what did I do from May 8 to May 20", [9, 8]),
+        ("what did I do since May 7", [9, 8, 7]),
+        ("what did I do in May", [9, 8, 7, 6, 5, 4, 3]),
+    ],
+)
+def test_each_day_of_a_long_session_has_its_digest(sandbox, ask, question, days):
+    session = sandbox.session()
+    for day in range(1, 10):
+        session.at = datetime(2025, 5, day, 12).astimezone()
+        session.user(f"Upgrade invoice parser number {day}")
+    hits = ask(question)
+    assert [hit.time.astimezone().day for hit in hits] == days
+    assert ("2025-05-02 and before" in describe_hits(hits)) == question.endswith("in May")
+    assert len(ask("", types=["digest"], since="2025-05-08")) == 2
+
+
+def test_a_question_in_ordinary_words_is_searched_even_if_it_says_today(sandbox, ask):
+    session = earlier(sandbox, 9)
+    session.user("The tests fail")
+    session.assistant("The tests fail when the clock is past midnight.")
+    sandbox.session().user("Upgrade the invoice parser")
+    assert session.id in [hit.session for hit in ask("why do the tests fail today?")]
+
+
+def test_moving_a_script_is_not_how_to_run_it(sandbox, ask):
+    session = sandbox.session()
+    session.user("Tidy up")
+    session.shell("rm deploy.old && git add deploy.sh")
+    session.shell("sh ops/deploy.sh --region west")
+    assert told(ask("how do I deploy?")[0]) == [("worked", "`sh ops/deploy.sh --region west`")]
+
+
 def test_the_command_that_worked_answers_how(sandbox, ask):
     session = sandbox.session()
     session.user("Is the backend up?")
@@ -186,3 +242,30 @@ def test_a_quoted_error_brings_its_cure(sandbox, ask):
     assert told(hit)[0] == ("failed", '`npm run lint`: npm error Missing script: "lint"')
     assert ("concluded", "The script is called check here.") in told(hit)
     assert "command" not in [hit.kind for hit in ask("which script lints the site")]
+
+
+def test_a_pasted_traceback_brings_the_failure_that_printed_it(sandbox, ask):
+    def traceback(error, line):
+        return (
+            "Traceback (most recent call last):\n"
+            f'  File "/srv/billing/invoices/exporter.py", line {line}, in write_ledger\n'
+            f"    rows = tariffs.fetch(region, currency)\n{error}"
+        )
+
+    error = "KeyError: 'vat_rate'"
+    session = sandbox.session()
+    session.user("Export the ledger")
+    session.shell("python export.py", traceback(error, 40), failed=True)
+    session.shell("python other.py", traceback("OSError: disk full", 40), failed=True)
+    hit = ask(f"I get this again:\n{traceback(error, 44)}")[0]
+    assert told(hit)[0] == ("failed", f"`python export.py`: {error}")
+    assert "command" not in [hit.kind for hit in ask(traceback("TypeError: no sum", 40))]
+
+
+def test_two_errors_of_one_server_are_not_the_same_error(sandbox, ask):
+    link = "https://packages.example.com/tariffs"
+    session = sandbox.session()
+    session.user("Is the name free?")
+    session.shell("npm view tariffs", f"404 Not Found - GET {link}", failed=True)
+    assert ask(f"404 Not Found - GET {link}")[0].kind == "command"
+    assert "command" not in [hit.kind for hit in ask(f"403 Forbidden: {link}")]

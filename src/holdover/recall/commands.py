@@ -43,8 +43,10 @@ class _Usage:
         """Housekeeping names every file and branch, so only its own verb counts."""
         words = self.text.split()
         start = next((at for at, word in enumerate(words[:2]) if word in _HOUSEKEEPING), None)
-        own = self.terms if start is None else terms(" ".join(words[start : start + 2]))
-        return not sought.isdisjoint(own)
+        if start is None:
+            return not sought.isdisjoint(self.terms)
+        verb = words[start : start + (2 if words[start] == "git" else 1)]
+        return not sought.isdisjoint(terms(" ".join(verb)))
 
     def holds(self, term: str) -> float:
         return 1.0 if term in self.terms else _FROM_CONTEXT * self.context[term] / self.times

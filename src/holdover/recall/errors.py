@@ -1,5 +1,6 @@
 """Finding what cured the error that a question quotes."""
 
+import re
 import sqlite3
 from dataclasses import replace
 from difflib import SequenceMatcher
@@ -18,8 +19,12 @@ from holdover.text.common_words import is_everyday
 from holdover.text.terms import terms
 
 _LONGEST = 200  # characters
-_FEWEST_QUOTED, _QUOTED = 3, 0.6  # of a question's terms, which must stand in a row in an error
-_ASKING = set(terms("fix cure solve mean error"))
+# The terms that must stand in a row in both, as a share of the shorter of question and output.
+_FEWEST_QUOTED, _QUOTED = 3, 0.6
+_EACH_END = 150  # terms that are read of a long paste
+_MOST_TRIED = 10
+_ASKING = set(terms("fix cure solve mean error exit code"))
+_SAYS_ERROR = r"(?i)(?:error|exception|fatal)\b.{0,12}:"
 _NEXT_ANSWER = f"""
     SELECT number, documents.id FROM events CROSS JOIN documents ON event = seq
     WHERE thread = ? AND events.kind = '{ANSWER}' AND position >= ? ORDER BY position LIMIT 1"""
@@ -28,17 +33,34 @@ _NEXT_ANSWER = f"""
 def error_hits(db: sqlite3.Connection, question: Question, filters: Filters) -> list[Hit]:
     """The latest failure that the question quotes, with what worked and what was concluded."""
     asked = _telling_terms(question.text)
+    asked[_EACH_END:-_EACH_END] = []
     distinctive = {term for term in asked if not is_everyday(term)}
     if not (filters.admit(COMMAND) and distinctive and len(asked) > 1):
         return []
-    failures = []
+    failures, typed = [], question.text.lower()
     for row in recent_events(db, f"{SHELL_CALL} AND status = '{FAILED}'", filters):
-        if not distinctive.isdisjoint(terms(row["output"])):
-            length, line = max((_in_a_row(asked, one), one) for one in row["output"].splitlines())
-            is_quoted = length >= max(_FEWEST_QUOTED, _QUOTED * len(asked))
-            if is_quoted or (length > 1 and question.text.lower() in line.lower()):
-                failures.append((length, bool(cure_of(db, row["id"])), row["seq"], line, row))
-    return [_hit(db, question, *max(failures)[-2:])] if failures else []
+        said = _telling_terms(row["output"])
+        if not distinctive.isdisjoint(said):
+            length = _in_a_row(asked, said)
+            is_quoted = length >= max(_FEWEST_QUOTED, _QUOTED * min(len(asked), len(said)))
+            if is_quoted or (length > 1 and typed in row["output"].lower()):
+                failures.append((length, bool(cure_of(db, row["id"])), row["seq"], row))
+    for *_, row in sorted(failures, reverse=True)[:_MOST_TRIED]:
+        line = _quoted_line(asked, row["output"])
+        # Different errors share the frames of a stack trace.
+        if "\n" not in typed or re.search(_SAYS_ERROR, line) or not re.search(_SAYS_ERROR, typed):
+            return [_hit(db, question, line, row)]
+    return []
+
+
+def _quoted_line(asked: list[str], output: str) -> str:
+    """Of the lines that the question quotes, the one that reads as an error, or the longest."""
+
+    def rank(line: str) -> tuple[bool, int]:
+        length = _in_a_row(asked, _telling_terms(line))
+        return length > 1 and bool(re.search(_SAYS_ERROR, line)), length
+
+    return max(output.splitlines(), key=rank)
 
 
 def _hit(db: sqlite3.Connection, question: Question, line: str, row: sqlite3.Row) -> Hit:
@@ -53,9 +75,9 @@ def _hit(db: sqlite3.Connection, question: Question, line: str, row: sqlite3.Row
 
 
 def _telling_terms(text: str) -> list[str]:
+    text = re.sub(r"\bhttps?://[^/\s]*", " ", text)  # a server is named in each of its errors
     return [term for term in terms(text) if term not in _ASKING and not term.isdigit()]
 
 
-def _in_a_row(asked: list[str], line: str) -> int:
-    matcher = SequenceMatcher(None, asked, _telling_terms(line), autojunk=False)
-    return matcher.find_longest_match().size
+def _in_a_row(asked: list[str], said: list[str]) -> int:
+    return SequenceMatcher(None, asked, said, autojunk=False).find_longest_match().size

@@ -1,10 +1,11 @@
 """Recall on request, for the CLI, the MCP server and the Python class: search, then order hits."""
 
 import os
+import re
 import sqlite3
 from collections.abc import Sequence
 from dataclasses import replace
-from datetime import date
+from datetime import date, datetime
 from functools import partial
 
 from holdover.handoffs import file_index, refresh
@@ -18,7 +19,7 @@ from holdover.memory.model import TYPES
 from holdover.memory.verification import current_marker
 from holdover.recall.calls import COMMAND
 from holdover.recall.commands import command_hits
-from holdover.recall.days import DIGEST, day_hits
+from holdover.recall.days import DIGEST, asks_only_when, day_hits, within_period
 from holdover.recall.episodes import episode_hits
 from holdover.recall.errors import error_hits
 from holdover.search.bm25 import Question
@@ -30,7 +31,7 @@ from holdover.search.models import load_model
 from holdover.search.query import Fusion, Hit, search
 from holdover.store.errors import HoldoverError
 from holdover.store.workspace import Workspace
-from holdover.text.dates import parse_when
+from holdover.text.dates import dates_in, parse_when
 from holdover.text.similarity import RELATED, overlap
 from holdover.text.terms import terms
 
@@ -132,25 +133,42 @@ def read_open_transcripts(workspace: Workspace) -> None:
 
 
 def _episodes(workspace: Workspace, question: Question, filters: Filters, most: int) -> list[Hit]:
-    if days := day_hits(workspace.db, question, filters):
-        return days
+    db = workspace.db
+    leading = day_hits(db, question, filters)
+    if asks_only_when(question):
+        if question.period and not leading:  # there may be commits, or a filter may bar digests
+            anything = Question("", workspace.databases())
+            leading = _exchanges(workspace, anything, within_period(db, question, filters), most)
+        # Its other words would match by chance, and pass for that day's work.
+        dates = dates_in(question.text)
+        found = _exchanges(workspace, question, filters, most) if dates else []
+        hits = [hit for hit in found if any(_names(hit, one) for one in dates)]
+    else:
+        leading = error_hits(db, question, filters) + command_hits(db, question, filters) + leading
+        hits = _exchanges(workspace, question, filters, most)
+    return [replace(hit, score=hits[0].score if hits else 1.0) for hit in leading] + hits
+
+
+def _exchanges(workspace: Workspace, question: Question, filters: Filters, most: int) -> list[Hit]:
     if filters.file and not question.text:  # a file's story, which handoffs would only repeat
         filters = replace(filters, types=filters.types or FIRSTHAND * (not filters.outcome))
         question.weights = dict.fromkeys(terms(os.path.basename(filters.file)), 1.0)
     matches = search(workspace, question, filters, _TURNS_EACH * most, _fusion(workspace))
-    hits = episode_hits(workspace, question, matches, filters, most)
-    db, best = workspace.db, hits[0].score if hits else 1.0
-    calls = error_hits(db, question, filters) + command_hits(db, question, filters)
-    return [replace(hit, score=best) for hit in calls] + hits
+    return episode_hits(workspace, question, matches, filters, most)
+
+
+def _names(hit: Hit, day: str) -> bool:
+    return bool(re.search(rf"\b{re.escape(day)}(?!\d)", hit.text.lower()))
 
 
 def _without_sources(hits: list[Hit]) -> list[Hit]:
     """The hits, less each message that says only what a memory among them does."""
     memories = [hit for hit in hits if hit.kind == MEMORY][:_MOST_COMPARED]
-    kept: dict[str, Hit] = {}
+    kept: dict[tuple[str, datetime], Hit] = {}
     for hit in hits:
         memory = next((memory for memory in memories if _is_source(hit, memory)), hit)
-        kept.setdefault(memory.id, replace(memory, score=hit.score))
+        # Two days' digests have one id if a session ran through both.
+        kept.setdefault((memory.id, memory.time), replace(memory, score=hit.score))
     return list(kept.values())
 
 

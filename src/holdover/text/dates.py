@@ -16,12 +16,25 @@ _MONTHS = (
     "october", "november", "december",
 )  # fmt: skip
 _DAY_OF_MONTH = r"(\d{1,2})(?:st|nd|rd|th)?"
-_MONTH = "|".join(f"{month}|{month[:3]}(?=\\.? \\d)" for month in _MONTHS)  # "Feb 20" too
+_SHORT_MONTH = "|".join(("sept", *(month[:3] for month in _MONTHS)))
+# A short name, such as "dec", is a month only beside a number.
+_MONTH = "|".join(
+    (*_MONTHS, rf"(?:{_SHORT_MONTH})(?=\.? \d)", rf"(?:(?<=\d )|(?<=\d\w\w ))(?:{_SHORT_MONTH})")
+)
 _WRITTEN = (
     rf"(?:\b{_DAY_OF_MONTH} (?:of )?)?\b({_MONTH})\b\.?"
-    rf"(?: {_DAY_OF_MONTH}\b)?(?:,? ?(\d{{4}}))?"
+    rf"(?: {_DAY_OF_MONTH}\b)?(?:,? ?(\d{{4}})\b)?"
 )
-_DAYS_BACK = {"today": (0, 0), "yesterday": (1, 1), "last week": (14, 1), "last month": (62, 1)}
+_ISO = r"\b(\d{4})-(\d\d)(?:-(\d\d)(?:t\d[\d:.]*z?)?)?\b"
+_WEEKDAYS = ("monday", "tuesday", "wednesday", "thursday", "friday", "saturday", "sunday")
+_DAYS_BACK = {
+    "today": (0, 0), "this morning": (0, 0), "yesterday": (1, 1), "day before yesterday": (2, 2),
+    "last week": (14, 1), "last month": (62, 1),
+}  # fmt: skip
+_RELATIVE = (
+    rf"\b(?:{'|'.join(_DAYS_BACK)}|this week|this month|(?P<days>\d{{1,3}}) days? ago"
+    rf"|(?:on|last|since) (?P<weekday>{'|'.join(_WEEKDAYS)}))\b"
+)
 _TOLD_WITHIN = timedelta(days=7)  # people speak of a day on the days after it
 
 
@@ -76,12 +89,23 @@ class Period(NamedTuple):
             return 1.0
         return 0.5 if timedelta() < day - self.last <= _TOLD_WITHIN else 0.0
 
+    def latest_by(self, day: date) -> "Period":
+        """For one that recurs, the last time that it had begun by a day."""
+        if self.in_one_year:
+            return self
+        month, first = self.first.month, self.first.day
+        year = day.year - ((month, first) > (day.month, day.day))
+        while first > _end_of_month(year, month).day:  # February 29
+            year -= 1
+        last = min(self.last.day, _end_of_month(year, month).day)
+        return Period(date(year, month, first), date(year, month, last))
+
 
 def period_in(question: str) -> Period | None:
     """The first period that the question names."""
     text = question.lower()
     try:
-        if found := re.search(r"\b(\d{4})-(\d\d)(?:-(\d\d))?\b", text):
+        if found := re.search(_ISO, text):
             return _period(*found.groups())
         for found in re.finditer(_WRITTEN, text):
             day, month, year = found[1] or found[3], found[2], found[4]
@@ -89,18 +113,39 @@ def period_in(question: str) -> Period | None:
                 return _period(year, str([name[:3] for name in _MONTHS].index(month[:3]) + 1), day)
     except (ValueError, OverflowError):  # no such day: it was a number of some other kind
         return None
-    for phrase, (first, last) in _DAYS_BACK.items():
-        if phrase in text:
-            return Period(date.today() - timedelta(first), date.today() - timedelta(last))
+    if found := re.search(_RELATIVE, text):
+        today = date.today()
+        first, last = _days_back(found, today)
+        return Period(today - timedelta(first), today - timedelta(last))
     return None
+
+
+def dates_in(question: str) -> list[str]:
+    """The calendar dates in it, real or not, as written but in lower case."""
+    return [found[0].rstrip(".") for found in re.finditer(f"{_ISO}|{_WRITTEN}", question.lower())]
 
 
 def without_period(question: str) -> str:
     """The question in lower case, without the words that name a time."""
-    return re.sub(rf"{_WRITTEN}|\b\d{{4}}-[\d-]+|{'|'.join(_DAYS_BACK)}", " ", question.lower())
+    return re.sub(f"{_ISO}|{_WRITTEN}|{_RELATIVE}", " ", question.lower())
+
+
+def _days_back(found: re.Match[str], today: date) -> tuple[int, int]:
+    """How many days ago a period began and ended."""
+    if found["days"]:
+        return int(found["days"]), int(found["days"])
+    if found["weekday"]:
+        back = (today.weekday() - _WEEKDAYS.index(found["weekday"])) % 7 or 7
+        return back, back
+    current = {"this week": (today.weekday(), 0), "this month": (today.day - 1, 0)}
+    return (_DAYS_BACK | current)[found[0]]
 
 
 def _period(year: str | None, month: str, day: str | None) -> Period:
     first = date(int(year or 2000), int(month), int(day or 1))  # 2000 has every day
-    last = first if day else (first + timedelta(31)).replace(day=1) - timedelta(1)
+    last = first if day else _end_of_month(first.year, first.month)
     return Period(first, last, in_one_year=bool(year))
+
+
+def _end_of_month(year: int, month: int) -> date:
+    return date(year, 12, 31) if month == 12 else date(year, month + 1, 1) - timedelta(1)
