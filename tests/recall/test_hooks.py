@@ -209,6 +209,30 @@ def test_amended_decisions_arrive_with_their_amendments_first(sandbox, workspace
         assert text.count("- [") == 2, (name, text)
 
 
+@pytest.mark.parametrize(
+    ("request_", "amends"),
+    [("Move the ledger export to a job", False), ("Change of plan for the ledger export", True)],
+)
+def test_later_work_amends_a_decision_only_if_the_user_said_so(
+    sandbox, workspace, decided, request_, amends
+):
+    later = sandbox.session()
+    later.user(request_)
+    later.edit("pay/jobs.py")
+    later.stop("The export for the bank is now a nightly job that reconciles the amounts itself.")
+    text = recalled(workspace, REPORT)
+    assert (DECISION in text, "nightly job" in text) == (True, amends)
+
+
+def test_a_topic_whose_summary_would_not_show_the_match_is_not_recalled(sandbox, workspace):
+    session = sandbox.session(at=datetime.now(UTC) - timedelta(days=9))
+    session.user("Look through the open tickets")
+    session.assistant(" ".join([f"{REPORT}."] * 6))
+    session.shell("ls")
+    session.assistant("Triaged forty tickets, closed nine duplicates and labelled the remainder.")
+    assert recalled(workspace, REPORT) == ""
+
+
 def test_utility_does_not_make_a_match(workspace):
     put(workspace.db, [Document("m", "memory", DECISION, at=1, volunteered=True)])
     set_utility(workspace.db, "m", 1)

@@ -26,6 +26,11 @@ def test_labels_and_table_rows_become_running_text():
     assert statements(text, 300) == ["Root cause: The clock ran backwards.", "Lint, green"]
 
 
+def test_a_text_with_no_sentence_outside_its_code_is_quoted_from_the_code():
+    text = "## Release notes\n```\nThe export is paged.\n" + "retries = 7\n" * 20 + "```\n---"
+    assert "The export is paged." in excerpt(text, about("invoice"), 300)
+
+
 def test_code_is_quoted_only_if_the_match_is_nowhere_else():
     text = "Here is the change.\n```py\nbackoff = 2\n" + "retries = 7\n" * 20 + "```"
     assert excerpt(text, about("change"), 300) == "Here is the change."

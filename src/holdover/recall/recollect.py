@@ -12,8 +12,10 @@ from holdover.search.relevance import Evidence, PromptTerms
 from holdover.search.topics import Topic
 from holdover.store.workspace import Workspace
 from holdover.text.common_words import is_everyday
+from holdover.text.pasted import typed_text
 from holdover.text.rule_cues import revises
 from holdover.text.similarity import overlap_of
+from holdover.text.terms import terms
 
 RECALLED = Section("From the past, newest first; the newer overrides the older", 60, fenced=True)
 
@@ -22,6 +24,8 @@ _THRESHOLD, _THRESHOLD_FOR_WORK = -0.6, 1.0
 _ROOMS = (2_000, 1_000, 500)  # characters, for an item's renderings
 _SAME_DECISION = 0.3  # the overlap of two topics' telling terms, if the later says that it revises
 _SURELY_SAME, _FEWEST_SHARED = 0.5, 3
+_MOST_IN_BRIEF = 200  # telling terms
+_LEAST_SHOWN = 0.4  # of the match
 _BEYOND_CHANCE = 5.0  # the strength of a match with the words of the decision
 
 
@@ -40,7 +44,8 @@ def recollect(
     if not best or _log_odds(best, found) < _threshold(best.topic):
         return []
     topics = [*_amendment(workspace, best.topic, admits), best.topic]
-    return items_of(workspace, without_duplicates(workspace.databases(), topics, prompt), prompt)
+    items = items_of(workspace, without_duplicates(workspace.databases(), topics, prompt), prompt)
+    return items if _shows_the_match(items, best) else []
 
 
 def items_of(workspace: Workspace, topics: list[Topic], prompt: PromptTerms) -> list[Item]:
@@ -55,12 +60,22 @@ def items_of(workspace: Workspace, topics: list[Topic], prompt: PromptTerms) -> 
 
 
 def _threshold(topic: Topic) -> float:
-    is_work = topic.kind == TURN and any(one.has_work for one in topic.exchanges)
-    return _THRESHOLD_FOR_WORK if is_work else _THRESHOLD
+    return _THRESHOLD_FOR_WORK if _is_work(topic) else _THRESHOLD
+
+
+def _is_work(topic: Topic) -> bool:
+    return topic.kind == TURN and any(one.has_work for one in topic.exchanges)
+
+
+def _shows_the_match(items: list[Item], evidence: Evidence) -> bool:
+    """A long conversation has the prompt's words here and there, and its summary few of them."""
+    shown = {term for item in items for term in terms(item.renderings[0])}
+    held = sum(weight for term, weight in evidence.matched.items() if term in shown)
+    return held >= _LEAST_SHOWN * sum(evidence.matched.values())
 
 
 def _log_odds(one: Evidence, found: list[Evidence]) -> float:
-    """A decision and its amendment are no rivals."""
+    """Topics on the very same thing are no rivals, and nor are a decision and its amendment."""
     rivals = (
         other for other in found if other is not one and not _are_linked(one.topic, other.topic)
     )
@@ -76,13 +91,13 @@ def _amendment(workspace: Workspace, decision: Topic, admits: Admits) -> list[To
         PromptTerms(" ".join(said)),
         lambda one: one.at >= decision.at and one.rows[0]["id"] not in known and admits(one),
     )
-    linked = [
+    amending = [
         one.topic
         for one in later
-        if _are_linked(decision, one.topic)
+        if (_are_linked(decision, one.topic) and (_is_brief(one.topic) or _revises(one.topic)))
         or (one.strength >= _BEYOND_CHANCE and _revises(one.topic))
     ]
-    return sorted(linked, key=lambda topic: -topic.at)[:1]
+    return sorted(amending, key=lambda topic: -topic.at)[:1]
 
 
 def _are_linked(one: Topic, other: Topic) -> bool:
@@ -92,9 +107,18 @@ def _are_linked(one: Topic, other: Topic) -> bool:
     return overlap >= _SURELY_SAME or (overlap >= _SAME_DECISION and _revises(later))
 
 
+def _revises(topic: Topic) -> bool:
+    """Of a topic that is not brief, only the user's opening words are believed."""
+    said = [document for one in topic.exchanges for document in one.documents]
+    if _is_brief(topic):
+        return any(revises(document.text) for document in said)
+    return said[0].type == "user" and revises(typed_text(said[0].text))
+
+
+def _is_brief(topic: Topic) -> bool:
+    """Long talks and reports of work share many words by chance, and all say what "is now" so."""
+    return topic.kind != TURN or (not _is_work(topic) and len(_telling(topic)) <= _MOST_IN_BRIEF)
+
+
 def _telling(topic: Topic) -> set[str]:
     return {term for one in topic.exchanges for term in one.terms if not is_everyday(term)}
-
-
-def _revises(topic: Topic) -> bool:
-    return any(revises(document.text) for one in topic.exchanges for document in one.documents)

@@ -20,8 +20,9 @@ def excerpt(text: str, sought: Mapping[str, float], length: int) -> str:
     with their weights, or lay something down or give a reason, and otherwise the first.
     """
     found = statements(text, length)
-    if not _has_any(" ".join(found), sought) and _has_any(text[:LONGEST_READ], sought):
-        found = statements(text.replace("```", ""), length)  # the match is in a block of code
+    is_missed = not _has_any(" ".join(found), sought) and _has_any(text[:LONGEST_READ], sought)
+    if is_missed or all(one.endswith(":") or not terms(one) for one in found):
+        found = statements(text.replace("```", ""), length)  # what matters is in a block of code
     if sum(map(len, found)) + len(found) <= length + 1:
         return " ".join(found)
     kept = _choose(found, sought, length)
