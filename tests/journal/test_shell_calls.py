@@ -34,6 +34,22 @@ def test_a_side_effect_is_described_without_shell_syntax(script, entry):
 
 
 @pytest.mark.parametrize(
+    ("script", "name", "target"),
+    [
+        ("make deploy STAGE=1", "make deploy", "STAGE=1"),
+        ("make -C web deploy", "make deploy", "-C web"),
+        ("npm run deploy", "npm deploy", ""),
+        ("kubectl apply -f web.yaml", "kubectl apply", "-f web.yaml"),
+        ("docker push shop:2", "docker push", "shop:2"),
+        ("git -C web tag v2", "git tag", "v2"),
+        ("gh -R shop/web pr merge 7", "gh pr merge", "7"),
+    ],
+)
+def test_a_side_effect_names_its_verb_once(script, name, target):
+    assert completed(script).data["deeds"] == [[name, target, ""]]
+
+
+@pytest.mark.parametrize(
     "script", ["tee .env <<< K=hush", "a $(echo hush) > .env", "sh -c 'echo hush > .env'"]
 )
 def test_text_written_to_a_secret_file_is_not_kept(script):

@@ -134,11 +134,20 @@ def _shell_side_effects(script: str, output: str) -> tuple[list[Entry], list[Ent
         elif name.endswith(" api"):
             assumed.append(_api_side_effect(name, words))
         else:
-            rest = words[len(name.split()) :] if words[0] in ("gh", "glab", "git") else words[1:]
-            targets = [word for word in rest if word.startswith("http")] or rest[:3]
-            targets = [word for word in targets if "<<" not in word]  # a body is no address
-            assumed.append([name, " ".join(targets)[:80], _message(words)])
+            assumed.append([name, _target(name, words), _message(words)])
     return proven, assumed
+
+
+def _target(name: str, words: list[str]) -> str:
+    """What a command acts on, without the verb that its name has already."""
+    program, *rest = words
+    verb, before = name.rpartition(" ")[2], []
+    if verb in rest:
+        before, rest = rest[: rest.index(verb)], rest[rest.index(verb) + 1 :]
+    if program in ("gh", "glab", "git") or before == ["run"]:
+        before = []
+    targets = [word for word in before + rest if word.startswith("http")] or before + rest[:3]
+    return " ".join(word for word in targets if "<<" not in word)[:80]  # a body is no address
 
 
 def _quiet_commits(
