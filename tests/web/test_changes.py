@@ -208,6 +208,7 @@ def test_a_session_is_erased_from_its_own_page(shop, page):
     press(page, "Erase for good")
     expect(page.get_by_role("status")).to_contain_text("Erased.")
     assert b"at dawn" not in shop.stored_bytes()
+    assert "sessions/numbat" not in shop.served.fetch("sessions").text
 
 
 def test_only_a_pair_of_backticks_makes_code(shop, page):

@@ -56,11 +56,14 @@ def find_sessions(
 ) -> list[Thread]:
     """The sessions that pass the filters, the most recently active first.
 
-    Each word must be in one of the user's messages, the branch or the session's id.
+    Each word must be in one of the user's messages, the branch or the session's id. An erased
+    session is left out.
     """
     condition = """agent = '' AND updated > ? AND ? IN ('', host) AND (NOT ? OR EXISTS (
         SELECT 1 FROM events WHERE thread = threads.id AND kind = 'compaction'
-    )) AND NOT EXISTS (
+    )) AND EXISTS (
+        SELECT 1 FROM events WHERE thread = threads.id AND state != 'purged'
+    ) AND NOT EXISTS (
         SELECT 1 FROM json_each(?)
         WHERE NOT instr(lower(branch || ' ' || session), lower(value)) AND NOT EXISTS (
             SELECT 1 FROM events WHERE thread = threads.id AND kind = 'prompt' AND state = 'live'
