@@ -3,9 +3,10 @@
 import pytest
 
 from holdover import Holdover, HoldoverError
-from holdover.maintenance import forget
+from holdover.maintenance import forget, purge
 from holdover.memory.table import select
 from holdover.pipeline.show import find_entry
+from holdover.search.index import withheld_as
 
 
 def test_a_message_and_a_commit_stay_forgotten_until_undone(sandbox):
@@ -26,6 +27,18 @@ def test_a_message_and_a_commit_stay_forgotten_until_undone(sandbox):
         for hit in hits:
             memory.forget(hit.id, undo=True)
         assert {hit.id for hit in memory.recall("shed")} == {hit.id for hit in hits}
+
+
+def test_a_message_that_was_forgotten_and_then_purged_cannot_be_brought_back(workspace, past):
+    (message,) = past().user("Paint the shed green").thread.first("prompt")
+    forget.forget_entry(workspace, find_entry(workspace, message.id), "user")
+    purge.purge(workspace, find_entry(workspace, message.id))
+    assert withheld_as(workspace.db, message.id) == "purged"
+    for marker in (1, 0):  # the second is what format 8 left
+        workspace.db.execute("UPDATE withheld SET purged = ?", (marker,))
+        assert forget.list_forgotten(workspace, 10) == []
+        with pytest.raises(HoldoverError, match="was purged"):
+            forget.undo(workspace, find_entry(workspace, message.id), "user")
 
 
 def test_the_commands_tell_the_user_from_the_agent(sandbox):

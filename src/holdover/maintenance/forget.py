@@ -24,8 +24,10 @@ _RESTING_ON = """state = ?2 AND id IN (
     SELECT memory FROM lessons JOIN memory_occurrences USING (memory) GROUP BY memory
     HAVING max(event = ?1) AND min(event = ?1 OR EXISTS (
         SELECT 1 FROM events WHERE events.id = event AND events.state = 'forgotten')))"""
+# In a store of format 8, an event that was forgotten and then purged is marked only as forgotten.
 _WITHHELD = """
-    SELECT id, kind, text, at FROM withheld CROSS JOIN events USING (id) WHERE NOT purged
+    SELECT id, kind, text, at FROM withheld CROSS JOIN events USING (id)
+    WHERE NOT purged AND state != 'purged'
     UNION SELECT id, kind, iif(title = '', text, title), at FROM withheld
     CROSS JOIN documents USING (id) WHERE NOT purged AND event IS NULL
     ORDER BY at DESC LIMIT ?"""
@@ -97,8 +99,9 @@ def undo(workspace: Workspace, entry: Entry, by: str) -> str:
         return f"Restored [{short(memory.id)}] {clip(memory.content, 100)}"
     _check(workspace, entry, by)
     with Transaction(workspace.db) as db:
-        if not index.release(db, [entry["id"]]):
-            cause = "was purged" if entry.get("state") == PURGED else "is not forgotten"
+        is_purged = entry.get("state") == PURGED
+        if is_purged or not index.release(db, [entry["id"]]):
+            cause = "was purged" if is_purged else "is not forgotten"
             raise HoldoverError(f"{name} {cause}; there is nothing to undo")
         change_state(db, entry["id"], model.FORGOTTEN, LIVE)
     for memory in _made_from(workspace, entry, model.FORGOTTEN):

@@ -37,6 +37,9 @@ _EVENTS = """
     SELECT seq, events.id, thread, kind, session, transcript,
         text || ' ' || data || ' ' || output AS whole
     FROM events JOIN threads ON threads.id = thread WHERE state != 'purged' ORDER BY at, seq"""
+_FORGOTTEN_AND_ERASED = """
+    SELECT id FROM withheld CROSS JOIN events USING (id) WHERE NOT purged
+    GROUP BY id HAVING min(state = 'purged')"""
 # What went to the team may since have been replaced here by other words.
 _HANDOFFS = """
     SELECT id, saved || coalesce(words, '') AS saved, derived
@@ -256,6 +259,7 @@ class _Eraser:
                 touched.add(row["thread"])
                 self.erased.transcripts.append(row["transcript"])
         table.purge(db, doomed)
+        index.withhold(db, [name for (name,) in db.execute(_FORGOTTEN_AND_ERASED)], purge=True)
         threads = db.execute("SELECT session, branch || ' ' || cursor FROM threads").fetchall()
         for session in self.sessions | {
             n for n, text in threads if self.traces.are_quoted_in(text)

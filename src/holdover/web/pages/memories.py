@@ -31,7 +31,6 @@ def listing(request: PageRequest) -> Response:
     """The memories in one state, newest first. All else that is forgotten follows them."""
     workspace, state, pager = request.workspace, request.choice("state", _STATES), request.pager(25)
     others = list_forgotten(workspace, pager.reach) if state == model.FORGOTTEN else []
-    others = [one for one in others if one.text]  # else it has been erased since
     rows = pager.cut([*newest_ids(workspace, state, pager.reach), *others])
     found = with_ids(workspace, [row for row in rows if isinstance(row, str)])
     return request.show(
