@@ -6,7 +6,7 @@ import pytest
 from holdover.hosts.claude_code.host import HOST
 from holdover.hosts.claude_code.transcript import typed_words
 from holdover.ingest.transcripts import read_transcript
-from holdover.journal.events import PROMPT
+from holdover.journal.events import CALL, PROMPT
 from holdover.session.state import WorkingState
 
 FIXTURES = Path(__file__).parents[2] / "fixtures" / "claude_code"
@@ -91,6 +91,17 @@ def test_the_hosts_text_and_our_own_are_never_the_users(sandbox, workspace):
 )
 def test_typed_words_are_told_from_wrappers(text, typed):
     assert typed_words(text) == typed
+
+
+def test_the_hosts_note_that_there_was_no_output_is_no_output(sandbox, workspace):
+    session = sandbox.session()
+    session.shell("git diff", "(Bash completed with no output)")
+    session.shell("cat notes", "(see below)")
+    calls = read(workspace, session.transcript).latest(CALL, 2)
+    assert {call.text: call.output for call in calls} == {
+        "git diff": "",
+        "cat notes": "(see below)",
+    }
 
 
 def test_odd_records_are_skipped_and_the_rest_is_read(sandbox, workspace):

@@ -1,5 +1,6 @@
 """Parsing a Claude Code transcript into events, telling the person's words from the host's."""
 
+import re
 from collections.abc import Iterator
 
 from holdover.hosts import speaker
@@ -25,6 +26,7 @@ _FEEDBACK = (
     " a file edit, the new_string was NOT written to the file). To tell you how to proceed, the"
     " user said:\n"
 )
+_NO_OUTPUT = r"\(\S+ completed with no output\)"
 _NOTIFICATIONS = ("<task-notification>", "<agent-notification>")
 _SCHEDULERS = ("CronCreate", "ScheduleWakeup")
 _REMEMBERED = 20  # calls
@@ -222,6 +224,8 @@ def _result(block: JsonObject, record: JsonObject, state: JsonObject) -> Iterato
     details = table(record, "toolUseResult")
     if details.get("agentId") and (report := _blocks(details.get("content"))):
         text = "\n".join(str(part.get("text", "")) for part in report)  # without the host's notes
+    elif text.startswith("(") and re.fullmatch(_NO_OUTPUT, text):
+        text = ""
     result = Event(events.RESULT, text, key=str(block.get("tool_use_id")), status=events.OK)
     sounds_refused = bool(block.get("is_error")) and text.startswith(_REFUSAL)
     if block.get("is_error"):
