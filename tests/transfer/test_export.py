@@ -284,3 +284,18 @@ def test_no_control_character_reaches_the_terminal(sandbox, command):
     printed = sandbox.run(*command).stdout
     assert "banner" in printed
     assert not set(printed) & set("\x1b\x07\x9b")
+
+
+def test_a_paused_session_stays_paused_until_it_is_unpaused_but_no_home_is_switched_off(
+    sandbox, workspace, memory, other
+):
+    memory.record("private", say("Paint the shed"))
+    scope, path = pauses.session_scope("private"), sandbox.root / "export.jsonl"
+    for one in (scope, pauses.EVERYWHERE):
+        pauses.pause(workspace.home, one)
+    path.write_text("".join(archive_lines(workspace)), encoding="utf-8")
+    import_path(other, path)
+    assert not pauses.is_paused(other.home, pauses.EVERYWHERE)
+    assert pauses.unpause(other.home, scope)
+    import_path(other, path)
+    assert not pauses.is_paused(other.home, scope)

@@ -83,6 +83,17 @@ def is_paused(home: str, scope: str) -> bool:
     return any(until == FOREVER for _, until, _ in spans_of(home, scope))
 
 
+def for_another_home(scope: str, span: Span) -> Span:
+    """A span as it is exported: only a session that the user paused stays paused.
+
+    Its transcript may go on growing. A wider pause would switch off the home that imports it.
+    """
+    is_session = scope.startswith("session-")
+    if is_session and span[1:] == (FOREVER, _BY_USER):
+        return span
+    return span._replace(until=min(span.until, time.time()))
+
+
 def pause(home: str, scope: str) -> bool:
     """Pause a scope; False if it was paused already."""
     return _open(home, scope, _BY_USER)

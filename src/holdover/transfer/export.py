@@ -5,7 +5,6 @@ import os
 import re
 import sqlite3
 import tempfile
-import time
 from collections.abc import Iterable, Iterator
 from pathlib import Path
 
@@ -137,8 +136,8 @@ def _pauses(workspace: Workspace) -> Iterator[Row]:
     sessions = workspace.db.execute("SELECT DISTINCT session FROM threads ORDER BY session")
     scopes |= {f"session {row[0]}": pauses.session_scope(row[0]) for row in sessions}
     for name, scope in scopes.items():
-        for since, until, cause in pauses.spans_of(workspace.home, scope):
-            yield {"of": name, "since": since, "until": min(until, time.time()), "cause": cause}
+        for span in pauses.spans_of(workspace.home, scope):
+            yield {"of": name, **pauses.for_another_home(scope, span)._asdict()}
 
 
 def _line(record: Row) -> str:

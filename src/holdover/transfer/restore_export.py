@@ -2,7 +2,6 @@
 
 import json
 import sqlite3
-import time
 from contextlib import closing
 from pathlib import Path
 from typing import Any
@@ -105,9 +104,11 @@ class _Reader:
             "project": pauses.project_scope(workspace.project_id),
             "session": pauses.session_scope(session),
         }[kind]
-        until = min(float(fields["until"]), time.time())
-        span = pauses.Span(float(fields["since"]), until, str(fields["cause"]))
+        span = pauses.Span(float(fields["since"]), float(fields["until"]), str(fields["cause"]))
+        span = pauses.for_another_home(scope, span)
         known = pauses.spans_of(workspace.home, scope)
-        is_new = not any(old.since <= span.since and until <= old.until for old in known)
+        is_new = not any(old.since <= span.since and span.until <= old.until for old in known)
+        if span.until == pauses.FOREVER:  # it may have been ended here since
+            is_new &= all(old.since != span.since for old in known)
         self.batch.report.count("pauses", is_new)
         self.pauses += [(scope, span)] * is_new
