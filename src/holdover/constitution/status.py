@@ -7,6 +7,7 @@ from holdover.constitution.load import consequence, in_force
 from holdover.constitution.model import Entry
 from holdover.store.errors import Finding
 from holdover.store.workspace import Workspace
+from holdover.text.plurals import counted
 
 
 def index(workspace: Workspace, progress: Callable[[str], None]) -> dict[str, int]:
@@ -42,7 +43,7 @@ def doctor(workspace: Workspace) -> list[Finding]:
             findings.append(Finding("Constitution", detail, error.cure))
         else:
             laws = sum(bool(entry.law) for entry in source.entries)
-            detail = f"{compiled.path}: {laws} laws, {enforcement(source.entries)}"
+            detail = f"{compiled.path}: {counted(laws, 'law')}, {enforcement(source.entries)}"
             findings.append(Finding("Constitution", detail))
     return findings
 

@@ -16,6 +16,7 @@ from holdover.search.index import read_state, write_state
 from holdover.store import settings
 from holdover.store.detached import start_detached
 from holdover.store.workspace import Workspace
+from holdover.text.plurals import counted
 
 UNANNOUNCED = "new lessons"  # in `index_state`: how many the user has not been told of
 IDLE = 3600  # seconds after which a session that was never ended is studied
@@ -62,7 +63,7 @@ def announce_lessons(ctx: HookContext) -> Results:
     """Tell the user, once, that there are new lessons."""
     if count := read_state(ctx.workspace.db, UNANNOUNCED, 0):
         write_state(ctx.workspace.db, UNANNOUNCED, 0)
-        lessons = "1 new lesson" if count == 1 else f"{count} new lessons"
+        lessons = counted(count, "new lesson")
         yield Notice(f"Holdover learned {lessons} from your messages. See `holdover lessons`.")
 
 

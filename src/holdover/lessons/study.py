@@ -29,6 +29,7 @@ from holdover.store.database import Transaction
 from holdover.store.errors import HoldoverError
 from holdover.store.files import make_private_folder
 from holdover.store.workspace import Workspace
+from holdover.text.plurals import counted
 
 _HANDED_OUT = "lesson batch"  # in `index_state`: the messages that a session's agent was given
 _AGENT_BATCH, _AGENT_PROMPT = 6_000, 29_000  # tokens and characters, to fit one MCP result
@@ -51,8 +52,9 @@ class Report:
 
     def __str__(self) -> str:
         counts = self.counts
+        new = counted(counts[Outcome.NEW], "new lesson")
         return (
-            f"Studied {self.messages:,} messages: {counts[Outcome.NEW]} new lessons, "
+            f"Studied {counted(self.messages, 'message')}: {new}, "
             f"{counts[Outcome.REPEATED]} said again, {counts[Outcome.UNSUPPORTED]} without a "
             f"typed quote, {counts[Outcome.UNWANTED]} rejected or overturned before."
         )

@@ -31,6 +31,7 @@ from holdover.store.files import remove, write_atomically
 from holdover.store.ids import short
 from holdover.store.workspace import Workspace
 from holdover.text.dates import local_day
+from holdover.text.plurals import counted
 from holdover.text.terms import words
 from holdover.text.word_lists import STOP_WORDS
 
@@ -241,7 +242,7 @@ def _blank(workspace: Workspace) -> str:
 def _grounds(candidate: Candidate) -> str:
     count, seen = candidate.occurrences, "Said" if candidate.endorsed else "Seen"
     fixed = ", and it fixed or prevented a failure" if candidate.fixed_failure else ""
-    return f"{seen} in {count} session{'s' * (count > 1)}{fixed}."
+    return f"{seen} in {counted(count, 'session')}{fixed}."
 
 
 def _provenance(workspace: Workspace, candidate: Candidate, share: bool) -> list[str]:

@@ -12,6 +12,7 @@ from holdover.search.index import read_state, write_state
 from holdover.store.ids import short
 from holdover.store.settings import PROMOTION_NOTICE
 from holdover.store.workspace import Workspace
+from holdover.text.plurals import counted
 
 _MOST = 300  # sessions and memories that a hook looks at
 
@@ -63,5 +64,5 @@ def _dispute(db: sqlite3.Connection) -> str:
 def _waiting(db: sqlite3.Connection) -> str:
     ends = str(read_state(db, "waiting", "")).split()
     count = sum(int(end) > time.time() for end in ends)
-    lessons = "1 lesson is" if count == 1 else f"{count} lessons are"
+    lessons = counted(count, "lesson is", "lessons are")
     return f"Holdover: {lessons} waiting to be promoted. See `holdover promote`." if count else ""

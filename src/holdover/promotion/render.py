@@ -8,6 +8,7 @@ from holdover.promotion.file_changes import is_written
 from holdover.promotion.promote import MOST_A_RUN, CandidateReport, Standing
 from holdover.store.ids import short
 from holdover.text.dates import local_day
+from holdover.text.plurals import counted
 
 _MOST_QUOTED = 5
 _MOST_WEAK, _MOST_LISTED = 5, 40  # below the threshold: those shown in full, and in a line
@@ -71,7 +72,7 @@ def _list(weak: list[CandidateReport]) -> str:
 def _reasons(candidate: CandidateReport) -> list[str]:
     count, against = candidate["occurrences"], candidate["contradicted_by"]
     reasons = [
-        f"{count} session{'s' * (count > 1)}",
+        counted(count, "session"),
         "the user's word +2" * candidate["endorsed"],
         "fixed or prevented a failure +2" * candidate["fixed_failure"],
         against and f"contradicted by [{short(against)}] -4",

@@ -11,6 +11,7 @@ from holdover.memory.model import is_lesson
 from holdover.packing.items import clip
 from holdover.store.ids import SHOWN_LENGTH, short
 from holdover.text.markdown import prose
+from holdover.text.plurals import counted
 from holdover.text.terms import terms
 
 _SHOWN_ID = re.compile(rf"(?<=\[)([0-9a-z]{{{SHOWN_LENGTH}}})(?=\])")
@@ -42,10 +43,6 @@ def _marked(text: str, question: str) -> list[tuple[str, bool]]:
     return [(piece, not sought.isdisjoint(terms(piece))) for piece in re.split(r"(\w+)", text)]
 
 
-def _counted(count: int, noun: str) -> str:
-    return f"{count:,} {noun}{'s' * (count != 1)}"
-
-
 _TEMPLATES = Environment(
     loader=PackageLoader("holdover.web"), autoescape=True, undefined=StrictUndefined,
     trim_blocks=True, lstrip_blocks=True, auto_reload=False,
@@ -59,7 +56,7 @@ _TEMPLATES.filters |= {
     "iso_date": lambda text: _date(datetime.fromisoformat(text)),
     "minute": lambda when: _date(when, "%Y-%m-%d %H:%M"),
     "duration": _duration,
-    "counted": _counted,
+    "counted": counted,
     "number": "{:,}".format,
     "thousands": lambda count: f"{count / 1000:,.0f}k" if count >= 1000 else f"{count:.0f}",
     "kind": lambda name: _KINDS.get(name, name),

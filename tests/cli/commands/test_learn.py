@@ -140,7 +140,7 @@ def test_the_agent_of_any_mcp_client_can_be_the_model(sandbox, calls):
         sandbox.run("index")
         assert "no JSON" in tools.call("learn", answer="Nothing.", failing=True)
         said = tools.call("learn", answer=ANSWER)
-        assert "1 new lessons" in said and "user: Keep the commits small" in said
+        assert "1 new lesson," in said and "user: Keep the commits small" in said
         tools.call("remember", content="Push at once.", quote="push it at once", failing=True)
         tools.call("remember", content="Make small commits.", quote="Keep the commits small")
     assert lessons(sandbox) == ["Make small commits.", LESSON]

@@ -15,6 +15,7 @@ from holdover.pipeline.erasure import erasure_report
 from holdover.pipeline.show import find_entry
 from holdover.store.errors import HoldoverError
 from holdover.store.workspace import Workspace
+from holdover.text.plurals import counted
 
 app = typer.Typer()
 
@@ -70,7 +71,9 @@ def _purge(
     if string is None:
         subject = subject_of(workspace, entry)
     else:
-        subject = f"the {count_holders(workspace, string):,} entries that hold this text"
+        subject = (
+            f"the {counted(count_holders(workspace, string), 'entry', 'entries')} with this text"
+        )
     require_consent(f"Erase {subject}, and all that quotes it? This cannot be undone", yes)
     erased, withdrawn = erase(workspace, entry) if string is None else erase_text(workspace, string)
     lines = erasure_report(workspace, erased, withdrawn)

@@ -26,6 +26,7 @@ from holdover.store import settings
 from holdover.store.config_edit import set_user_keys
 from holdover.store.errors import HoldoverError
 from holdover.store.workspace import Workspace
+from holdover.text.plurals import counted
 
 app = typer.Typer()
 
@@ -145,7 +146,8 @@ def _preview(
 
 def _size(batches: list[Batch]) -> str:
     messages, tokens = sum(len(b.messages) for b in batches), sum(b.tokens for b in batches)
-    return f"{messages:,} messages, about {tokens:,} tokens in {len(batches)} batches,"
+    parts = counted(len(batches), "batch", "batches")
+    return f"{counted(messages, 'message')}, about {tokens:,} tokens in {parts},"
 
 
 def _print_report(workspace: Workspace, report: Report, as_json: bool) -> None:
