@@ -71,9 +71,8 @@ def _purge(
     if string is None:
         subject = subject_of(workspace, entry)
     else:
-        subject = (
-            f"the {counted(count_holders(workspace, string), 'entry', 'entries')} with this text"
-        )
+        holders = counted(count_holders(workspace, string), "entry", "entries")
+        subject = f"the {holders} with this text"
     require_consent(f"Erase {subject}, and all that quotes it? This cannot be undone", yes)
     erased, withdrawn = erase(workspace, entry) if string is None else erase_text(workspace, string)
     lines = erasure_report(workspace, erased, withdrawn)
