@@ -54,6 +54,9 @@ def told(workspace, past):
          "Worked after `pip install lxml`"),
         ([("make", "make: *** No targets specified and no makefile found.  Stop."),
           "cd /srv/engine && make"], "Worked from the folder `/srv/engine`"),
+        ([("tool pack web/a.js", "error: 'web/a.js' not found"),
+          "cd /srv/engine && tool pack --all web/a.js lib/b.css"],
+         "Worked from the folder `/srv/engine`"),
     ],
 )  # fmt: skip
 def test_a_failure_in_two_sessions_is_told_with_what_worked(told, steps, cure):
@@ -74,6 +77,7 @@ def test_a_failure_in_two_sessions_is_told_with_what_worked(told, steps, cure):
         [("pytest", NO_MODULE), "ls", "git status"],
         [("cat a.md", "cat: a.md: No such file or directory"), "touch a.md", "cat a.md"],
         [("git diff a.py", "fatal: ambiguous argument 'a.py': unknown path"), "git diff -- a.py"],
+        [("tool ship", "502 Bad Gateway\nerror: could not ship"), "tool sync", "tool ship"],
         [("rm a", "Permission to use Bash was denied"), "chmod +w a", "rm a"],
     ],
 )

@@ -62,6 +62,8 @@ def find_cure(failure: Failure, following: list[Event], root: str) -> Cure | Non
             continue
         for command in commands:
             for failed in [] if _hides_errors(failure, command, call) else failure.suspects:
+                if not (steps or was_edited) and _has_only_moved(failure, failed, command):
+                    return _rerun_cure(failed, command, steps, call, root)
                 if _is_correction(failure, failed, command, commands, was_edited):
                     kind = OVERRIDE if _overrides(command, failed) else INSTEAD
                     return Cure(failed, kind, command.source * (kind == INSTEAD), call.id)
@@ -75,6 +77,14 @@ def find_cure(failure: Failure, following: list[Event], root: str) -> Cure | Non
 def has_override(word: str) -> bool:
     """Whether a word of a command switches a safeguard off."""
     return bool(re.fullmatch(_OVERRIDE, word))
+
+
+def _has_only_moved(failure: Failure, failed: Command, command: Command) -> bool:
+    """Whether a path that was refused is accepted in another folder, whatever else has changed."""
+    paths = set(filter(_is_path, failure.named_in(failed))) & {*failed.arguments}
+    is_same_job = (failed.program, _verbs(failed)) == (command.program, _verbs(command))
+    has_moved = os.path.isabs(command.folder) and command.folder != failed.folder
+    return is_same_job and has_moved and not paths.isdisjoint(command.arguments)
 
 
 def _is_correction(

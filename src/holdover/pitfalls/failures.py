@@ -18,6 +18,7 @@ _CANNOT_RUN = (
     r"|not (?:installed|recogni[sz]ed|set|running|permitted|trusted)|permission denied"
     r"|connection refused|already in use|missing (?:script|required)|no rule to make"
 )
+_SERVER_FAULT = r"(?i)internal server error|service unavailable|bad gateway|gateway time-?out"
 _ERROR = r"^\W*(?:[\w.-]+:? ){0,2}\w*(?:error|fatal|exception|err!)(?:\[\w+\])?[: ]"
 _ASIDE = r"\W*(?:exit code|hint|warn|note|usage|traceback|at |file \"|$)|[$>+] "
 _TEST_RESULT = r"(?i)^\W*(?:not ok|fail(?:ed)?\b|pass(?:ed)?\b|assert)|AssertionError|[✓✔✗✖×●]"
@@ -82,8 +83,8 @@ class Failure:
 
 
 def read_failure(call: Event) -> Failure | None:
-    """How a shell call failed; None for a red test or build, and where no line says why."""
-    if not call.output or _never_ran(call):
+    """How a shell call failed; None for a red check, a server's fault, or if no line says why."""
+    if not call.output or _never_ran(call) or re.search(_SERVER_FAULT, call.output):
         return None
     commands, is_check = commands_in(call.text), bool(checks_in(call.text))
     error = _error_line(call, is_check=is_check) if commands else ""
