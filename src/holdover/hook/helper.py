@@ -92,7 +92,7 @@ def _work(listener: socket.socket, report: int, is_current: Callable[[], bool]) 
 
 def _prefault() -> None:
     """Take the page faults that follow a fork now, while nobody waits for an answer."""
-    gc.get_objects()
+    gc.get_referents(*gc.get_objects())  # counting a reference writes to the object's page
     exercise_sqlite()
 
 
