@@ -18,15 +18,15 @@ def runs(data: Path) -> dict[str, list[object]]:
     yardsticks = ROOT / "benchmarks" / "yardsticks"
     timings = ("full_store", "hooks", "gate", "skills", "memories", "learning", "search")
     return {
-        "continuity": [yardsticks / "continuity.py", *transcripts, "--at-least", 0.98],
+        "continuity": [yardsticks / "continuity.py", *transcripts, "--at-least", 0.99],
         "decisions": [yardsticks / "decisions.py", data, "--at-least", 0.95, 0.60, 0.97],
         "recall": [yardsticks / "recall.py", data, "--at-least", 0.79],
         "recall_semantic": [yardsticks / "recall.py", data, "--at-least", 0.82],
         "routing": [yardsticks / "routing.py", data, "--at-least", 0.85, 0.95],
         "routing_mixed": ["-m", "benchmarks.routing_mixed", data],
         "history": [
-            *(yardsticks / "history.py", *sorted(data.glob("histories/*")), "--settle"),
-            f"holdover learn --yes --command '{yardsticks / 'oracle.py'} {{team}}'",
+            *(yardsticks / "history.py", *sorted(data.glob("histories/*")), "--check", "--settle"),
+            f"holdover index && holdover learn --yes --command '{yardsticks / 'oracle.py'} {{team}}'",
         ],
         "handoffs": ["-m", "benchmarks.handoffs", *transcripts],
         "loss_detection": ["-m", "benchmarks.loss_detection", data],
