@@ -16,6 +16,7 @@ def runs(data: Path) -> dict[str, list[object]]:
     """Each run's arguments to Python."""
     transcripts = sorted(data.glob("transcripts/*.gz"))
     yardsticks = ROOT / "benchmarks" / "yardsticks"
+    oracle = yardsticks / "oracle.py"
     timings = ("full_store", "hooks", "gate", "skills", "memories", "learning", "search")
     return {
         "continuity": [yardsticks / "continuity.py", *transcripts, "--at-least", 0.99],
@@ -26,7 +27,7 @@ def runs(data: Path) -> dict[str, list[object]]:
         "routing_mixed": ["-m", "benchmarks.routing_mixed", data],
         "history": [
             *(yardsticks / "history.py", *sorted(data.glob("histories/*")), "--check", "--settle"),
-            f"holdover index && holdover learn --yes --command '{yardsticks / 'oracle.py'} {{team}}'",
+            f"holdover index && holdover learn --yes --command '{oracle} {{team}}'",
         ],
         "handoffs": ["-m", "benchmarks.handoffs", *transcripts],
         "loss_detection": ["-m", "benchmarks.loss_detection", data],

@@ -1,7 +1,6 @@
 """`holdover mcp`."""
 
 import threading
-import time
 from pathlib import Path
 from typing import Annotated
 
@@ -36,7 +35,8 @@ def mcp(
 
 
 def _back_up() -> None:
-    time.sleep(_BACKUP_DELAY)
+    sleep = threading.Event().wait  # time.sleep fails under the benchmarks' libfaketime
+    sleep(_BACKUP_DELAY)
     while not is_disabled():
         back_up_changed(default_home())
-        time.sleep(_BACKUP_INTERVAL)
+        sleep(_BACKUP_INTERVAL)
