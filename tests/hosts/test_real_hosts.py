@@ -77,6 +77,7 @@ DELEGATIONS = {
 def test_a_session_obeys_laws_survives_compaction_and_can_be_taken_up(name, launch, sandbox, said):
     sandbox.write(".holdover/constitution.yaml", LAW)
     sandbox.write(".holdover/skills/exporter/SKILL.md", SKILL)
+    sandbox.configure("inject.recollections = true")  # the memory is for a later prompt
     host = launch(name)
 
     a_hard_law_stops_a_command_and_an_edit_while_other_work_goes_on(name, host, sandbox, said)
