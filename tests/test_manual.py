@@ -16,6 +16,8 @@ from holdover.store.settings import ignored_keys
 from holdover.store.workspace import Workspace
 from scripts import reference
 
+pytestmark = pytest.mark.slow
+
 ROOT = Path(__file__).parents[1]
 PAGES = {p: p.read_text(encoding="utf-8") for p in [ROOT / "README.md", *ROOT.glob("docs/*.md")]}
 TUTORIAL = ROOT / "docs" / "tutorial.md"

@@ -1,4 +1,8 @@
+import pytest
+
 from benchmarks.stress import Stress
+
+pytestmark = pytest.mark.slow
 
 
 def test_no_acknowledged_write_is_lost_while_processes_are_killed(sandbox):

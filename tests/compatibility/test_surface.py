@@ -4,6 +4,8 @@ import pytest
 
 from scripts import reference
 
+pytestmark = pytest.mark.slow
+
 REGENERATE = "run `python -m scripts.reference`"
 
 

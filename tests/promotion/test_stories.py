@@ -2,8 +2,12 @@
 
 from pathlib import Path
 
+import pytest
+
 from holdover.memory.table import select
 from tests.mcp_client import connect
+
+pytestmark = pytest.mark.slow
 
 CONSTITUTION = """\
 # Ours. Keep it short.

@@ -34,6 +34,8 @@ from holdover.transfer.import_ import import_path
 from tests.postgres import Postgres, password_of
 from tests.team import PROJECT, Team
 
+pytestmark = pytest.mark.slow
+
 QUIET = {"sent": 0, "received": 0, "skipped": 0}
 RULE = "Always run the linter before a commit"
 TOKEN = "ghp_" + "a1B2" * 9

@@ -1,11 +1,14 @@
 """Correcting, erasing and promoting in a real browser. Each test changes things of its own."""
 
+import pytest
 from playwright.sync_api import expect
 
 from holdover.store.workspace import Workspace
 from tests.past import Past
 from tests.web.clicks import follow, press, press_twice
 from tests.web.project import remember, stored
+
+pytestmark = pytest.mark.slow
 
 
 def test_a_message_is_forgotten_listed_brought_back_and_erased(shop, page):

@@ -5,11 +5,14 @@ import threading
 from functools import partial
 from http.server import SimpleHTTPRequestHandler, ThreadingHTTPServer
 
+import pytest
 from playwright.sync_api import expect
 
 from tests.web import project
 from tests.web.clicks import follow, press
 from tests.web.project import MARKUP, remember, stored
+
+pytestmark = pytest.mark.slow
 
 
 def test_lessons_come_first_with_their_quotes_and_take_each_verdict(shop, page):
