@@ -186,9 +186,12 @@ def main(kills: int = 1_000) -> bool:
     for kind, texts in stress.acknowledged.items():
         report(f"Acknowledged writes over {kills:,} kills: {kind}", len(texts), "")
     report("  slowest hook, with 16 processes at once", max(stress.hook_seconds), "s")
-    report("  hooks answered warm", 100 * warm, "%")
-    failed = report("  processes that failed", len(stress.failures), "", at_most=0)
-    return report("  writes lost or doubled, or damage found", len(lost), "", at_most=0) and failed
+    results = [
+        report("  hooks that ran cold", 100 - 100 * warm, "%", at_most=90),
+        report("  processes that failed", len(stress.failures), "", at_most=0),
+        report("  writes lost or doubled, or damage found", len(lost), "", at_most=0),
+    ]
+    return all(results)
 
 
 if __name__ == "__main__":

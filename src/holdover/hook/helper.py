@@ -77,7 +77,8 @@ def _wait_for(source: int | socket.socket) -> bool:
 def _work(listener: socket.socket, report: int, is_current: Callable[[], bool]) -> NoReturn:
     try:
         signal.signal(signal.SIGCHLD, signal.SIG_DFL)
-        _prefault()
+        if not select.select([listener], [], [], 0)[0]:  # in a burst, calls would queue behind it
+            _prefault()
         if _wait_for(listener):
             connection, _ = listener.accept()
             listener.close()
