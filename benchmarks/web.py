@@ -17,7 +17,7 @@ from holdover.store.database import Transaction
 from holdover.store.ids import new_id
 from holdover.store.workspace import Workspace
 from tests.page import Served, serving
-from tests.web.project import write_cartridges
+from tests.web.project import teach, write_cartridges
 
 MEMORIES = 10_000
 LONG_SESSION, SESSIONS, EVENTS_EACH = 20_000, 700, 100
@@ -32,6 +32,7 @@ def main() -> bool:
     language = Language()
     with installed_sandbox() as sandbox:
         write_cartridges(sandbox)
+        teach(sandbox)
         with Workspace(sandbox.project, sandbox.data) as workspace, Transaction(workspace.db):
             for _ in range(SESSIONS):
                 _add_session(workspace, language, new_id(), EVENTS_EACH)
