@@ -6,7 +6,7 @@ from holdover.lessons import review, store
 from holdover.lessons.answer import Proposal, read_answer
 from holdover.lessons.prompt import batch_of
 from holdover.lessons.study import learn_from_quote, waiting
-from holdover.maintenance.forget import forget_entry
+from holdover.maintenance.forget import forget_entry, forget_memory
 from holdover.maintenance.purge import purge
 from holdover.maintenance.retention import Sweep
 from holdover.memory.model import AGENT, LESSON, USER
@@ -164,7 +164,7 @@ def test_what_the_user_removed_never_comes_back(workspace, past, learn, how):
     lesson = only(workspace)
     entry = find_entry(workspace, lesson.id)
     if how == "reject":
-        review.reject(workspace, lesson)
+        forget_memory(workspace, lesson, USER)
     else:
         forget_entry(workspace, entry, USER) if how == "forget" else purge(workspace, entry)
     past(1).user("Put the cases in rows")
@@ -298,7 +298,7 @@ def test_a_rejection_covers_the_wording_before_a_rewording(workspace, past, lear
     past(5).user(SAID)
     learn(TABLES)
     review.reword(workspace, only(workspace), "Something else entirely.")
-    review.reject(workspace, only(workspace))
+    forget_memory(workspace, only(workspace), USER)
     past(1).user("Put the cases in rows")
     assert learn((TABLES[0], "cases in rows")).counts == {"unwanted": 1}
 

@@ -1,7 +1,6 @@
-"""What the user decides about a lesson: confirming, rewording or rejecting it."""
+"""What the user decides about a lesson: confirming or rewording it."""
 
 from holdover.memory import model, review
-from holdover.memory.edit import forget
 from holdover.memory.model import Memory, is_lesson
 from holdover.memory.table import find_memory
 from holdover.memory.validate import draft
@@ -27,8 +26,3 @@ def reword(workspace: Workspace, lesson: Memory, statement: str) -> None:
     """Confirm a lesson in the user's own words. It keeps its id and its quotes."""
     content = draft(workspace, statement, model.USER).content
     review.verify(workspace, lesson, pinned=True, content=content)
-
-
-def reject(workspace: Workspace, lesson: Memory) -> None:
-    """Take a lesson out of use. It is never learned again."""
-    forget(workspace, lesson, model.USER)

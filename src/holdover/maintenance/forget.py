@@ -56,7 +56,7 @@ def forget_entry(workspace: Workspace, entry: Entry, by: str) -> str:
         return f"{name} was purged already."
     others = list(map(str, hidden_with(workspace, entry)))
     if entry["kind"] == "memory":
-        edit.forget(workspace, find_memory(workspace, entry["id"]), by)
+        forget_memory(workspace, find_memory(workspace, entry["id"]), by)
     else:
         _check(workspace, entry, by)
         with Transaction(workspace.db) as db:
@@ -64,9 +64,15 @@ def forget_entry(workspace: Workspace, entry: Entry, by: str) -> str:
             change_state(db, entry["id"], LIVE, model.FORGOTTEN)
         for memory in _made_from(workspace, entry, model.LIVE):
             edit.forget(workspace, memory, by)
-    renew_backups(workspace)
+        renew_backups(workspace)
     undoing = f"`holdover forget --undo {short(entry['id'])}` brings it back."
     return "\n".join([f"Forgot {name} {clip(entry['text'], 100)}", *others, undoing])
+
+
+def forget_memory(workspace: Workspace, memory: model.Memory, by: str) -> None:
+    """Take a memory out of use, in the backups too. A lesson is then never learned again."""
+    edit.forget(workspace, memory, by)
+    renew_backups(workspace)
 
 
 def hidden_with(workspace: Workspace, entry: Entry) -> list[Hidden]:

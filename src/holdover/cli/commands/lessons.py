@@ -9,8 +9,8 @@ from holdover.cli.output import MEMORY, AsJson, print_json, say
 from holdover.lessons import review, store
 from holdover.lessons.render import line_of
 from holdover.lessons.status import lesson_json
-from holdover.maintenance.backup import renew_backups
-from holdover.memory.model import Memory
+from holdover.maintenance.forget import forget_memory
+from holdover.memory.model import USER, Memory
 from holdover.memory.show import quotes_of
 from holdover.packing.items import clip
 from holdover.store.ids import short
@@ -68,8 +68,7 @@ def reject(ids: Ids, yes: Yes = False) -> None:
     with Workspace() as workspace:
         for lesson in [review.find_lesson(workspace, prefix) for prefix in ids]:
             require_consent(f"Reject {lesson.content!r}?", yes)
-            review.reject(workspace, lesson)
-            renew_backups(workspace)
+            forget_memory(workspace, lesson, USER)
             say(f"Rejected it. `holdover forget --undo {short(lesson.id)}` brings it back.")
 
 

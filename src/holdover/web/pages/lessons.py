@@ -8,8 +8,8 @@ from starlette.responses import Response
 from holdover.feedback.statistics import deliveries
 from holdover.lessons import review, store
 from holdover.lessons.status import lesson_json
-from holdover.maintenance.backup import renew_backups
-from holdover.maintenance.forget import hidden_with
+from holdover.maintenance.forget import forget_memory, hidden_with
+from holdover.memory.model import USER
 from holdover.pitfalls.listing import list_pitfalls
 from holdover.pitfalls.render import describe
 from holdover.promotion.table import PROMOTED, load_decisions
@@ -48,8 +48,7 @@ def change(request: PageRequest) -> Response:
     place: dict[str, Any] = {key: request[key] for key in ("view", "page")}
     if action == "reject":
         hidden = hidden_with(workspace, {"id": lesson.id, "kind": "memory"})
-        review.reject(workspace, lesson)
-        renew_backups(workspace)
+        forget_memory(workspace, lesson, USER)
         note = "Rejected. It will not be learned again. You can bring it back under Rejected."
         return request.tell("\n".join([note, *map(str, hidden)]), **place)
     try:

@@ -7,8 +7,7 @@ from starlette.responses import Response
 from holdover.journal.lookup import event_with_text, thread_of
 from holdover.lessons.review import confirm
 from holdover.lessons.store import triggers_of
-from holdover.maintenance.backup import renew_backups
-from holdover.maintenance.forget import hidden_with, list_forgotten
+from holdover.maintenance.forget import forget_memory, hidden_with, list_forgotten
 from holdover.memory import edit, model, review, table
 from holdover.memory.listing import newest_ids, with_ids
 from holdover.memory.model import Memory
@@ -104,8 +103,7 @@ def _apply(request: PageRequest, action: str, memory: Memory) -> Memory:
     elif action == "verify":
         review.verify(workspace, memory)
     else:
-        edit.forget(workspace, memory, model.USER)
-        renew_backups(workspace)
+        forget_memory(workspace, memory, model.USER)
     return memory
 
 
