@@ -7,13 +7,10 @@ from holdover.packing.items import Item, Section
 from holdover.recall.summary import summarise
 from holdover.search.candidates import Admits, find_evidence
 from holdover.search.dedupe import without_duplicates
-from holdover.search.documents import MEMORY, TURN
+from holdover.search.documents import MEMORY
 from holdover.search.relevance import Evidence, PromptTerms
 from holdover.search.topics import Topic
 from holdover.store.workspace import Workspace
-from holdover.text.common_words import is_everyday
-from holdover.text.pasted import typed_text
-from holdover.text.rule_cues import revises
 from holdover.text.similarity import overlap_of
 from holdover.text.terms import terms
 
@@ -24,7 +21,6 @@ _THRESHOLD, _THRESHOLD_FOR_WORK = -0.6, 1.0
 _ROOMS = (2_000, 1_000, 500)  # characters, for an item's renderings
 _SAME_DECISION = 0.3  # the overlap of two topics' telling terms, if the later says that it revises
 _SURELY_SAME, _FEWEST_SHARED = 0.5, 3
-_MOST_IN_BRIEF = 200  # telling terms
 _LEAST_SHOWN = 0.4  # of the match
 _BEYOND_CHANCE = 5.0  # the strength of a match with the words of the decision
 
@@ -60,11 +56,7 @@ def items_of(workspace: Workspace, topics: list[Topic], prompt: PromptTerms) -> 
 
 
 def _threshold(topic: Topic) -> float:
-    return _THRESHOLD_FOR_WORK if _is_work(topic) else _THRESHOLD
-
-
-def _is_work(topic: Topic) -> bool:
-    return topic.kind == TURN and any(one.has_work for one in topic.exchanges)
+    return _THRESHOLD_FOR_WORK if topic.is_work else _THRESHOLD
 
 
 def _shows_the_match(items: list[Item], evidence: Evidence) -> bool:
@@ -94,31 +86,14 @@ def _amendment(workspace: Workspace, decision: Topic, admits: Admits) -> list[To
     amending = [
         one.topic
         for one in later
-        if (_are_linked(decision, one.topic) and (_is_brief(one.topic) or _revises(one.topic)))
-        or (one.strength >= _BEYOND_CHANCE and _revises(one.topic))
+        if (_are_linked(decision, one.topic) and (one.topic.is_brief or one.topic.revises))
+        or (one.strength >= _BEYOND_CHANCE and one.topic.revises)
     ]
     return sorted(amending, key=lambda topic: -topic.at)[:1]
 
 
 def _are_linked(one: Topic, other: Topic) -> bool:
-    first, second = _telling(one), _telling(other)
+    first, second = one.telling, other.telling
     overlap = overlap_of(first, second) * (len(first & second) >= _FEWEST_SHARED)
     later = max(one, other, key=lambda topic: topic.at)
-    return overlap >= _SURELY_SAME or (overlap >= _SAME_DECISION and _revises(later))
-
-
-def _revises(topic: Topic) -> bool:
-    """Of a topic that is not brief, only the user's opening words are believed."""
-    said = [document for one in topic.exchanges for document in one.documents]
-    if _is_brief(topic):
-        return any(revises(document.text) for document in said)
-    return said[0].type == "user" and revises(typed_text(said[0].text))
-
-
-def _is_brief(topic: Topic) -> bool:
-    """Long talks and reports of work share many words by chance, and all say what "is now" so."""
-    return topic.kind != TURN or (not _is_work(topic) and len(_telling(topic)) <= _MOST_IN_BRIEF)
-
-
-def _telling(topic: Topic) -> set[str]:
-    return {term for one in topic.exchanges for term in one.terms if not is_everyday(term)}
+    return overlap >= _SURELY_SAME or (overlap >= _SAME_DECISION and later.revises)
