@@ -104,6 +104,24 @@ def test_the_hosts_note_that_there_was_no_output_is_no_output(sandbox, workspace
     }
 
 
+@pytest.mark.parametrize(
+    ("details", "failed", "is_kept"),
+    [
+        ({}, False, False),
+        ({}, True, True),
+        ({"stderr": "A note."}, False, True),
+        ({"backgroundTaskId": "b1"}, False, True),
+    ],
+)
+def test_a_command_with_empty_streams_has_no_output_whatever_the_host_adds(
+    sandbox, workspace, details, failed, is_kept
+):
+    session, streams = sandbox.session(), {"stdout": "", "stderr": ""} | details
+    session.call("Bash", {"command": "git diff"}, "A note.", failed=failed, details=streams)
+    (call,) = read(workspace, session.transcript).latest(CALL, 1)
+    assert call.output == ("A note." if is_kept else "")
+
+
 def test_odd_records_are_skipped_and_the_rest_is_read(sandbox, workspace):
     session = sandbox.session()
     session.user("Before.")

@@ -224,7 +224,7 @@ def _result(block: JsonObject, record: JsonObject, state: JsonObject) -> Iterato
     details = table(record, "toolUseResult")
     if details.get("agentId") and (report := _blocks(details.get("content"))):
         text = "\n".join(str(part.get("text", "")) for part in report)  # without the host's notes
-    elif text.startswith("(") and re.fullmatch(_NO_OUTPUT, text):
+    elif not block.get("is_error") and _printed_nothing(text, details):
         text = ""
     result = Event(events.RESULT, text, key=str(block.get("tool_use_id")), status=events.OK)
     sounds_refused = bool(block.get("is_error")) and text.startswith(_REFUSAL)
@@ -260,6 +260,13 @@ def _result(block: JsonObject, record: JsonObject, state: JsonObject) -> Iterato
         about = field(task, "description")
         yield Event(events.REPORT, background.findings(task), data={"about": about})
     yield from background.observed_end(details, state)
+
+
+def _printed_nothing(text: str, details: JsonObject) -> bool:
+    """Whether a command's result is only the host's notes. Not every record has the streams."""
+    if "stdout" in details:
+        return not (details["stdout"] or details.get("stderr") or details.get("backgroundTaskId"))
+    return text.startswith("(") and bool(re.fullmatch(_NO_OUTPUT, text))
 
 
 def _blocks(content: object) -> list[JsonObject]:
