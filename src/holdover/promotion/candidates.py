@@ -27,7 +27,7 @@ class Candidate:
 
     def __init__(self, evidence: list[Occurrence]) -> None:
         self.evidence = evidence
-        self.id = stable_id("candidate", evidence[0].key)
+        self.id = candidate_id(evidence)
         self.occurrences = len({one.session for one in evidence})
         self.endorsed = any(one.by == model.USER for one in evidence)
 
@@ -85,9 +85,14 @@ class Candidate:
         return PATTERN if is_tactic or (self.fixed_failure and not self.endorsed) else LAW
 
 
-def entry_id(candidate_id: str) -> str:
+def candidate_id(evidence: list[Occurrence]) -> str:
+    """An idea's id comes from its first occurrence, so later ones do not change it."""
+    return stable_id("candidate", evidence[0].key)
+
+
+def entry_id(name: str) -> str:
     """The id of a promoted law or pattern in its constitution."""
-    return f"{LEARNED}{short(candidate_id)}"
+    return f"{LEARNED}{short(name)}"
 
 
 def split_steps(text: str) -> tuple[str, list[str]]:

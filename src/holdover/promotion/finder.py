@@ -1,9 +1,10 @@
 """Finding the candidates for promotion. Nothing that a person owns is changed."""
 
 import time
+from collections.abc import Iterable
 
 from holdover.memory.model import USER
-from holdover.promotion.candidates import THRESHOLD, Candidate, entry_id
+from holdover.promotion.candidates import THRESHOLD, Candidate, candidate_id, entry_id
 from holdover.promotion.clusters import Clusters
 from holdover.promotion.evidence import fixed_failure, is_independent, prevented_failure
 from holdover.promotion.existing_rules import ExistingRules
@@ -37,17 +38,12 @@ class CandidateFinder:
 
     def candidates(self, since_days: float) -> list[Candidate]:
         """The undecided ideas that were seen in the period, best first."""
-        since, found = time.time() - since_days * DAY, []
-        rows = self._workspace.db.execute("SELECT sighting FROM promotion_sources")
-        decided = {row[0] for row in rows}
-        for group in self._clusters.groups:
-            if group[-1].at < since or not _is_more_than_a_one_off(group) or _has(group, decided):
-                continue
-            candidate = self._weigh(group)
-            if not self._existing.cover(candidate):
-                candidate.conflict = self._existing.conflict(candidate)
-                found.append(candidate)
-        return sorted(found, key=lambda c: (-c.score, -c.occurrences, -c.evidence[-1].at))
+        return self._undecided(self._seen_in(since_days))
+
+    def with_id(self, prefix: str) -> list[Candidate]:
+        """The undecided ideas, of any age, whose id starts so."""
+        groups = self._clusters.groups
+        return self._undecided(one for one in groups if candidate_id(one).startswith(prefix))
 
     def decided(self, marks: set[str]) -> Candidate | None:
         """The idea that has one of these marks, whatever was decided about it."""
@@ -67,13 +63,31 @@ class CandidateFinder:
 
     def save_summary(self) -> None:
         """Store what a session's start has to tell."""
-        waiting = [c for c in self.candidates(SINCE_DAYS) if c.score >= THRESHOLD]
+        # What came up only once cannot reach the threshold, and weighing is slow.
+        repeated = (group for group in self._seen_in(SINCE_DAYS) if len(group) > 1)
+        waiting = [c for c in self._undecided(repeated) if c.score >= THRESHOLD]
         ends = [str(int(c.evidence[-1].at + SINCE_DAYS * DAY)) for c in waiting]
         disputes = [f"{name} {said.source}" for name, said in self.disputes().items()]
         with Transaction(self._workspace.db) as db:
             write_state(db, "waiting", " ".join(ends))
             write_state(db, "disputed", "".join(disputes[-1:]))
             write_state(db, "surveyed", self._version)
+
+    def _seen_in(self, days: float) -> list[list[Occurrence]]:
+        since = time.time() - days * DAY
+        return [group for group in self._clusters.groups if group[-1].at >= since]
+
+    def _undecided(self, groups: Iterable[list[Occurrence]]) -> list[Candidate]:
+        rows = self._workspace.db.execute("SELECT sighting FROM promotion_sources")
+        decided, found = {row[0] for row in rows}, []
+        for group in groups:
+            if not _is_more_than_a_one_off(group) or _has(group, decided):
+                continue
+            candidate = self._weigh(group)
+            if not self._existing.cover(candidate):
+                candidate.conflict = self._existing.conflict(candidate)
+                found.append(candidate)
+        return sorted(found, key=lambda c: (-c.score, -c.occurrences, -c.evidence[-1].at))
 
     def _weigh(self, group: list[Occurrence]) -> Candidate:
         db = self._workspace.db

@@ -192,8 +192,9 @@ def find_candidate(workspace: Workspace, prefix: str, target: Target = _PRIVATE)
             name = short(decision.id)
             raise HoldoverError(f"[{name}] is promoted already; `promote undo {name}` removes it")
     marks = {mark_of(lesson.id)} if lesson else {mark for d in decided for mark in d.sightings}
-    if not (marks and (candidate := CandidateFinder(workspace).decided(marks))):
-        candidates = find_candidates(workspace, float("inf"))
+    finder = CandidateFinder(workspace)
+    if not (candidate := finder.decided(marks)):
+        candidates = finder.with_id(bare)
         return candidates[_pick([candidate.id for candidate in candidates], prefix, "candidate")]
     for decision in decided:
         candidate.id, candidate.kind = decision.id, decision.kind

@@ -2,7 +2,7 @@
 
 from holdover.promotion.candidates import entry_id
 from holdover.promotion.existing_rules import ExistingRules
-from holdover.promotion.finder import CandidateFinder, find_candidates
+from holdover.promotion.finder import CandidateFinder
 from holdover.promotion.table import load_decisions
 from holdover.store.ids import prefix_range, short
 from holdover.store.workspace import Workspace
@@ -37,6 +37,5 @@ def entries(workspace: Workspace, prefix: str) -> list[dict[str, object]]:
             "score": candidate.score,
             "sources": " ".join(f"[{short(s.source)}]" for s in candidate.evidence),
         }
-        for candidate in find_candidates(workspace, float("inf"))
-        if candidate.id.startswith(start)
+        for candidate in CandidateFinder(workspace).with_id(start)
     ]
