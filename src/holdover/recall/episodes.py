@@ -3,6 +3,7 @@
 import sqlite3
 from collections.abc import Iterator
 from dataclasses import replace
+from itertools import islice
 
 from holdover.recall.quotes import quote
 from holdover.recall.ranking import Candidate, candidates_of, rank
@@ -26,7 +27,7 @@ def episode_hits(
     workspace: Workspace, question: Question, matches: list[Match], filters: Filters, limit: int
 ) -> list[Hit]:
     """The matches by exchange, with whatever was overturned below what replaced it."""
-    candidates = candidates_of(workspace, question, matches)
+    candidates = list(islice(candidates_of(workspace, question, matches), _RANKED + limit))
     if question.sought:
         ranked, rest = rank(candidates[:_RANKED]), candidates[_RANKED:]
         best = final_word_first(_without_retellings(ranked), may_add=filters == Filters())

@@ -5,6 +5,7 @@ signs and rough sizes with each team left out.
 """
 
 import math
+from collections.abc import Iterator
 from functools import cached_property
 from itertools import pairwise
 
@@ -84,9 +85,8 @@ class Candidate:
 
 def candidates_of(
     workspace: Workspace, question: Question, matches: list[Match]
-) -> list[Candidate]:
+) -> Iterator[Candidate]:
     """One for each exchange, in the order of the matches. A text that was repeated counts once."""
-    found: list[Candidate] = []
     seen: set[str] = set()
     for match in matches:
         db = workspace.db if match.scope == PROJECT else workspace.user_db
@@ -94,8 +94,7 @@ def candidates_of(
             exchange := exchange_at(db, match.document.number)
         ):
             seen.update([match.document.text, *(row["id"] for row in exchange.rows)])
-            found.append(Candidate(exchange, match, question))
-    return found
+            yield Candidate(exchange, match, question)
 
 
 def rank(candidates: list[Candidate]) -> list[Candidate]:

@@ -3,7 +3,7 @@
 import json
 import math
 import sqlite3
-from collections import Counter, defaultdict
+from collections import defaultdict
 from collections.abc import Collection, Iterable, Sequence
 from dataclasses import dataclass
 
@@ -196,10 +196,11 @@ def _counts(row: sqlite3.Row, question: Question) -> dict[int, float]:
     found: dict[int, float] = defaultdict(float)
     for field, weight in _FIELDS.items():
         if row[field]:
-            present = Counter(row[field].split())
-            for place, sought in enumerate(question.sought):
-                for form in sought.forms.keys() & present.keys():
-                    found[place] += weight * sought.forms[form] * present[form] / norm
+            said = row[field].split()
+            present = question.weights.keys() & said
+            for place, sought in enumerate(question.sought if present else ()):
+                for form in sought.forms.keys() & present:
+                    found[place] += weight * sought.forms[form] * said.count(form) / norm
     return found
 
 
