@@ -61,6 +61,24 @@ def test_a_secret_is_removed_and_its_surroundings_stay(secret):
         "SECRET_KEY_BASE=0f3mauve7",
         "Passwort: mauve7",
         "密码是mauve7，请登录",
+        "JWT_SECRET=mauve7-secret-key-8842",
+        "DB_PASSWORD=x9(mauve7)Q2z[k]",
+        "STRIPE_KEY=a8mauve7Kd9Lq2",
+        "postgres://app:ab/mauve7+Pz@db/shop",
+        "ann@example.com / mauve7!",
+        "new PDO($dsn, 'root', 'mauve7!')",
+        'create_superuser("ann", "ann@example.com", "mauve7!")',
+        "jwt.sign({ id, role }, 'mauve7', options)",
+        "createHmac('sha256', 'mauve7')",
+        '["redis-server", "--requirepass", "mauve7"]',
+        'api_keys = ["Z1q8mauve7X2c"]',
+        "api_keys:\n  - Z1q8mauve7X2c",
+        'variable "api_token" {\n  description = "For CI"\n  default     = "0f3mauve7"\n}',
+        'password: str = Field(default="mauve7")',
+        'password <- "mauve7"',
+        "page.fill('input[name=password]', 'mauve7')",
+        "│ user │ password │\n├──────┼──────────┤\n│ ann  │ mauve7   │",
+        "echo mauve7 | vercel env add SIGNER production",
     ],
 )
 def test_a_secret_that_does_not_look_random_is_known_by_its_place(form):
@@ -117,6 +135,25 @@ def test_a_secret_that_does_not_look_random_is_known_by_its_place(form):
         "user: alice2024",
         "journalctl -u nginx -p warning; docker run -u 1000 -p 8080:80 shop",
         "the token was fixed in commit 9fceb02d0ae598e95dc970b74767f19372d61af8",
+        "Authorization: Bearer YOUR_API_TOKEN",
+        "Authorization: Bearer test-token-123",
+        "https://ann:your_password@example.com",
+        "Cookie: session=<session-id>; Path=/",
+        "SECRET_KEY=changeme",
+        "See [secrets audit](/guide/secrets#audit)",
+        '"password": "string?"',
+        "postgres://postgres:postgres@localhost/shop",
+        'TOKEN_ISSUER=keycloak passwordStrength="medium"',
+        'typeof apiKey === "function"',
+        'password = password.encode("latin1")',
+        "password_hash = Column(String(128))",
+        'console.log("Error", "details")',
+        'HEX_PAT = "[0-9A-Fa-f]{1,4}"',
+        '{"pin": "v4.2.1", "pwd": "/srv/shop2", "minipass": "latest"}',
+        "import { AwsSdkSigV4AuthInputConfig, AwsSdkSigV4AuthResolvedConfig }",
+        "password: must have more than that",
+        "ann@example.com / Bob2@example.com",
+        "http://localhost:5173/node_modules/@vite/client",
     ],
 )
 def test_ordinary_text_stays(text):
@@ -137,6 +174,15 @@ def test_a_secret_is_known_by_the_name_or_the_option_beside_it(form):
 def test_a_wallets_words_are_a_secret():
     words = " ".join(["orbit", "mango"] * 6)
     assert redact(f"The seed phrase is: {words}.") == "The seed phrase is: [redacted]."
+
+
+@pytest.mark.parametrize("form", ["SMTP_PASS={}", "app password: {}", 'smtp.login("ann", "{}")'])
+def test_an_app_password_is_removed_with_its_spaces(form):
+    assert redact(form.format("qwzr tyui opas dfgh")) == form.format("[redacted]")
+
+
+def test_a_default_login_is_a_secret_on_another_machine():
+    assert redact("amqp://shop:shop@mq.example.com") == "amqp://shop:[redacted]@mq.example.com"
 
 
 def test_a_fields_name_tells_of_its_value():

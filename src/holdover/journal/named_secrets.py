@@ -8,6 +8,7 @@ from holdover.journal.secret_names import LOGIN, PASSWORD, SECRET, TOKEN, VAGUE,
 from holdover.journal.secret_values import (
     is_identifier,
     is_literal,
+    looks_generated,
     looks_like_key,
     looks_like_password,
 )
@@ -21,17 +22,23 @@ _MOST_IN_FULL, _MOST_NAMES = 500, 5_000  # in one text; past the first, only ass
 _VERBS = ("pass", "pin")
 # What may stand between a name and its value. The groups tell an assignment from a mere neighbour.
 _LINK = r"""(?x) (?:\\?["'`]|\*\*|__|\]|</(?:b|strong|code)>){0,3}+ (?:
-    (?P<field> (?:,\s{0,40}+"[tT]ype":[ ]?"\w+")? (?:</\w+>|,|[ ]\{)?
+    (?P<field> (?:</\w+>|,|:?[ ]\{)?
+        (?:\s{0,40}+"?(?:[tT]ype|description|sensitive)"?[ ]{0,12}[:=][ ]?(?:"[^"\n]*"|\w+),?){0,3}
         \s{0,40}+(?:<(?:string|value)>|--value[ =]
-        |\\?["']?(?:[a-zA-Z]*[vV]alue|default)\\?["']?[ ]?[:=]) | >(?=[^<\n]{1,200}</) )
+        |\\?["']?(?:[a-zA-Z]*[vV]alue|default)\\?["']?[ ]{0,12}+[:=]) | >(?=[^<\n]{1,200}</) )
   | (?P<sign> (?:[ ]?:[ ]?[\w&'<>\[\]|. ]{1,24}?[ ]|[ ]string[ ])=(?!=) | [ \t]{0,40}+
-        (?:=>|:=|:-|[?+]=|===?(?=[ ]?["'])|->|→|=(?!=)|:(?!:)|[：＝是为は])
+        (?:=>|:=|<-|:-|[?+]=|===?(?=[ ]?["'])|->|→|=(?!=)|:(?!:)|[：＝是为は])
         (?:[ ]?[|>]-?(?=\r?\n))? )
   | (?P<argument> \)?[ ]?(?:,|\|\||\?\?|or\b|(?:\.(?:fill|type|send_?[kK]eys))?\()
         (?=[ ]?\\?["']) )
   | [ \t] | \n(?=\n[^\s#]{6,200}+(?:\n|\Z)) )
   (?:\*\*|__|</\w+>(?=[ ]))? [ \t]{0,40}+ (?P<below>\r?\n[ \t]{0,40}+)? (?:\*\*)?
-  (?:(?i:bearer|basic|token)[ ] | (?:new[ ])?[\w:.\[\]]{1,24}\((?=["']) | [bruNL@](?=["']))?"""
+  (?:(?i:bearer|basic|token)[ ] | [bruNL@](?=["']) | (?P<list>\[\s{0,40}+(?=["'])|(?<=\s\s)-[ ])
+    | (?P<call>(?:new[ ])?[\w:.\[\]]{1,24}\((?:default=)?(?=["'])) )?"""
+_FIRST_ARGUMENT = r"""(?:\w\( ?['"][#.]?|\[\w+=['"]?)\Z"""  # or a field that it selects
+# Mail providers issue these. The consonants tell them from four short words.
+_APP_PASSWORD = r"(?=[a-z ]{0,16}[b-df-hj-np-tv-xz]{3})(?:[a-z]{4} ){3}[a-z]{4}(?![ ]?\w)"
+_PAIR = rf"""[ =:]{{0,3}}[(\[]\s*(["'])[\w.@+-]+\1, ?(["'])({_APP_PASSWORD}|[^\n"' ]+)\2\s*[)\]]"""
 _WORD = r"""[^\s"'`“”‘’«»，。]+"""
 _NAMED = r"[\da-f]+|[a-z\d]+[-_][\w@.-]+|.*[=:\[].*"  # a hash, a branch, a package, code
 _HASH_OR_NAME = r"[\da-f]{7,12}|[a-z]+-[a-z\d-]{1,28}"
@@ -95,7 +102,8 @@ def _assigned(text: str, name: Name) -> Span | None:
     value = text[start:end]
     if not is_literal(value) or value[0] == "-" or (link["below"] and value.endswith(":")):
         return None
-    if link["argument"] and "," in link[0] and not re.search(r"\w\( ?['\"][#.]?\Z", before):
+    is_listed = link["argument"] and "," in link[0] and not re.search(_FIRST_ARGUMENT, before)
+    if is_listed and not (written.startswith("--") and looks_like_password(value)):
         return None  # one name in a list of names
     if link["argument"] and before.endswith("/"):
         return None  # a path
@@ -103,15 +111,20 @@ def _assigned(text: str, name: Name) -> Span | None:
         return None
     if name.kind == VAGUE:
         is_sent = is_tight or written.isupper() or written.lower().endswith(_SENT)
-        is_key = looks_like_key(value, 20) and (is_setting or not is_spaced)
+        is_short_key = written.isupper() and written.endswith("_KEY") and _is_mixed_case(value)
+        is_key = looks_like_key(value, 12 if is_short_key else 20) and (is_setting or not is_spaced)
         is_id = is_identifier(value) or re.search(f"{_UUID_START}|/.*[.-]", value)
         is_key &= not is_id or (written.isupper() and "KEY" in written and is_identifier(value))
         return (start, end) if is_key and (is_sent or _is_mixed_case(value)) else None
     if looks_like_key(value, 16 if is_spaced and not is_setting else 10):
         return start, end
-    if not is_quoted and value[0] in "([{":
+    is_generated = not is_spaced and looks_generated(value)
+    if name.kind != TOKEN and (is_generated or re.fullmatch(_APP_PASSWORD, value)):
+        return start, end
+    if link["list"] or (not is_quoted and value[0] in "([{"):
         return None
-    is_stated = (is_setting or (is_quoted and not is_spaced)) and not link["below"]
+    is_direct = not (link["below"] or link["call"])
+    is_stated = is_direct and (is_setting or (is_quoted and not is_spaced))
     if name.kind == TOKEN:
         is_secret = looks_like_password(value) and len(value) >= 8 and not is_spaced
         is_secret &= is_quoted or not re.search(r"[=(\[]", value.rstrip("="))
@@ -141,13 +154,15 @@ def _value_at(text: str, start: int, before: str, is_variable: bool) -> tuple[in
         return start + begin, start + end, True
     if rest.startswith("<") and (placeholder := re.match(r"<\w[\w ,./-]{0,80}>", rest)):
         return start, start + placeholder.end(), False
+    if spaced := re.match(_APP_PASSWORD, rest):
+        return start, start + spaced.end(), False
     opening = len(rest) - len(rest.lstrip("\\\"'`"))
     # In a query, a connection string or an element, the next part follows without a space.
     stops = {"?": "&#", "&": "&#", ";": ";", "<": "<", "{": "}"}.get(before[-1:], "")
     found = re.match(rf"""(?:[^\s"'`，。{stops}\\<]|\\(?![nrt"'])|<(?!/))*""", rest[opening:])
     value = found[0] if found else ""
     if not is_variable:
-        value = re.split(r"[,;&](?=[\w ]{2,30}[=:])", value, maxsplit=1)[0]
+        value = re.split(r"[,;&](?=[\w ]{2,30}[=:])|\]\((?=[/#.]|http)", value, maxsplit=1)[0]
     value = value.rstrip(",;.").removesuffix("**:").removesuffix("**")
     for pair in ("()", "[]", "{}"):
         if value.count(pair[1]) > value.count(pair[0]):
@@ -161,8 +176,10 @@ def _is_chosen(value: str, name: Name, written: str, is_quoted: bool) -> bool:
         return name.kind == PASSWORD and _is_passphrase(value)
     if looks_like_password(value):
         return True
-    if not is_quoted and re.search(r"[(\[<$]|^[\w.]+\.\w+$|^/", value):
+    if not is_quoted and re.search(r"[(\[<$]|^[\w.?]+\.\w+$|^/", value):
         return False
+    if re.fullmatch(r"[\^~v]\d+(?:\.\d+)+|(?:/[a-z][\w.-]*){2,}", value):
+        return False  # a version, or a path
     is_own_name = written.lower().strip("-") in value.lower() and len(written) > 2
     if value.isdigit():
         return len(value) >= 4 and name.kind == PASSWORD
@@ -220,7 +237,7 @@ def _after_name(text: str, name: Name) -> Span | None:
         if is_password and is_led and is_literal(word):
             is_said = previous in ("is", "to") and number < 5
             is_odd = is_quoted or word.count("-") > 2 or (word.isdigit() and len(word) > 3)
-            if looks_like_password(word) or (is_said and is_odd):
+            if looks_like_password(word) or (is_said and (is_odd or looks_like_key(word, 10))):
                 return start, start + len(word)
         is_plain = is_led and name.kind != VAGUE
         is_key = len(word) >= 16 and looks_like_key(word, 16 if is_plain else 24)
@@ -244,12 +261,13 @@ def _before_name(text: str, name: Name) -> Iterator[Span]:
 def _of_login(text: str, name: Name) -> Iterator[Span]:
     """As in "log in as ann / …", "credentials: ann:…" and `login("ann", "…")`."""
     after = text[name.end : name.end + _REACH]
-    pair = r"""[ =:]{0,3}[(\[]\s*(["'])[\w.@+-]+\1, ?(["'])([^\n"' ]+)\2\s*[)\]]"""
+    written = text[name.start : name.end].lower()
     if "(" in after[:4] or "[" in after[:4]:
-        if (found := re.match(pair, after)) and is_literal(found[3]):
+        is_vague = written.endswith(("log", "sign", "user", "account"))
+        found = re.match(_PAIR, after)
+        if found and (looks_like_password if is_vague else is_literal)(found[3]):
             yield name.end + found.start(3), name.end + found.end(3)
         return
-    written = text[name.start : name.end].lower()
     if written.endswith(("log", "sign")) and not after.startswith((" in", " on")):
         return
     if ("cred" in written or "auth" in written) and (
@@ -290,7 +308,7 @@ def _in_column(text: str, name: Name) -> Iterator[Span]:
     start = name.end + len(right) + 1
     for row in text[start : start + _MOST_ROWS * _REACH].split("\n", _MOST_ROWS)[:_MOST_ROWS]:
         cells = row.split(mark)
-        if row.strip("-+|: \r"):
+        if row.strip("-+|:├─┼┤ \r"):
             value = cells[column].strip(' `"*\r') if len(cells) == count + 1 else None
             if value is None or value.lower() == text[name.start : name.end].lower():
                 return

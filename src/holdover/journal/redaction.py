@@ -5,10 +5,12 @@ from collections.abc import Iterator
 from itertools import chain, pairwise
 from typing import Any
 
+from holdover.journal.secret_values import is_description, is_wordy
+
 REDACTED = "[redacted]"
 LONGEST_KEPT = 400_000  # characters; a hook has to finish any one text, or it never gets past it
 
-RULES = 3  # raise it when more is recognised, and `index` goes over what is stored again
+RULES = 4  # raise it when more is recognised, and `index` goes over what is stored again
 
 _SHORTEST = 20
 _SHORTEST_UNLABELLED = 32  # the ids of objects, which must stay, are nearly all shorter
@@ -42,6 +44,8 @@ _LONGEST_SECRET = 20_000
 # Compiling a pattern costs a hook more than running it, so each has cues that must occur first.
 # Where a pattern has a group, that is the part to keep.
 _TOKEN_START = r"(?<![A-Za-z0-9])"
+# A word with a digit, and a capital or a mark: what most sites ask of a password.
+_CHOSEN = r"""(?=[^\s'"]{0,64}\d)(?=[^\s'"]{0,64}[A-Z!#])[^\s'"`$<{\[][^\s'"`]{5,200}"""
 _SHAPES = (
     (("sk-",), _TOKEN_START + r"sk-(?=[\w-]{0,40}?(?:[A-Z]|\d[a-z]+\d))[\w-]{20,}"),
     (("k_live_", "k_test_", "whsec_"), r"(?:[sr]k_(?:live|test)|whsec)_\w{16,}"),
@@ -51,7 +55,7 @@ _SHAPES = (
     (("akia", "asia"), _TOKEN_START + r"A[KS]IA[A-Z0-9]{16}\b"),
     (("aiza", "ya29.", "gocspx-"), r"(?:AIza|ya29\.|GOCSPX-)[\w-]{24,}"),
     (
-        ("hvs.", "hvb.", "dp.pt.", "dp.st.", "dp.sa.", ".atlasv1.", "sk.eyj", "dt0c01.", "sl.u."),
+        ("hvs.", "hvb.", "dp.", ".atlasv1.", "sk.eyj", "dt0c01.", "sl.u."),
         r"\b(?:hv[sb]|dp\.(?:pt|st|sa)|atlasv1|sk(?=\.eyJ)|dt0c01|sl\.u)\.[\w.=-]{24,}",
     ),
     (("q~",), r"(?<![\w~.-])[\w~.-]{3}\dQ~[\w~.-]{31,34}"),
@@ -61,34 +65,54 @@ _SHAPES = (
         ("hooks.slack.", "/webhook", "hooks.zapier."),
         r"(hooks\.(?:slack|zapier)\.com/\w+/|/api/webhooks/(?=\d)|/webhookb2/)[\w@/-]{20,}",
     ),
-    (("://",), r"(://[^\s/:@]{0,200}:)(?![$<{\[])[^\s/]{1,200}(?=@(?!sha256:)[\w\[$<{])"),
+    (
+        ("://",),
+        r"(://[^\s/:@]{0,200}:)(?![$<{\[])(?:[^\s/]{1,200}|(?!\d*/)[\w+/=]{8,200}(?<!/))"
+        r"(?=@(?!sha256:)[\w\[$<{])",
+    ),
+    ((" / ",), r"(@[\w.-]{1,64}\.[a-z]{2,10}`? / `?)(?![^\s@]{1,64}@\w+\.)" + _CHOSEN),
     (("://",), r"(https?://)[\da-fA-F]{20,200}(?=(?::[\w-]{0,20})?@)"),
     (("bearer ",), r"(?i)(\bbearer )(?!oauth)(?=[\w.~+/-]{0,200}\d)[\w.~+/-]{12,}=*"),
     (
         ("authorization",),
         r"""(?i)(authorization["']?: *["']?(?:basic|token|bearer) )[\w.+/=-]{8,}""",
     ),
-    (("cookie:",), r"(?i)(cookie: *)[\w-]+=[^\n'\"]{12,}"),
+    (("cookie:",), r"(?i)(cookie: *)[\w-]+=(?![$<{])[^\n'\"]{12,}"),
     (("@tcp(", "@unix("), r"((?<![\w.-])[\w.-]{1,64}:)(?![$<{\[%])\S{1,200}?(?=@(?:tcp|unix)\()"),
     (("getconnection(",), r"""(getConnection\([^,\n]{1,200}, ?"[\w.@-]+", ?")[^"\n]{4,200}"""),
+    (  # after a user
+        ("i_connect(", "pdo(", "wifi.begin(", "superuser("),
+        r"""((?:mysqli_connect|PDO|WiFi\.begin|superuser)\("""
+        r"""(?:[^,()\n]{1,200}, ?)?["'][\w.@+ -]{1,64}["'], ?["'])""" + _CHOSEN,
+    ),
+    (  # the key that signs
+        ("jwt.", "createhmac("),
+        r"""((?:jwt\.(?:sign|verify|encode|decode)|createHmac)\("""
+        r"""(?:\{[^{}]{0,200}\}|[^,(){\n]{1,200}), ?["'])[^\s'"]{6,200}(?=["'])""",
+    ),
     (("jdbc:oracle",), r"(jdbc:oracle:\w+:\w+/)(?![$<{\[])[^\s@]{1,200}(?=@)"),
     (("identified ",), r"""(?i)(identified (?:with \w+ )?by ['"])(?![$<{\[%])[^'"\n]{3,200}"""),
     (
-        ("$2a$", "$2b$", "$2y$", "$argon2", "$6$", "$5$", "$apr1$"),
+        ("$2", "$argon2", "$6$", "$5$", "$apr1$"),
         r"\$(?:2[aby]|argon2\w{1,2}|[56]|apr1)\$[\w./$=,+]{20,}",
     ),
     (
-        (" phrase", "_phrase", "mnemonic"),
+        ("phrase", "mnemonic"),
         r"(?i)((?:(?:seed|recovery).phrase|mnemonic)(?: is)?\W{1,6})(?:[a-z]{3,8} ){11,23}[a-z]+",
     ),
     (  # whatever the program, a user and then something like a password
         (" -u ", " /u:"),
-        r"""( [-/][uU][ :]\S{1,64} [-/][pP][ :]['"]?)(?=\S{0,64}\d)(?=[^\s$]{0,64}[A-Z!#])"""
-        r"""[^\s'"$<\[][^\s'"`]{5,200}""",
+        r"""( [-/][uU][ :]\S{1,64} [-/][pP][ :]['"]?)""" + _CHOSEN,
     ),
     ((":5432:", ":*:"), r"(?m)^([\w.*-]{1,200}:(?:5432|\*):[\w*-]+:[\w*-]+:)\S{4,}$"),  # .pgpass
 )
-_ALSO_NEEDED = {"://": "@", " -u ": " -p ", "identified ": " by "}  # beside the commonest cues
+# What must occur beside the commonest cues.
+_ALSO_NEEDED = {
+    "://": "@",
+    " / ": "@",
+    " -u ": " -p ",
+    "identified ": " by ",
+}
 # Parts of the names in `secret_names`, and of the commands in `password_options`.
 _NAME_CUES = (
     *("pass", "pw", "psk", "secret", "token", "key", "cred", "auth", "bearer", "sess", "cookie"),
@@ -102,7 +126,7 @@ _FOREIGN_NAME_CUES = (
 _FIELD_CUES = ("passw", "secret", "token", "apikey", "api_key", "authorization")
 _PROGRAM_CUES = (
     *("sqlplus", "passwd", "rabbitmqctl", "net use", "securestring"),
-    *("secret set", "secret put", "secrets set", "secrets create"),
+    *("secret set", "secret put", "secrets set", "secrets create", "env add"),
 )
 _CUES_WITH_OPTIONS = (
     *("mysql", "mariadb", "mongo", "sqlcmd", "bcp ", "redis-cli", "curl ", "http ", "login "),
@@ -136,7 +160,7 @@ def redact(text: str) -> str:
         text = text.replace(key, REDACTED)
     if text.isascii() and _BREAKS.isdisjoint(text):
         return text
-    return _without(text, _placed_secrets(text))
+    return _without(text, _placed_secrets(text.replace("│", "|")))
 
 
 def redact_bounded(text: str) -> str:
@@ -178,9 +202,13 @@ def _redact_field(name: object, value: Any) -> Any:
 
 def _redact_shape(found: re.Match[str]) -> str:
     kept = "".join(found.groups())
-    secret = found[0][len(kept) :].lower()
-    is_stand_in = secret in _STAND_INS or any(part in secret for part in ("xxxxx", "redacted"))
-    return found[0] if is_stand_in else kept + REDACTED
+    secret = found[0][len(kept) :]
+    lowered = secret.lower()
+    is_stand_in = lowered in _STAND_INS or any(part in lowered for part in ("xxxxx", "redacted"))
+    is_stand_in |= " " not in secret and is_description(secret)
+    is_local = found.string.startswith(("@localhost", "@127.0.0.1"), found.end())
+    is_default = is_local and kept == f"://{secret}:"  # as in postgres:postgres@localhost
+    return found[0] if is_stand_in or is_default else kept + REDACTED
 
 
 def _placed_secrets(text: str) -> list[tuple[int, int]]:
@@ -261,4 +289,4 @@ def _is_key(word: str, text: str) -> bool:
     is_bot_token = word.startswith("AA") and before.endswith(":") and before[-9:-1].isdigit()
     is_id = before.rstrip("\\\"': =").endswith(("id", "cursor"))
     is_labelled = any(label in before.replace("author", "") for label in _LABELS)
-    return is_bot_token or after == "@" or (is_labelled and not is_id)
+    return is_bot_token or after == "@" or (is_labelled and not is_id and not is_wordy(word))

@@ -22,15 +22,21 @@ _GLUED = ("password", "passwd", "secret", "token", "pass", "pwd", "key", "sessid
 _OF_SECRET_KEYS = (
     *("api", "access", "secret", "private", "account", "signing", "encryption", "master", "app"),
     *("license", "auth", "client", "subscription", "service", "admin", "shared", "hmac"),
+    *("jwt", "aes"),
 )
 _OF_OPEN_KEYS = ("public", "pub", "cache", "idempotency", "primary", "foreign")
-_NOT_OF_PASSWORDS = ("by", "com", "first", "second", "last", "one", "single", "render", "sur")
+_NOT_OF_PASSWORDS = (
+    *("by", "com", "first", "second", "last", "one", "single", "render", "sur", "mini", "ask"),
+)
 # After a name, these make it the name of something about the secret.
 _ATTRIBUTES = {
     *("file", "path", "dir", "url", "uri", "name", "id", "ids", "type", "length", "len", "count"),
     *("field", "env", "var", "label", "error", "hint", "policy", "regex", "pattern", "prefix"),
     *("stdin", "usage", "limit", "ttl", "expiry", "at", "ref", "arn", "header", "endpoint", "rate"),
     *("mode", "method", "format", "input", "prompt", "message", "reset", "through", "fail"),
+    *("min", "max", "size", "strength", "mismatch", "placeholder", "title", "description", "help"),
+    *("provider", "backend", "storage", "source", "issuer", "audience", "scope", "version", "kind"),
+    *("algorithm", "encryption", "hasher", "status", "selector", "class", "column", "address"),
 }
 _LONGEST_NAME = 60
 _NEAR = 160  # characters
@@ -71,7 +77,7 @@ def _may_have_value(text: str, kind: str, start: int, end: int) -> bool:
             return True
         if name[0] == "-" or (kind == PASSWORD and (" is " in after[:60] or " to " in after[:60])):
             return True
-    elif (kind == TOKEN and after[:1] == "=") or (kind == LOGIN and "(" in after[:4]):
+    elif (kind == TOKEN and after.startswith(("=", '" {'))) or (kind == LOGIN and "(" in after[:4]):
         return True
     is_common = name.lower().endswith(("user", "username", "auth", "log", "sign"))
     reach = 4 if (kind == VAGUE and name != "key") or (is_common and after[:3] != " in") else 12
@@ -79,6 +85,7 @@ def _may_have_value(text: str, kind: str, start: int, end: int) -> bool:
     if kind not in (VAGUE, LOGIN):
         words += text[max(0, start - _NEAR // 2) : start].split()[-5:-1]
     shortest = 16 if kind == VAGUE or (kind == TOKEN and following.isalpha()) else 6
+    shortest = min(shortest, 12) if name.isupper() else shortest
     return "value" in after[:20].lower() or any(
         len(word) >= shortest and _is_odd(word) for word in words
     )
