@@ -45,12 +45,16 @@ class Candidate:
 
     @cached_property
     def best(self) -> Occurrence:
-        """A lesson or the user's wording, where there is one: that which shares the most."""
+        """A lesson or the user's wording, where there is one: that which shares the most.
 
-        def merit(one: Occurrence) -> tuple[bool, bool, int, float]:
+        A wording that has been corrected comes last, since words may have been taken out of it.
+        """
+
+        def merit(one: Occurrence) -> tuple[bool, bool, bool, int, float]:
             terms = one.stance.terms
             shared = sum(len(terms & other.stance.terms) for other in self.evidence[-20:])
-            return (one.by == model.USER, one.claim != one.text, shared, -one.at)
+            is_current = not (one.memory and one.memory.superseded_by)
+            return (one.by == model.USER, is_current, one.claim != one.text, shared, -one.at)
 
         return max(self.evidence, key=merit)
 
