@@ -3,6 +3,7 @@
 import pytest
 
 from holdover.maintenance.erase import erase
+from holdover.memory.table import select
 from holdover.pipeline.show import find_entry
 from holdover.promotion import promote
 from holdover.promotion.file_changes import Target
@@ -36,3 +37,25 @@ def test_a_skill_in_an_instruction_file_is_undone(sandbox, workspace, past):
     promote.accept(workspace, candidate["id"], "user", target=Target(file="AGENTS.md"))
     promote.undo(workspace, candidate["id"], "user")
     assert not (sandbox.project / "AGENTS.md").exists()
+
+
+def test_words_that_were_edited_out_of_a_memory_are_not_promoted(sandbox, workspace, past):
+    for _ in range(3):
+        past().user("Always use pnpm because the intern broke npm.")
+    (memory,) = select(workspace, "true")
+    sandbox.run("remember", "--yes", "--supersedes", memory.id, "Always use pnpm.")
+    (done,) = promote.promote(workspace, "user", target=Target(share=True))
+    assert (done["text"], done["status"]) == ("Always use pnpm.", "promoted")
+    shared = (sandbox.project / ".holdover/constitution.yaml").read_text(encoding="utf-8")
+    assert "Always use pnpm." in shared and "intern" not in shared
+
+
+@pytest.mark.parametrize(
+    "command", [("lessons", "reject"), ("lessons", "reword"), ("forget",)], ids=" ".join
+)
+def test_changing_a_lesson_says_that_its_law_stays(sandbox, workspace, past, command):
+    lesson = past().teaches("Docker is not available.", "no Docker in here").lesson
+    name = promote.accept(workspace, lesson.id, "user")["id"][:7]
+    wording = ["Docker works now."] * ("reword" in command)
+    said = sandbox.run(*command, lesson.id, *wording, "--yes").stdout
+    assert "The law that was made from it stays" in said and f"promote undo {name}" in said

@@ -55,6 +55,14 @@ def test_lessons_come_first_with_their_quotes_and_take_each_verdict(shop, page):
     expect(page.get_by_role("status")).to_contain_text("Brought back")
     assert "Sort imports" in shop.served.fetch("?view=unconfirmed").text
 
+    page.visit("")
+    release.get_by_text("Reword").click()
+    release.get_by_label("Your wording").fill("Ask twice before a release.")
+    press(page, "Save", release)
+    expect(page.get_by_role("status")).to_contain_text("The law that was made from it stays")
+    press(page, "Reject", release)
+    expect(page.get_by_role("status")).to_contain_text("The law that was made from it stays")
+
 
 def test_sessions_are_filtered_and_a_past_compaction_shows_what_would_have_come_back(page):
     page.visit("sessions?page=9")

@@ -14,6 +14,7 @@ from holdover.packing.items import clip
 from holdover.pitfalls.listing import PITFALL
 from holdover.pitfalls.render import describe
 from holdover.pitfalls.table import load_pitfalls
+from holdover.promotion.lookup import still_promoted
 from holdover.search import index
 from holdover.store.database import Transaction
 from holdover.store.errors import HoldoverError
@@ -65,8 +66,9 @@ def forget_entry(workspace: Workspace, entry: Entry, by: str) -> str:
         for memory in _made_from(workspace, entry, model.LIVE):
             edit.forget(workspace, memory, by)
         renew_backups(workspace)
-    undoing = f"`holdover forget --undo {short(entry['id'])}` brings it back."
-    return "\n".join([f"Forgot {name} {clip(entry['text'], 100)}", *others, undoing])
+    others.append(f"`holdover forget --undo {short(entry['id'])}` brings it back.")
+    others += still_promoted(workspace, entry["id"])
+    return "\n".join([f"Forgot {name} {clip(entry['text'], 100)}", *others])
 
 
 def forget_memory(workspace: Workspace, memory: model.Memory, by: str) -> None:

@@ -1,6 +1,8 @@
 """Looking up a promotion's evidence, and telling when the evidence has changed."""
 
 from holdover.constitution.load import in_force
+from holdover.promotion.table import PROMOTED, load_decisions
+from holdover.store.ids import short
 from holdover.store.workspace import Workspace
 
 _EVIDENCE = (
@@ -23,6 +25,16 @@ def evidence_text(workspace: Workspace, sources: list[str]) -> str:
         for row in db.execute(query, (source,)).fetchall()
     )
     return str(next(rows, [""])[0])
+
+
+def still_promoted(workspace: Workspace, source: str) -> list[str]:
+    """A line for each promotion of a memory or message, which no change to that will touch."""
+    return [
+        f"The {one.kind} that was made from it stays as it is; "
+        f"`holdover promote undo {short(one.id)}` removes it."
+        for one in load_decisions(workspace)
+        if one.state == PROMOTED and source in one.sources
+    ]
 
 
 def evidence_version(workspace: Workspace) -> object:

@@ -13,6 +13,7 @@ from holdover.maintenance.forget import forget_memory
 from holdover.memory.model import USER, Memory
 from holdover.memory.show import quotes_of
 from holdover.packing.items import clip
+from holdover.promotion.lookup import still_promoted
 from holdover.store.ids import short
 from holdover.store.workspace import Workspace
 
@@ -59,7 +60,7 @@ def reword(
         lesson = review.find_lesson(workspace, prefix)
         require_consent(f"Replace {lesson.content!r}?", yes)
         review.reword(workspace, lesson, " ".join(text))
-        say(line_of(lesson))
+        say("\n".join([line_of(lesson), *still_promoted(workspace, lesson.id)]))
 
 
 @group.command()
@@ -69,7 +70,8 @@ def reject(ids: Ids, yes: Yes = False) -> None:
         for lesson in [review.find_lesson(workspace, prefix) for prefix in ids]:
             require_consent(f"Reject {lesson.content!r}?", yes)
             forget_memory(workspace, lesson, USER)
-            say(f"Rejected it. `holdover forget --undo {short(lesson.id)}` brings it back.")
+            done = f"Rejected it. `holdover forget --undo {short(lesson.id)}` brings it back."
+            say("\n".join([done, *still_promoted(workspace, lesson.id)]))
 
 
 def print_lessons(workspace: Workspace, found: list[Memory]) -> None:

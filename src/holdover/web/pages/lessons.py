@@ -12,6 +12,7 @@ from holdover.maintenance.forget import forget_memory, hidden_with
 from holdover.memory.model import USER
 from holdover.pitfalls.listing import list_pitfalls
 from holdover.pitfalls.render import describe
+from holdover.promotion.lookup import still_promoted
 from holdover.promotion.table import PROMOTED, load_decisions
 from holdover.store.errors import HoldoverError
 from holdover.web.request import PageRequest
@@ -46,11 +47,12 @@ def change(request: PageRequest) -> Response:
     workspace, action = request.workspace, request.choice("action", _ACTIONS)
     lesson = review.find_lesson(workspace, request.name)
     place: dict[str, Any] = {key: request[key] for key in ("view", "page")}
+    kept = still_promoted(workspace, lesson.id)
     if action == "reject":
         hidden = hidden_with(workspace, {"id": lesson.id, "kind": "memory"})
         forget_memory(workspace, lesson, USER)
         note = "Rejected. It will not be learned again. You can bring it back under Rejected."
-        return request.tell("\n".join([note, *map(str, hidden)]), **place)
+        return request.tell("\n".join([note, *map(str, hidden), *kept]), **place)
     try:
         if action == "reword":
             review.reword(workspace, lesson, request["wording"])
@@ -63,6 +65,8 @@ def change(request: PageRequest) -> Response:
             lesson.id,
             request["wording"],
         )
+    if kept and action == "reword":
+        return request.tell("\n".join(["Reworded.", *kept]), **place)
     response = request.go(**place)
     response.headers["Location"] += f"#{lesson.id}"
     return response

@@ -12,6 +12,7 @@ from holdover.memory import edit, model, review, table
 from holdover.memory.listing import newest_ids, with_ids
 from holdover.memory.model import Memory
 from holdover.memory.verification import staleness
+from holdover.promotion.lookup import still_promoted
 from holdover.store.errors import HoldoverError
 from holdover.web.request import NotFoundError, PageRequest
 
@@ -86,6 +87,9 @@ def change(request: PageRequest) -> Response:
         action = "merge"
     elif action == "undo" and not was_live:
         action = "restore"
+    kept = still_promoted(request.workspace, memory.id) if action in ("edit", "forget") else []
+    if kept:
+        return request.tell("\n".join(kept), "memories", result.id, done=action)
     return request.go("memories", result.id, done=action)
 
 
