@@ -15,13 +15,19 @@ def empty(path):
     path.write_bytes(b"")
 
 
+def delete(path):
+    empty(path)
+    path.unlink()
+
+
 def recalled():
     with Holdover() as memory:
         return {hit.text for hit in memory.recall("", limit=50)}
 
 
 @pytest.mark.parametrize("name", ["projects/*/project.db", "memory.db"])
-def test_an_emptied_database_is_damage_and_is_restored_without_what_was_purged(sandbox, name):
+@pytest.mark.parametrize("lose", [empty, delete])
+def test_a_lost_database_is_damage_and_is_restored_without_what_was_purged(sandbox, name, lose):
     session = sandbox.session(faulty=True)
     session.user("Paint the shed")
     session.user("The vault opens with zyxw")
@@ -31,7 +37,8 @@ def test_an_emptied_database_is_damage_and_is_restored_without_what_was_purged(s
         memory.remember("Call me zyxw", scope="user")
         memory.index()
     sandbox.run("forget", "--purge", "--yes", "--text", "zyxw")
-    empty(next(sandbox.data.glob(name)))
+    lose(next(sandbox.data.glob(name)))
+    assert "emptied" in sandbox.run("recall", "commits", check=False).stderr
     assert "emptied" in session.start().notice
     assert "emptied" in sandbox.run("doctor", check=False).stdout
     assert "Restored" in sandbox.run("doctor", "--repair", check=False).stdout

@@ -45,7 +45,7 @@ def repair(workspace: Workspace) -> list[str]:
         ("user", Path(workspace.home, "memory.db")),
         (workspace.project_id, Path(workspace.project_folder, "project.db")),
     ):
-        if path.exists() and _is_damaged(path):
+        if (path.exists() or database.was_made(str(path))) and _is_damaged(path):
             backup = _back_up(path, Path(workspace.home, "backups"), name)
             report.append(f"{path} is damaged. A copy is in {backup.parent}.")
             report += _rebuild(path, backup)
@@ -172,8 +172,7 @@ def _replace(path: Path, fresh: sqlite3.Connection) -> None:
         with closing(sqlite3.connect(path, timeout=10)) as live:
             fresh.backup(live)
     except sqlite3.DatabaseError:
-        for part in ("-wal", "-shm", ""):
-            Path(f"{path}{part}").unlink(missing_ok=True)
+        database.delete(str(path))
         with closing(database.connect(str(path))) as live:
             fresh.backup(live)
 

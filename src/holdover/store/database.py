@@ -11,7 +11,7 @@ from holdover.store.files import make_private_folder, remove
 MIGRATIONS = os.path.join(os.path.dirname(__file__), "migrations")
 IN_MEMORY = ":memory:"
 LISTED = "(SELECT value FROM json_each(?))"  # for `IN`, with a JSON list as the parameter
-_MADE = ".made"  # an empty file beside a database, which tells an emptied one from a new one
+_MADE = ".made"  # an empty file beside a database, which tells a lost one from a new one
 _QUICK_TO_MIGRATE = 4_000_000  # bytes of database
 
 # These are rebuilt from the others, from git and from files, or matter only for minutes.
@@ -48,7 +48,6 @@ def connect(path: str, *, timeout: float = 10.0, in_hook: bool = False) -> sqlit
     """Open a database, creating or migrating it. A hook never starts a long migration."""
     if path != IN_MEMORY and not os.path.exists(path):
         make_private_folder(os.path.dirname(path))
-        remove(path + _MADE)
         os.close(os.open(path, os.O_CREAT | os.O_WRONLY, 0o600))
     db = _open(path, timeout)
     try:
@@ -74,8 +73,10 @@ def connect(path: str, *, timeout: float = 10.0, in_hook: bool = False) -> sqlit
 
 
 def connect_to_read(path: str) -> sqlite3.Connection:
-    """Open a database without needing to write to its folder. A missing one reads as empty."""
+    """Open a database without needing to write to its folder. One never made reads as empty."""
     if not os.path.exists(path):
+        if was_made(path):
+            raise _emptied(path)
         return connect(IN_MEMORY)
     if os.access(os.path.dirname(path), os.W_OK) and os.access(path, os.W_OK):
         return connect(path)
@@ -91,6 +92,12 @@ def connect_to_read(path: str) -> sqlite3.Connection:
         db.close()
         raise
     return db
+
+
+def delete(path: str) -> None:
+    """Remove a database, so that a new one can be made in its place."""
+    for part in (_MADE, "-wal", "-shm", ""):
+        remove(path + part)
 
 
 def was_made(path: str) -> bool:
@@ -116,7 +123,7 @@ def _open(path: str, timeout: float) -> sqlite3.Connection:
 
 
 def _emptied(path: str) -> sqlite3.DatabaseError:
-    error = sqlite3.DatabaseError(f"damaged: {path} has been emptied")
+    error = sqlite3.DatabaseError(f"damaged: {path} has been emptied or deleted")
     error.sqlite_errorcode, error.sqlite_errorname = sqlite3.SQLITE_CORRUPT, "SQLITE_CORRUPT"
     return error
 

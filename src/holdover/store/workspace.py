@@ -16,13 +16,14 @@ from holdover.store.ids import stable_id
 from holdover.store.projects import all_projects, identify
 from holdover.store.repository import Checkout
 
+USUAL_HOME = os.path.join("~", ".holdover")
 _HOOK_LOCK_TIMEOUT = 0.3  # seconds that a hook waits for a lock
 _LARGE_LOG = 1_000_000  # bytes of write-ahead log
 
 
 def default_home() -> str:
     """The folder that holds all of Holdover's data."""
-    return os.path.abspath(os.path.expanduser(os.environ.get("HOLDOVER_HOME") or "~/.holdover"))
+    return os.path.abspath(os.path.expanduser(os.environ.get("HOLDOVER_HOME") or USUAL_HOME))
 
 
 def session_pin(home: str, session: str) -> str:
@@ -93,7 +94,7 @@ class Workspace:
         """What a query should merge: the project's database, and the user's if there is one."""
         path = os.path.join(self.home, "memory.db")
         # A full disk leaves the file empty.
-        has_user_scope = os.path.exists(path) and (os.path.getsize(path) or database.was_made(path))
+        has_user_scope = database.was_made(path) or (os.path.exists(path) and os.path.getsize(path))
         return [self.db, self.user_db] if has_user_scope else [self.db]
 
     def other_projects(self) -> list[Workspace]:
