@@ -2,7 +2,7 @@ import sys
 
 import pytest
 
-from holdover.journal.pauses import is_excluded
+from holdover.journal.pauses import exclusion_fault, is_excluded
 from holdover.store.workspace import Workspace
 
 
@@ -28,6 +28,23 @@ def test_globs_variables_and_a_bare_string_exclude(sandbox, value, expected):
     sandbox.configure(f"journal.exclude = {value}")
     with Workspace(sandbox.project) as workspace:
         assert is_excluded(workspace.config, workspace.root) == expected
+
+
+@pytest.mark.parametrize(
+    ("entry", "is_fault"),
+    [
+        *((entry, True) for entry in ("~/$UNSET/a", "~/${UNSET}a", "~/%UNSET%/a", "$EMPTY/tmp")),
+        *((entry, False) for entry in ("$HOME/a", "~/costs in $", "~/100%/a", "~/$archive")),
+    ],
+)
+def test_a_variable_without_a_value_is_a_fault_wherever_it_stands(
+    sandbox, monkeypatch, entry, is_fault
+):
+    monkeypatch.setenv("EMPTY", "")
+    (sandbox.home / "$archive").mkdir()
+    sandbox.configure(f"journal.exclude = '{entry}'")
+    with Workspace(sandbox.project) as workspace:
+        assert bool(exclusion_fault(workspace.config)) == is_fault
 
 
 @pytest.mark.parametrize(

@@ -1,6 +1,7 @@
 """Pausing, disabling and excluded folders. A pause keeps its span, so it is never read later."""
 
 import os
+import re
 import sys
 import time
 from collections.abc import Callable
@@ -18,6 +19,7 @@ EVERYWHERE = "everywhere"
 FOREVER = 1e18
 _BY_USER, _BY_SWITCH, _BY_PURGE = "pause", "switch", "purge"
 _EXEMPT = "exempt"  # a session's time that the spans from before a change of the clock do not cover
+_VARIABLE = r"\$\{?([A-Za-z_]\w*)|%([A-Za-z_]\w*)%"
 _SLACK = 60  # seconds by which a record may be dated apart from its hook
 
 
@@ -169,7 +171,7 @@ def exclusion_fault(config: Config) -> str:
         elif key != JOURNAL_EXCLUDE.key and "exclu" in key:
             faults.append(f"{key} in {config.user_path} should be {JOURNAL_EXCLUDE.key}")
     for entry in JOURNAL_EXCLUDE.of(config):
-        if _expanded(entry).startswith(("$", "%", "~")) or "${" in _expanded(entry):
+        if _lacks_a_variable(entry):
             faults.append(f"{entry} in {JOURNAL_EXCLUDE.key} names a variable that is not set")
     return f"nothing is recorded, since {faults[0]}" if faults else ""
 
@@ -180,6 +182,15 @@ def require_recordable(workspace: Workspace) -> None:
         raise HoldoverError(f"For now {fault}; mend the configuration")
     if is_excluded(workspace.config, workspace.root):
         raise HoldoverError(f"{workspace.root} is excluded; take it out of journal.exclude")
+
+
+def _lacks_a_variable(entry: str) -> bool:
+    """An empty one makes another path of it, too. A folder's real name may hold a `$`."""
+    path = _expanded(entry)
+    names = re.findall(_VARIABLE, entry) if "$" in entry or "%" in entry else []
+    unset = [name for name in map("".join, names) if not os.environ.get(name)]
+    is_literal = os.path.exists(path) and all(name not in os.environ for name in unset)
+    return path.startswith(("$", "%", "~")) or "${" in path or (bool(unset) and not is_literal)
 
 
 def _expanded(entry: str) -> str:

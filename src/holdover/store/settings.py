@@ -67,7 +67,7 @@ SYNC_BACKGROUND = Switch("sync.background", False, "Sync briefly when a session 
 JOURNAL_EXCLUDE = Texts(
     "journal.exclude",
     [],
-    "Folders in which Holdover records and injects nothing. Globs and variables work.",
+    "Holdover is off for sessions that start in these folders. Globs and variables work.",
 )
 
 PROMOTION_NOTICE = Switch(
