@@ -141,3 +141,25 @@ def test_a_string_does_not_come_back_from_a_commit_or_a_file_that_was_unread(san
     sandbox.run("forget", "--purge", "--yes", "--text", "zyxw")
     sandbox.run("index")
     assert b"zyxw" not in sandbox.stored_bytes()
+
+
+@pytest.mark.parametrize("target", ["text", "session", "project"])
+def test_the_name_of_a_branch_goes_too(sandbox, target):
+    sandbox.git("checkout", "-b", "zyxw-merger")
+    session = sandbox.session()
+    session.user("Paint the shed", gitBranch="zyxw-merger")
+    session.edit("shed.py")
+    session.stop()
+    assert "zyxw" in sandbox.run("handoff", "list").stdout
+    named = {"text": ["--text", "zyxw"], "session": [session.id], "project": ["--project"]}
+    sandbox.run("forget", "--purge", "--yes", *named[target])
+    assert "zyxw" not in sandbox.run("handoff", "list").stdout
+    assert_gone(sandbox)
+
+
+def test_erasing_a_correction_names_the_versions_that_stay(sandbox):
+    names = [sandbox.json("remember", "--yes", "The door opens with walrus")["id"]]
+    for text in ("The door has a password", "Ask at the desk to be let in"):
+        names.append(sandbox.json("remember", "--yes", "--supersedes", names[-1], text)["id"])
+    report = sandbox.run("forget", "--purge", "--yes", names.pop()).stdout
+    assert all(f"`holdover forget --purge {name[:7]}" in report for name in names)

@@ -1,5 +1,7 @@
 """Small facts about a thread that outlast one hook."""
 
+import sqlite3
+
 from holdover.journal.threads import Thread
 
 OFFERED = "offered"  # the ids of the handoffs that it may be going on with
@@ -30,6 +32,14 @@ def write_mark(thread: Thread, name: str, value: str) -> None:
     """Set a mark; '' clears it."""
     query = "INSERT OR REPLACE INTO thread_marks VALUES (?, ?, ?)"
     thread.db.execute(query, (thread.id, name, value))
+
+
+def clear_marks(db: sqlite3.Connection, session: str, name: str) -> None:
+    """Take one mark off a session and its subagents."""
+    threads = "SELECT id FROM threads WHERE session = ?"
+    db.execute(
+        f"DELETE FROM thread_marks WHERE thread IN ({threads}) AND name = ?", (session, name)
+    )
 
 
 def claim_recording(thread: Thread, call_id: str) -> bool:

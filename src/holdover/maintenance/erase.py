@@ -8,15 +8,26 @@ from holdover.ingest import backfill, commits
 from holdover.journal.pauses import is_switched_off
 from holdover.maintenance.purge import Erased, purge, purge_text
 from holdover.maintenance.purge_copies import rewrite
+from holdover.memory.edit import earlier_versions
+from holdover.memory.table import select
 from holdover.promotion.purge import withdraw_purged
 from holdover.recall.search import read_open_transcripts
+from holdover.store.ids import short
 from holdover.store.workspace import Workspace
 
 
 def erase(workspace: Workspace, entry: Mapping[str, Any] | None) -> tuple[Erased, list[str]]:
-    """Erase what `show` found, or else the project. The lines tell of withdrawn promotions."""
+    """Erase what `show` found, or else the project. The lines tell what else went, or stays."""
     read_open_transcripts(workspace)
-    return purge(workspace, entry), withdraw_purged(workspace, rewrite)
+    memories = select(workspace, "id = ?", entry["id"]) if entry else []
+    earlier = [one.id for memory in memories for one in earlier_versions(workspace, memory)]
+    erased, lines = purge(workspace, entry), withdraw_purged(workspace, rewrite)
+    lines += [
+        f"An earlier version stays; `holdover forget --purge {short(name)}` erases it."
+        for name in earlier
+        if select(workspace, "id = ? AND state != 'purged'", name)
+    ]
+    return erased, lines
 
 
 def erase_text(workspace: Workspace, text: str) -> tuple[Erased, list[str]]:

@@ -10,7 +10,7 @@ from typing import Any
 from holdover.handoffs.model import set_columns
 from holdover.handoffs.write import remove_own_file
 from holdover.journal import events as kinds
-from holdover.journal import table
+from holdover.journal import marks, table
 from holdover.journal.pauses import block_past, project_scope, session_scope
 from holdover.journal.threads import purge_threads
 from holdover.maintenance.forget import Entry
@@ -42,8 +42,11 @@ _FORGOTTEN_AND_ERASED = """
     GROUP BY id HAVING min(state = 'purged')"""
 # What went to the team may since have been replaced here by other words.
 _HANDOFFS = """
-    SELECT id, saved || coalesce(words, '') AS saved, derived
+    SELECT id, saved || coalesce(words, '') AS saved, derived, branch
     FROM handoffs LEFT JOIN sync_handoffs USING (id)"""
+_THREADS = f"""
+    SELECT session, branch || ' ' || cursor || ' ' || coalesce(value, '')
+    FROM threads LEFT JOIN thread_marks ON thread = id AND name = '{marks.STOPPED}'"""
 
 
 @dataclass
@@ -249,6 +252,8 @@ class _Eraser:
                 index.withhold(place.db, [row["id"]], purge=True)
             elif self.traces.are_quoted_in(row["derived"]):  # it is derived again, without that
                 set_columns(place.db, row["id"], derived="{}")
+            if row["id"] in self.traces.ids or self.traces.are_quoted_in(row["branch"]):
+                set_columns(place.db, row["id"], branch="")
 
     def _events(self, db: sqlite3.Connection) -> None:
         doomed, touched = [], set()
@@ -260,11 +265,10 @@ class _Eraser:
                 self.erased.transcripts.append(row["transcript"])
         table.purge(db, doomed)
         index.withhold(db, [name for (name,) in db.execute(_FORGOTTEN_AND_ERASED)], purge=True)
-        threads = db.execute("SELECT session, branch || ' ' || cursor FROM threads").fetchall()
-        for session in self.sessions | {
-            n for n, text in threads if self.traces.are_quoted_in(text)
-        }:
+        holders = {name for name, text in db.execute(_THREADS) if self.traces.are_quoted_in(text)}
+        for session in self.sessions | holders:
             purge_threads(db, session)
+            marks.clear_marks(db, session, marks.STOPPED)
         self.erased.events += len(doomed)
 
     def _goes(self, event: sqlite3.Row) -> bool:

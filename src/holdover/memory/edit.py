@@ -103,6 +103,11 @@ def replaced_by(workspace: Workspace, memory: Memory) -> list[Memory]:
     return sorted(found, key=lambda one: -one.updated)
 
 
+def earlier_versions(workspace: Workspace, memory: Memory) -> list[Memory]:
+    """The memory that it corrected, the one that this corrected, and so on."""
+    return _chain(workspace, memory, "supersedes")[1:]
+
+
 def retract(workspace: Workspace, memory_id: str, event: str) -> None:
     """Drop an occurrence. A memory that has no other goes, and what it corrected comes back."""
     memory = find_memory(workspace, memory_id)

@@ -5,9 +5,9 @@ from holdover.store.workspace import Workspace
 from holdover.sync.links import has_unsent_purge
 
 
-def erasure_report(workspace: Workspace, erased: Erased, withdrawn: list[str]) -> list[str]:
+def erasure_report(workspace: Workspace, erased: Erased, notes: list[str]) -> list[str]:
     """What went, and where the text still is."""
-    lines = [f"Erased. Memories: {erased.memories}. Journal entries: {erased.events}.", *withdrawn]
+    lines = [f"Erased. Memories: {erased.memories}. Journal entries: {erased.events}.", *notes]
     if any(map(has_unsent_purge, workspace.databases())):
         lines.append("The sync server still holds the text, until you run `holdover sync`.")
     if erased.transcripts:

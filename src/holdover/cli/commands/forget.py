@@ -74,7 +74,7 @@ def _purge(
         holders = counted(count_holders(workspace, string), "entry", "entries")
         subject = f"the {holders} with this text"
     require_consent(f"Erase {subject}, and all that quotes it? This cannot be undone", yes)
-    erased, withdrawn = erase(workspace, entry) if string is None else erase_text(workspace, string)
-    lines = erasure_report(workspace, erased, withdrawn)
+    erased, notes = erase(workspace, entry) if string is None else erase_text(workspace, string)
+    lines = erasure_report(workspace, erased, notes)
     about = {"id": entry["id"] if entry else workspace.project_id, "change": "purged"}
     return about | erased.as_json(), "\n".join(lines)
