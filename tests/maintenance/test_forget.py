@@ -57,6 +57,10 @@ def test_the_commands_tell_the_user_from_the_agent(sandbox):
         ("Remember that the shed is green.", "Noted: the shed is green. The gate rusts.", 1),
         ("Remember that the shed is green. Oil the gate.", "Noted: the shed is green.", 0),
         ("Remember that the old garden shed is green and stores bicycles.", "Now the shed.", 1),
+        ("Remember that the shed is green. Do it again.", "Noted: the shed is green.", 0),
+        ("Remember that the shed is green.", "The shed is not green.", 1),
+        ("Remember that the shed is green.", "The shed isn't green.", 1),
+        ("Remember that the shed is not green.", "Noted: the shed isn't green.", 2),
     ],
 )
 def test_forgetting_names_what_it_hides_and_hides_nothing_that_says_more(

@@ -9,7 +9,7 @@ from holdover.memory.model import Memory, is_lesson
 from holdover.memory.table import occurrences
 from holdover.store.workspace import Workspace
 from holdover.text.sentences import sentences
-from holdover.text.similarity import subject
+from holdover.text.similarity import Wording, subject
 from holdover.text.word_lists import CORRECTION_FILLER
 
 _ASIDE = 80  # characters; a message with more than this beside the statement is not even read
@@ -27,7 +27,8 @@ def restatements(workspace: Workspace, memory: Memory) -> list[str]:
         wording = memory.content if is_lesson(memory) else said["wording"]  # a quote can say more
         if not prompt or prompt.kind != PROMPT or len(prompt.text) > len(wording) + _ASIDE:
             continue
-        if _says_only(prompt.text, wording, 0):
+        # A sentence of common words alone, such as "Do it again", has no subject and says more.
+        if _says_only(prompt.text, wording, 0) and all(map(subject, sentences(prompt.text))):
             answers = (event_with_text(db, one) for one in acknowledgements(db, prompt.id, wording))
             ids.append(prompt.id)
             ids += [one.id for one in answers if one and _says_back(one.text, wording)]
@@ -38,7 +39,12 @@ def _says_back(answer: str, statement: str) -> bool:
     """A remark such as "Now the tests" shares a word or two with the statement, and is not it."""
     stated = subject(statement)
     is_enough = len(subject(answer) & stated) >= _SAID_BACK * len(stated)
-    return is_enough and _says_only(answer, statement, _PARAPHRASE)
+    is_denial = _is_negated(answer) and not _is_negated(statement)
+    return is_enough and not is_denial and _says_only(answer, statement, _PARAPHRASE)
+
+
+def _is_negated(text: str) -> bool:
+    return "not" in Wording(text).exact
 
 
 def _says_only(text: str, statement: str, leeway: int) -> bool:
