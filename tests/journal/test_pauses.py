@@ -3,6 +3,7 @@ import time
 import pytest
 
 from holdover.journal import pauses
+from holdover.journal.pauses import EVERYWHERE, Span, add_span
 
 
 @pytest.mark.parametrize("scope", [[], ["--everywhere"], ["--session", "this"]])
@@ -88,3 +89,11 @@ def test_a_disabled_session_is_marked_on_a_full_disk(sandbox):
     session.prompt("My diagnosis is private.")
     sandbox.run("index")
     assert b"diagnosis" not in sandbox.stored_bytes()
+
+
+def test_a_commit_in_the_first_second_of_a_pause_is_not_read(sandbox):
+    sandbox.git("commit", "--allow-empty", "-m", "Hide the zyxw merger")
+    made = float(sandbox.git("log", "-1", "--format=%at"))
+    add_span(str(sandbox.data), EVERYWHERE, Span(made + 0.5, made + 0.9, "pause"))
+    sandbox.run("index")
+    assert b"zyxw" not in sandbox.stored_bytes()

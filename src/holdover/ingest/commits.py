@@ -84,8 +84,9 @@ def _index(workspace: Workspace, hashes: list[str], seconds: float) -> int:
     with Transaction(workspace.db) as db:
         read = [(fields[0], commit.id) for fields, commit in zip(records, commits, strict=True)]
         db.executemany("INSERT OR IGNORE INTO indexed_commits VALUES (?, ?)", read)
+        # Git's times are whole seconds.
         return put(
-            db, [commit for commit in commits if commit.text and not pauses.cover(commit.at)]
+            db, [one for one in commits if one.text and not pauses.touch(one.at, one.at + 1)]
         )
 
 
