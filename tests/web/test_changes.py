@@ -157,6 +157,8 @@ def test_a_candidate_is_shared_as_its_diff_showed_and_another_is_rejected(shop, 
     remember(shop, "Always write dates in ISO form")
     page.visit("promotions")
     follow(page, "prices as floats")
+    page.get_by_label("Make it a hard law").check()
+    page.get_by_label("In AGENTS.md").check()
     press(page, "Reject")
     expect(page.get_by_role("link", name="ISO form")).to_be_visible()
     expect(page.get_by_role("link", name="prices as floats")).to_have_count(0)

@@ -84,7 +84,9 @@ class Target:
             cure = f"choose {' or '.join(markdown_block.FILES)}"
             raise HoldoverError(f"Promotions cannot be written to {self.file!r}; {cure}")
         if self.file and self.hard:
-            raise HoldoverError(f"Nothing enforces a line of {self.file}; omit --hard or --to")
+            raise HoldoverError(
+                f"Nothing enforces a line of {self.file}; choose a soft law or another place"
+            )
 
     @classmethod
     def of(cls, decision: Decision) -> "Target":

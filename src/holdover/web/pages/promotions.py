@@ -70,7 +70,9 @@ def change(request: PageRequest) -> Response:
         return request.go("promotions", view="decided", done=action)
     decide = promote.accept if action == "accept" else promote.reject
     try:
-        target = _target(request["share"], request["hard"])
+        # Choices that do not go together are no reason to refuse a rejection.
+        is_moot = action == "reject" and request["share"] in FILES
+        target = _target(request["share"], "" if is_moot else request["hard"])
         decide(workspace, request.name, USER, wording=request["wording"] or None, target=target)
     except HoldoverError as error:
         return detail(request, str(error))
