@@ -48,7 +48,7 @@ def remember(
     )  # fmt: skip
     if by != model.USER:
         if is_switched_off(workspace, thread.session if thread else calling_session()):
-            raise HoldoverError("Holdover is switched off here; the user can `holdover unpause`")
+            raise HoldoverError("Holdover is switched off here; `holdover status` says why")
         if thread:
             extract_from_prompts(workspace)
             if known := _just_said_by_user(workspace, memory, thread):

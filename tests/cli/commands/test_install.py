@@ -85,3 +85,10 @@ def test_uninstall_names_what_it_leaves(sandbox):
     for left in (sandbox.data / "settings-backups", sandbox.project / ".holdover", sys.prefix):
         assert str(left) in said
     assert "HOLDOVER_DISABLE" in said
+
+
+def test_uninstall_names_nothing_that_is_not_there(sandbox):
+    sandbox.run("install", "--host", "claude-code")
+    as_launched = {"HOLDOVER_HOME": str(sandbox.home / ".holdover")}
+    said = sandbox.run("uninstall", env=as_launched).stdout
+    assert "These remain" in said and "HOLDOVER_HOME" not in said and "earlier settings" not in said

@@ -25,9 +25,10 @@ from holdover.hosts.registry import HOSTS, all_hosts, load_host
 from holdover.lessons.models import agents_found, choose_model
 from holdover.pipeline.index import index_all
 from holdover.store.errors import HoldoverError
+from holdover.store.files import names_in
 from holdover.store.projects import all_projects
 from holdover.store.settings import LEARN_AUTOMATIC, SYNC_URL
-from holdover.store.workspace import Workspace, default_home
+from holdover.store.workspace import USUAL_HOME, Workspace, default_home
 
 app = typer.Typer()
 
@@ -97,7 +98,7 @@ def _left_behind() -> Iterator[str]:
             elif installer.has_plugin():
                 yield f"The Holdover plugin in {title}. Remove it there."
     yield f"Your data remains in {home}. Delete that folder to erase it."
-    if os.path.isdir(backups := os.path.join(home, "settings-backups")):
+    if names_in(backups := os.path.join(home, "settings-backups")):
         yield f"Copies of your agents' earlier settings, which may hold keys, in {backups}."
     places = {place for project in all_projects(home) for place in project.places}
     for folder in sorted(os.path.join(place.removesuffix(".git"), ".holdover") for place in places):
@@ -106,7 +107,10 @@ def _left_behind() -> Iterator[str]:
     with Workspace(read_only=True) as workspace:
         if SYNC_URL.of(workspace.config):
             yield "What you have synced, on your team's server."
-    if variables := sorted(name for name in os.environ if name.startswith("HOLDOVER_")):
+    variables = sorted(name for name in os.environ if name.startswith("HOLDOVER_"))
+    if "HOLDOVER_HOME" in variables and home == os.path.expanduser(USUAL_HOME):
+        variables.remove("HOLDOVER_HOME")  # the launcher sets it
+    if variables:
         yield f"The environment variables that you set: {', '.join(variables)}."
     yield f"The program, in the Python environment {sys.prefix}. {_how_to_remove()}"
 
