@@ -76,6 +76,8 @@ def test_a_secret_is_removed_and_its_surroundings_stay(secret):
         'variable "api_token" {\n  description = "For CI"\n  default     = "0f3mauve7"\n}',
         'password: str = Field(default="mauve7")',
         'password <- "mauve7"',
+        "bindpw mauve7!",
+        f"Fernet(b'mauve7{'Qz_4k' * 7}Ab=')",
         "page.fill('input[name=password]', 'mauve7')",
         "│ user │ password │\n├──────┼──────────┤\n│ ann  │ mauve7   │",
         "echo mauve7 | vercel env add SIGNER production",
@@ -136,7 +138,6 @@ def test_a_secret_that_does_not_look_random_is_known_by_its_place(form):
         "journalctl -u nginx -p warning; docker run -u 1000 -p 8080:80 shop",
         "the token was fixed in commit 9fceb02d0ae598e95dc970b74767f19372d61af8",
         "Authorization: Bearer YOUR_API_TOKEN",
-        "Authorization: Bearer test-token-123",
         "https://ann:your_password@example.com",
         "Cookie: session=<session-id>; Path=/",
         "SECRET_KEY=changeme",
@@ -179,6 +180,14 @@ def test_a_wallets_words_are_a_secret():
 @pytest.mark.parametrize("form", ["SMTP_PASS={}", "app password: {}", 'smtp.login("ann", "{}")'])
 def test_an_app_password_is_removed_with_its_spaces(form):
     assert redact(form.format("qwzr tyui opas dfgh")) == form.format("[redacted]")
+
+
+@pytest.mark.parametrize("word", ["super-secret-pass", "s3cret-pass", "prod_db_password"])
+@pytest.mark.parametrize(
+    "form", ["redis://:{}@cache:6379", "Authorization: Bearer {}", "IDENTIFIED BY '{}'"]
+)
+def test_plain_words_are_a_secret_where_nothing_else_can_stand(form, word):
+    assert redact(form.format(word)) == form.format("[redacted]")
 
 
 def test_a_default_login_is_a_secret_on_another_machine():

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from itertools import chain, pairwise
 from typing import Any
 
-from holdover.journal.secret_values import is_description, is_wordy
+from holdover.journal.secret_values import is_wordy
 
 REDACTED = "[redacted]"
 LONGEST_KEPT = 400_000  # characters; a hook has to finish any one text, or it never gets past it
@@ -90,6 +90,7 @@ _SHAPES = (
         r"""((?:jwt\.(?:sign|verify|encode|decode)|createHmac)\("""
         r"""(?:\{[^{}]{0,200}\}|[^,(){\n]{1,200}), ?["'])[^\s'"]{6,200}(?=["'])""",
     ),
+    (("fernet(",), r"""(Fernet\(b?["'])[\w-]{43}="""),
     (("jdbc:oracle",), r"(jdbc:oracle:\w+:\w+/)(?![$<{\[])[^\s@]{1,200}(?=@)"),
     (("identified ",), r"""(?i)(identified (?:with \w+ )?by ['"])(?![$<{\[%])[^'"\n]{3,200}"""),
     (
@@ -107,12 +108,7 @@ _SHAPES = (
     ((":5432:", ":*:"), r"(?m)^([\w.*-]{1,200}:(?:5432|\*):[\w*-]+:[\w*-]+:)\S{4,}$"),  # .pgpass
 )
 # What must occur beside the commonest cues.
-_ALSO_NEEDED = {
-    "://": "@",
-    " / ": "@",
-    " -u ": " -p ",
-    "identified ": " by ",
-}
+_ALSO_NEEDED = {"://": "@", " / ": "@", " -u ": " -p ", "identified ": " by "}
 # Parts of the names in `secret_names`, and of the commands in `password_options`.
 _NAME_CUES = (
     *("pass", "pw", "psk", "secret", "token", "key", "cred", "auth", "bearer", "sess", "cookie"),
@@ -205,7 +201,8 @@ def _redact_shape(found: re.Match[str]) -> str:
     secret = found[0][len(kept) :]
     lowered = secret.lower()
     is_stand_in = lowered in _STAND_INS or any(part in lowered for part in ("xxxxx", "redacted"))
-    is_stand_in |= " " not in secret and is_description(secret)
+    # In these places only a secret can stand, so words such as `my-secret-pw` are one.
+    is_stand_in |= lowered.startswith(("your-", "your_"))
     is_local = found.string.startswith(("@localhost", "@127.0.0.1"), found.end())
     is_default = is_local and kept == f"://{secret}:"  # as in postgres:postgres@localhost
     return found[0] if is_stand_in or is_default else kept + REDACTED

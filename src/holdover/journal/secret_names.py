@@ -18,7 +18,8 @@ _KINDS = {
     "secret": SECRET,
 }
 _PLURALS = {f"{word}s": word for word in ("password", "secret", "key", "credential", "cred")}
-_GLUED = ("password", "passwd", "secret", "token", "pass", "pwd", "key", "sessid")  # as in DBPASS
+# These also count at the end of a word, as in DBPASS and bindpw.
+_GLUED = ("password", "passwd", "secret", "token", "pass", "pwd", "pw", "key", "sessid")
 _OF_SECRET_KEYS = (
     *("api", "access", "secret", "private", "account", "signing", "encryption", "master", "app"),
     *("license", "auth", "client", "subscription", "service", "admin", "shared", "hmac"),

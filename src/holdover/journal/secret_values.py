@@ -45,10 +45,10 @@ def is_literal(value: str) -> bool:
         return False
     if value[0] == "$" and value[1:].isidentifier() and not _is_odd(value[1:]):
         return False
-    return not (any(part in lowered for part in _STAND_INS + _RANGES) or is_description(value))
+    return not (any(part in lowered for part in _STAND_INS + _RANGES) or _is_description(value))
 
 
-def is_description(value: str) -> bool:
+def _is_description(value: str) -> bool:
     """Whether a value says what belongs in its place, as `your-api-key` does."""
     words = re.split(r"[-_ .:/=]", value.lower())
     is_chosen = re.fullmatch(r"[\w-]+[-_]\d{2,6}", value) and words[-1] not in "01234567890"
