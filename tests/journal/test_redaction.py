@@ -190,6 +190,12 @@ def test_plain_words_are_a_secret_where_nothing_else_can_stand(form, word):
     assert redact(form.format(word)) == form.format("[redacted]")
 
 
+@pytest.mark.parametrize("word", ["super-secret-pass", "s3cret-pass", "my-secret-pw"])
+@pytest.mark.parametrize("form", ["DB_PASSWORD={}", 'password: "{}"'])
+def test_a_password_may_call_itself_secret(form, word):
+    assert redact(form.format(word)) == form.format("[redacted]")
+
+
 def test_a_default_login_is_a_secret_on_another_machine():
     assert redact("amqp://shop:shop@mq.example.com") == "amqp://shop:[redacted]@mq.example.com"
 

@@ -17,6 +17,8 @@ _DESCRIBING = {
 }
 # So do these, unless someone has added a number of their own, as in `shop_secret_1987`.
 _NOUNS = {"token", "key", "password", "pass", "pwd", "secret", "auth", "passwd", "credentials"}
+# Or have spelt a word with a digit, or put "secret" among others, as in `super-secret-pass`.
+_CHOSEN_WORD = r"[A-Za-z][0134][a-z]{2}|[a-z]-secret-[a-z]"
 _KEYWORDS = {
     *("none", "null", "nil", "true", "false", "undefined", "string", "str", "text", "bytes", "any"),
     *("required", "optional", "number", "boolean", "bool", "unknown", "varchar", "empty", "yes"),
@@ -52,6 +54,7 @@ def _is_description(value: str) -> bool:
     """Whether a value says what belongs in its place, as `your-api-key` does."""
     words = re.split(r"[-_ .:/=]", value.lower())
     is_chosen = re.fullmatch(r"[\w-]+[-_]\d{2,6}", value) and words[-1] not in "01234567890"
+    is_chosen = is_chosen or re.search(_CHOSEN_WORD, value)
     is_named = _NOUNS.intersection(words) and not is_chosen
     return bool(is_named or _DESCRIBING.intersection(words)) and is_wordy(value)
 
