@@ -2,6 +2,7 @@
 
 import contextlib
 import errno
+import gc
 import os
 import socket
 import sys
@@ -33,6 +34,7 @@ def serve(folder: str, port: int, *, may_change: bool, open_browser: bool) -> No
             gate, log_level="error", access_log=False, lifespan="off", ws="none",
             server_header=False, proxy_headers=False, timeout_graceful_shutdown=2,
         )  # fmt: skip
+        gc.freeze()  # or a page now and then waits for a sweep of all the loaded code
         with contextlib.suppress(KeyboardInterrupt):
             uvicorn.Server(config).run([listener])
 
