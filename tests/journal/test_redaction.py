@@ -77,6 +77,8 @@ def test_a_secret_is_removed_and_its_surroundings_stay(secret):
         'password: str = Field(default="mauve7")',
         'password <- "mauve7"',
         "bindpw mauve7!",
+        *(f"{name}_PASS=mauve7" for name in ("FLASK", "GEMINI", "MAC_MINI", "PHONE", "RUBY")),
+        *(f"DB_PASSWORD_{place}=mauve7" for place in ("BACKEND", "STORAGE", "SOURCE")),
         f"Fernet(b'mauve7{'Qz_4k' * 7}Ab=')",
         "page.fill('input[name=password]', 'mauve7')",
         "│ user │ password │\n├──────┼──────────┤\n│ ann  │ mauve7   │",
@@ -193,6 +195,12 @@ def test_plain_words_are_a_secret_where_nothing_else_can_stand(form, word):
 @pytest.mark.parametrize("word", ["super-secret-pass", "s3cret-pass", "my-secret-pw"])
 @pytest.mark.parametrize("form", ["DB_PASSWORD={}", 'password: "{}"'])
 def test_a_password_may_call_itself_secret(form, word):
+    assert redact(form.format(word)) == form.format("[redacted]")
+
+
+@pytest.mark.parametrize("form", ['create_user("ann", "{}")', 'password = SecretStr("{}")'])
+@pytest.mark.parametrize("word", ["MyDogRex2019", "letmein"])
+def test_a_plain_password_is_removed_from_a_call(form, word):
     assert redact(form.format(word)) == form.format("[redacted]")
 
 

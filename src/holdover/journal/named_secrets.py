@@ -123,7 +123,8 @@ def _assigned(text: str, name: Name) -> Span | None:
         return start, end
     if link["list"] or (not is_quoted and value[0] in "([{"):
         return None
-    is_direct = not (link["below"] or link["call"])
+    # A constructor wraps the value itself; a method's argument is mostly an option.
+    is_direct = not (link["below"] or "." in (link["call"] or ""))
     is_stated = is_direct and (is_setting or (is_quoted and not is_spaced))
     if name.kind == TOKEN:
         is_secret = looks_like_password(value) and len(value) >= 8 and not is_spaced
@@ -263,7 +264,7 @@ def _of_login(text: str, name: Name) -> Iterator[Span]:
     after = text[name.end : name.end + _REACH]
     written = text[name.start : name.end].lower()
     if "(" in after[:4] or "[" in after[:4]:
-        is_vague = written.endswith(("log", "sign", "user", "account"))
+        is_vague = written.endswith(("log", "sign"))
         found = re.match(_PAIR, after)
         if found and (looks_like_password if is_vague else is_literal)(found[3]):
             yield name.end + found.start(3), name.end + found.end(3)

@@ -26,18 +26,16 @@ _OF_SECRET_KEYS = (
     *("jwt", "aes"),
 )
 _OF_OPEN_KEYS = ("public", "pub", "cache", "idempotency", "primary", "foreign")
-_NOT_OF_PASSWORDS = (
-    *("by", "com", "first", "second", "last", "one", "single", "render", "sur", "mini", "ask"),
-)
+_ENDING_IN_PASS = ("bypass", "compass", "surpass", "minipass", "askpass")
+_NOT_OF_PASSWORDS = ("first", "second", "last", "one", "single", "render")
 # After a name, these make it the name of something about the secret.
 _ATTRIBUTES = {
     *("file", "path", "dir", "url", "uri", "name", "id", "ids", "type", "length", "len", "count"),
     *("field", "env", "var", "label", "error", "hint", "policy", "regex", "pattern", "prefix"),
     *("stdin", "usage", "limit", "ttl", "expiry", "at", "ref", "arn", "header", "endpoint", "rate"),
     *("mode", "method", "format", "input", "prompt", "message", "reset", "through", "fail"),
-    *("min", "max", "size", "strength", "mismatch", "placeholder", "title", "description", "help"),
-    *("provider", "backend", "storage", "source", "issuer", "audience", "scope", "version", "kind"),
-    *("algorithm", "encryption", "hasher", "status", "selector", "class", "column", "address"),
+    *("size", "strength", "mismatch", "placeholder", "title", "description", "help", "issuer"),
+    *("audience", "scope", "version", "kind", "algorithm", "hasher", "status", "selector", "class"),
 }
 _LONGEST_NAME = 60
 _NEAR = 160  # characters
@@ -127,12 +125,18 @@ def _kind_of(name: str) -> str:
             return ""
         if word in ("pass", "pin", "passe") and not (is_last or name.isupper()):
             return ""
-        if word == "pass" and qualifier.endswith(_NOT_OF_PASSWORDS):
+        if word == "pass" and _is_another_pass(words[: at + 1]):
             return ""
         if name in ("PWD", "OLDPWD") or (kind == LOGIN and not is_last):
             return VAGUE
         return kind
     return ""
+
+
+def _is_another_pass(words: list[str]) -> bool:
+    """By whole words: `PHONE_PASS` only ends like `ONE_PASS`."""
+    qualifier = words[-1].removesuffix("pass") or "".join(words[-2:-1])
+    return words[-1] in _ENDING_IN_PASS or qualifier in _NOT_OF_PASSWORDS
 
 
 def _words_of(name: str) -> list[str]:

@@ -9,7 +9,7 @@ _CODE_STARTS = (
     *("/^", "%s:", "%s,", "%d:", "%d,"),
 )
 _STAND_INS = ("redacted", "xxx", "***", "...", "…", "•••", "placeholder")
-_RANGES = ("[a-z", "[0-9", "0-9]", "a-z]")  # of a regular expression
+_RANGES = ("[a-z", "[0-9")  # of a regular expression
 # A value made of words, one of which is such, describes a secret or fills its place in a test.
 _DESCRIBING = {
     *("your", "test", "fake", "dummy", "mock", "example", "sample", "invalid", "here", "value"),
@@ -29,8 +29,8 @@ _KEYWORDS = {
 # Algorithms, encodings and types that have a number in their name.
 _NUMBERED = (
     r"(?i)(?:oauth|utf|base|sha|md|u?int|float|[ehr]s|ed|aes|rsa|argon|pbkdf|pkcs|fido|ipv|tls|x"
-    r"|http|ec|auth|python|psycopg|sqlite|win|arm|amd|rfc|iso|latin|\bv|\b[sruif])-?\d{1,5}(?:id)?(?!\d)"
-    r"|i18n|k8s|e2e|2fa|1password"
+    r"|http|ec|auth|python|psycopg|sqlite|win|arm|amd|rfc|iso|\bv|\b[sruif])-?\d{1,5}(?:id)?(?!\d)"
+    r"|i18n|k8s|e2e|2fa|1password|latin1\b"
 )
 _KNOWN = r"(?i:oauth2|base64|sha\d{1,3}|utf8|e2e|int\d\d)"
 _QUANTITY = r"(?:[\d.,]+[kKM]?/)?[\d.,]+-?[A-Za-z]{1,10}"
@@ -53,9 +53,8 @@ def is_literal(value: str) -> bool:
 def _is_description(value: str) -> bool:
     """Whether a value says what belongs in its place, as `your-api-key` does."""
     words = re.split(r"[-_ .:/=]", value.lower())
-    is_chosen = re.fullmatch(r"[\w-]+[-_]\d{2,6}", value) and words[-1] not in "01234567890"
-    is_chosen = is_chosen or re.search(_CHOSEN_WORD, value)
-    is_named = _NOUNS.intersection(words) and not is_chosen
+    is_numbered = re.fullmatch(r"[\w-]+[-_]\d{2,6}", value) and words[-1] not in "01234567890"
+    is_named = _NOUNS.intersection(words) and not (is_numbered or re.search(_CHOSEN_WORD, value))
     return bool(is_named or _DESCRIBING.intersection(words)) and is_wordy(value)
 
 
@@ -113,7 +112,7 @@ def _is_reference(value: str) -> bool:
         re.fullmatch(
             r"[\w@~./-]*[\w\]]\.[a-z]{1,5}(?:[:#][\w:-]*)?|[.~@]?(?:/?[a-z_.-]+\d{0,2}/)+[\w.-]*"
             r"|[A-Za-z_$]+\d?(?:[?!]?\.[A-Za-z_]+\d{0,2})+!?|[\w.:$]+[(\[<].*[)\]>(\[]"
-            r"|(?:[A-Za-z_]+\.)+\w+\(.*|(?:[A-Za-z_]{3,}\()+\d*|[\w-]+/[\w-]+@v\d+"
+            r"|(?:[A-Za-z_]+\.)+\w+\(.*|(?:[a-z_]{3,}\(|(?:\w{3,}\(){2,})\d*|[\w-]+/[\w-]+@v\d+"
             r"|\d{4}-\d\d-\d\d.*|[\w/-]*[#@^~]v?\d+\.[\d.]+|[A-Z]{2,8}-\d+|\w+://.*",
             value[:200],
         )
