@@ -76,3 +76,20 @@ def test_three_days_are_kept(sandbox, monkeypatch):
         monkeypatch.setattr(time, "strftime", lambda _, day=day: f"3000-01-0{day}")
         back_up(path)
     assert [backup.stem[-1] for backup in backups_of(path)] == ["2", "3", "4"]
+
+
+@pytest.mark.parametrize("lose", [empty, delete])
+def test_another_projects_lost_database_is_repaired_from_here_and_then_purged(sandbox, lose):
+    (other := sandbox.home / "other").mkdir()
+    sandbox.run("remember", "--yes", "The client is called zyxw", cwd=other)
+    sandbox.run("index", cwd=other)
+    lose(next(sandbox.data.glob("projects/other-*/project.db")))
+    purge = ("forget", "--purge", "--yes", "--text", "zyxw")
+    assert "holdover doctor" in sandbox.run(*purge, check=False).stderr
+    assert "FAULT Database of other-" in sandbox.run("doctor", check=False).stdout
+    said = sandbox.run("doctor", "--repair", check=False).stdout
+    assert "empty or missing" in said and "Restored 1 memory and 0 handoffs" in said
+    assert "A copy is in" not in said and "FAULT Database" not in said
+    assert "zyxw" in sandbox.run("recall", "client", cwd=other).stdout
+    sandbox.run(*purge)
+    assert b"zyxw" not in sandbox.stored_bytes()

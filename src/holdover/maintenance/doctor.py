@@ -47,6 +47,7 @@ def doctor(workspace: Workspace) -> list[Finding]:
     return [
         *_sqlite(),
         *_databases(workspace),
+        *_other_databases(workspace),
         *_privacy(workspace.home),
         *_configuration(workspace),
         *_hosts(workspace),
@@ -76,10 +77,26 @@ def _databases(workspace: Workspace) -> Iterator[Finding]:
             cause, _, cure = str(error).rpartition("; ")
             yield Finding(subject, cause, cure[:1].upper() + cure[1:] + ".")
         except sqlite3.Error as error:
-            family = "_".join(getattr(error, "sqlite_errorname", "").split("_")[:2])
-            yield Finding(subject, str(error), _DATABASE_CURES.get(family, _REPAIR))
+            yield Finding(subject, str(error), _cure_for(error))
         except OSError as error:
             yield Finding(subject, str(error), _WRITABLE)
+
+
+def _other_databases(workspace: Workspace) -> Iterator[Finding]:
+    """Only whether they open, as they must for a purge in all projects."""
+    for other in workspace.other_projects():
+        try:
+            with other:
+                other.db.execute("SELECT 1 FROM events LIMIT 1")
+        except sqlite3.Error as error:
+            yield Finding(f"Database of {other.project_id}", str(error), _cure_for(error))
+        except (HoldoverError, OSError):  # a newer format or a read-only home, as told above
+            continue
+
+
+def _cure_for(error: sqlite3.Error) -> str:
+    family = "_".join(getattr(error, "sqlite_errorname", "").split("_")[:2])
+    return _DATABASE_CURES.get(family, _REPAIR)
 
 
 def _privacy(home: str) -> Iterator[Finding]:

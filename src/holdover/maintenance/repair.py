@@ -21,6 +21,7 @@ from holdover.store.database import DERIVED
 from holdover.store.errors import HoldoverError
 from holdover.store.files import make_private_folder
 from holdover.store.workspace import Workspace
+from holdover.text.plurals import counted
 
 _DAMAGE = ("SQLITE_CORRUPT", "SQLITE_NOTADB")
 _PARTS = ("", "-wal")
@@ -40,18 +41,28 @@ def damage_in(db: sqlite3.Connection) -> str:
 def repair(workspace: Workspace) -> list[str]:
     """Rebuild whichever databases are damaged, and say what was done. Run `index` afterwards."""
     workspace.close()
-    report = []
-    for name, path in (
-        ("user", Path(workspace.home, "memory.db")),
-        (workspace.project_id, Path(workspace.project_folder, "project.db")),
-    ):
-        if (path.exists() or database.was_made(str(path))) and _is_damaged(path):
-            backup = _back_up(path, Path(workspace.home, "backups"), name)
-            report.append(f"{path} is damaged. A copy is in {backup.parent}.")
-            report += _rebuild(path, backup)
-    if report:
-        _index_again(workspace)
+    home = Path(workspace.home)
+    report = _repair(home / "memory.db", home, "user")
+    # Another project's damage stops a purge here, and its folder may be gone.
+    for place in (workspace, *workspace.other_projects()):
+        lines = _repair(Path(place.project_folder, "project.db"), home, place.project_id)
+        if lines or (report and place is workspace):
+            with place:
+                _index_again(place)
+        report += lines
     return report
+
+
+def _repair(path: Path, home: Path, name: str) -> list[str]:
+    if not ((path.exists() or database.was_made(str(path))) and _is_damaged(path)):
+        return []
+    is_lost = not path.stat().st_size
+    backup = _back_up(path, home / "backups", name)
+    salvaged, *restored = _rebuild(path, backup)
+    if is_lost:
+        shutil.rmtree(backup.parent)
+        return [f"{path} was empty or missing.", *(restored or ["It had no backup."])]
+    return [f"{path} is damaged. A copy is in {backup.parent}.", salvaged, *restored]
 
 
 def _is_damaged(path: Path) -> bool:
@@ -125,8 +136,8 @@ def _restore(backup: Path, fresh: sqlite3.Connection, tables: list[str]) -> str:
         counts = {
             table: _copy_rows(saved, fresh, table, False)[0] for table in tables if table in SAVED
         }
-    found = ", ".join(f"{counts.get(table, 0):,} {table}" for table in ("memories", "handoffs"))
-    return f"Restored {found} from {backup}."
+    memories = counted(counts.get("memories", 0), "memory", "memories")
+    return f"Restored {memories} and {counted(counts.get('handoffs', 0), 'handoff')} from {backup}."
 
 
 def _copy_rows(

@@ -98,10 +98,11 @@ class Workspace:
         return [self.db, self.user_db] if has_user_scope else [self.db]
 
     def other_projects(self) -> list[Workspace]:
-        """A workspace for each other project in the home that has a database."""
+        """A workspace for each other project in the home that has, or has lost, a database."""
         others = []
         for project in all_projects(self.home):
-            has_database = os.path.exists(os.path.join(project.folder, "project.db"))
+            path = os.path.join(project.folder, "project.db")
+            has_database = os.path.exists(path) or database.was_made(path)
             if has_database and project.id != self.project_id:
                 others.append(Workspace(self.root, self.home))
                 others[-1].project_id = project.id
