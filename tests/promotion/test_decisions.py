@@ -59,3 +59,13 @@ def test_changing_a_lesson_says_that_its_law_stays(sandbox, workspace, past, com
     wording = ["Docker works now."] * ("reword" in command)
     said = sandbox.run(*command, lesson.id, *wording, "--yes").stdout
     assert "The law that was made from it stays" in said and f"promote undo {name}" in said
+
+
+def test_a_correction_and_its_forgetting_say_that_the_law_stays(sandbox, workspace, past):
+    past().user("Always run the linter before a commit.")
+    (memory,) = select(workspace, "true")
+    promote.accept(workspace, promote.review(workspace)[0]["id"], "user")
+    correction = ("--supersedes", memory.id, "Always run the linter before pushing.")
+    assert "stays as it is" in sandbox.run("remember", "--yes", *correction).stdout
+    (heir,) = select(workspace, "state = 'live'")
+    assert "stays as it is" in sandbox.run("forget", "--yes", heir.id).stdout

@@ -1,6 +1,8 @@
 """Looking up a promotion's evidence, and telling when the evidence has changed."""
 
 from holdover.constitution.load import in_force
+from holdover.memory.edit import earlier_versions
+from holdover.memory.table import select
 from holdover.promotion.table import PROMOTED, load_decisions
 from holdover.store.ids import short
 from holdover.store.workspace import Workspace
@@ -29,11 +31,13 @@ def evidence_text(workspace: Workspace, sources: list[str]) -> str:
 
 def still_promoted(workspace: Workspace, source: str) -> list[str]:
     """A line for each promotion of a memory or message, which no change to that will touch."""
+    memories = select(workspace, "id = ?", source)
+    names = {source, *(one.id for last in memories for one in earlier_versions(workspace, last))}
     return [
         f"The {one.kind} that was made from it stays as it is; "
         f"`holdover promote undo {short(one.id)}` removes it."
         for one in load_decisions(workspace)
-        if one.state == PROMOTED and source in one.sources
+        if one.state == PROMOTED and names.intersection(one.sources)
     ]
 
 

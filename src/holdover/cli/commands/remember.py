@@ -11,6 +11,7 @@ from holdover.lessons.study import learn_from_quote, quoted_proposal
 from holdover.memory import model
 from holdover.memory.remember import describe_saved, remember, shell_thread
 from holdover.memory.show import memory_entry
+from holdover.promotion.lookup import still_promoted
 from holdover.store.workspace import Workspace
 
 app = typer.Typer()
@@ -69,4 +70,5 @@ def remember_command(
         if as_json:
             print_json(memory_entry(workspace, saved.memory) | {"merged": saved.merged})
         else:
-            say(describe_saved(saved))
+            kept = still_promoted(workspace, saved.memory.id) if saved.superseded else []
+            say("\n".join([describe_saved(saved), *kept]))
