@@ -11,12 +11,19 @@ from holdover.skills.model import Skill, bare_key, name_key
 LOADED, REQUIRED, DENIED, LOGGED, NOTIFIED = "loaded", "required", "denied", "logged", "notified"
 _CALLS_LOOKED_AT = 200
 _INVOCATIONS = """
-    SELECT substr(text, 1, 200), kind, thread, at, (
-        SELECT count(*) FROM events AS earlier
-        WHERE thread = own.thread AND kind = 'compaction' AND position <= own.position
-    ) FROM events AS own WHERE seq IN (
+    SELECT iif(action = 'mcp', json_extract(text, '$.name'), substr(text, 1, 200)), kind,
+        thread, at, (
+            SELECT count(*) FROM events AS earlier
+            WHERE thread = own.thread AND kind = 'compaction' AND position <= own.position
+        )
+    FROM events AS own WHERE seq IN (
         SELECT seq FROM threads CROSS JOIN events ON thread = threads.id
         WHERE action = 'skill' AND action != '' AND status IN ('', 'ok')
+        UNION ALL SELECT seq FROM threads CROSS JOIN events ON thread = threads.id
+        WHERE action = 'mcp' AND action != '' AND status IN ('', 'ok')
+        AND json_extract(data, '$.tool') = 'load_skill'
+        AND json_extract(data, '$.server') LIKE '%holdover%'
+        AND iif(json_valid(text), json_type(text, '$.name'), '') = 'text'
         UNION ALL SELECT seq FROM threads CROSS JOIN events ON thread = threads.id
         WHERE kind = 'prompt' AND text GLOB '/*'
     ) AND state = 'live' AND NOT copy ORDER BY at"""
