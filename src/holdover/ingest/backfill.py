@@ -25,7 +25,7 @@ def index(workspace: Workspace, progress: Callable[[str], None]) -> dict[str, in
     """Bring every transcript into the journal. Each is read on from where it was left."""
     replay(workspace)
     skipped: dict[str, str] = {}  # each path, and why
-    found = list(_transcripts(workspace, skipped))
+    found = list(transcripts_of(workspace, skipped))
     count = damaged = 0
     for number, (host, transcript) in enumerate(found):
         progress(f"Reading transcripts: {number + 1:,} of {len(found):,}")
@@ -47,9 +47,10 @@ def index(workspace: Workspace, progress: Callable[[str], None]) -> dict[str, in
     return {"transcripts": count, "skipped_transcripts": len(skipped), "skipped_records": damaged}
 
 
-def _transcripts(
+def transcripts_of(
     workspace: Workspace, skipped: dict[str, str]
 ) -> Iterator[tuple[Host, Transcript]]:
+    """The project's transcripts. `skipped` is given each unreadable path, and why."""
     belongs = cache(lambda folder: _belongs(workspace, folder))
     for host in all_hosts():
         for transcript in _readable(host, skipped):

@@ -2,7 +2,7 @@
 
 import json
 import sqlite3
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Mapping, Sequence
 
 from holdover.journal.events import Event
 
@@ -79,7 +79,9 @@ def prepend_copies(db: sqlite3.Connection, thread: int, events: list[Event], end
     )
 
 
-def insert_rows(db: sqlite3.Connection, thread: int, rows: list[sqlite3.Row]) -> None:
+def insert_rows(
+    db: sqlite3.Connection, thread: int, rows: Sequence[sqlite3.Row | dict[str, object]]
+) -> None:
     """Add whole rows of another journal to a thread of this one."""
     if rows:
         names = rows[0].keys()

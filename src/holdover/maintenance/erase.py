@@ -8,6 +8,7 @@ from holdover.ingest import backfill, commits
 from holdover.journal.pauses import is_switched_off
 from holdover.maintenance.purge import Erased, purge, purge_text
 from holdover.maintenance.purge_copies import rewrite
+from holdover.maintenance.relink import former_projects
 from holdover.memory.edit import earlier_versions
 from holdover.memory.table import select
 from holdover.promotion.purge import withdraw_purged
@@ -26,6 +27,11 @@ def erase(workspace: Workspace, entry: Mapping[str, Any] | None) -> tuple[Erased
         f"An earlier version stays; `holdover forget --purge {short(name)}` erases it."
         for name in earlier
         if select(workspace, "id = ? AND state != 'purged'", name)
+    ]
+    lines += [
+        f"This folder's earlier sessions stay in {name}; to erase them, run"
+        f" `holdover project link {name}` and purge that project too."
+        for name in ([] if entry else former_projects(workspace))
     ]
     return erased, lines
 

@@ -5,6 +5,7 @@ from typing import Annotated
 import typer
 
 from holdover.cli.output import SET_UP, AsJson, print_json, say
+from holdover.maintenance.relink import relink
 from holdover.store import projects
 from holdover.store.errors import HoldoverError
 from holdover.store.files import size_of
@@ -43,13 +44,9 @@ def link(
     """Make this folder part of another project, where Holdover judged wrongly."""
     if new == bool(project_id):
         raise HoldoverError("Give a project's id or --new; see `holdover project list`")
-    workspace = Workspace()
-    before = workspace.project_id
-    if project_id:
-        target = projects.find_project(workspace.home, project_id).id
-    else:
-        target = f"{before.rpartition('-')[0]}-{new_id()[:6]}"
-    projects.link(workspace.home, workspace.checkout, target)
-    say(f"{workspace.root} now belongs to {target}.")
-    if target != before:
-        say(f"What was recorded here so far stays in {before}.")
+    with Workspace() as workspace:
+        if project_id:
+            target = projects.find_project(workspace.home, project_id).id
+        else:
+            target = f"{workspace.project_id.rpartition('-')[0]}-{new_id()[:6]}"
+        say("\n".join(relink(workspace, target)))
