@@ -14,7 +14,10 @@ def main() -> None:
     else:
         from holdover.cli.app import run
 
-        run()
+        try:
+            run()
+        finally:
+            gc.freeze()  # sweeping the loaded code at exit would take a fifth of a command's time
 
 
 def _hook(arguments: list[str]) -> None:
