@@ -13,11 +13,11 @@ from holdover.hosts.claude_code.tools import call_event
 
 @pytest.fixture
 def breaks(tmp_path):
-    def judge(check, tool, *, applies_to=(), **arguments):
+    def judge(check, tool, *, applies_to=(), root=tmp_path, **arguments):
         law = {"id": "x", "rule": "x", "strength": "hard", "applies_to": applies_to, "check": check}
         data, faults = compile_constitution(json.dumps({"laws": [law]}), "c")
         assert faults == []
-        attempt = PendingCall(call_event(tool, arguments, ""), str(tmp_path), str(tmp_path))
+        attempt = PendingCall(call_event(tool, arguments, ""), str(root), str(root))
         return bool(violation(Entry(**data["entries"][0]), attempt, PatternRunner()))
 
     return judge
@@ -95,3 +95,9 @@ def test_text_that_a_file_in_another_encoding_already_holds_may_stay(breaks, tmp
     (tmp_path / "old.py").write_bytes("# café\nprint(1)\n".encode("latin-1"))
     assert not breaks({"forbid_text": "print"}, "Write", file_path="old.py", content="print(1)\n")
     assert breaks({"forbid_text": "print"}, "Write", file_path="old.py", content="print(2)\n")
+
+
+def test_a_project_in_shared_memory_is_not_taken_for_a_device(breaks):
+    check, root = {"forbid_text": "float("}, "/dev/shm/shop"
+    assert breaks(check, "Write", root=root, file_path=f"{root}/a.py", content="float(1)")
+    assert not breaks(check, "Bash", root=root, command="echo 'float(1)' > /dev/null")

@@ -34,7 +34,8 @@ def _violation_by_write(
     check: LawCheck, write: Write, is_by_shell: bool, runner: PatternRunner
 ) -> str | None:
     target, allowed = write.target, check["only_paths"]
-    is_device = write.change.path.startswith("/dev/")
+    # /dev/shm is an ordinary folder.
+    is_device = write.change.path.startswith("/dev/") and not target.is_inside
     if target.is_in(check["forbid_paths"]):
         return f"it writes {target.name}"
     # Commands write to /dev/null and scratch files all the time.
