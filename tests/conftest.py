@@ -1,6 +1,7 @@
 """Every test gets a throwaway home and an environment with nothing of the real one in it."""
 
 import os
+import shutil
 
 import pytest
 from hypothesis import HealthCheck, settings
@@ -33,10 +34,20 @@ def _bare_sandbox(tmp_path_factory):
     return Sandbox(tmp_path_factory.mktemp("sandbox"))
 
 
+@pytest.fixture(scope="session")
+def _repository(tmp_path_factory):
+    """Copying it is much quicker than starting git twice for each test."""
+    template = Sandbox(tmp_path_factory.mktemp("template"))
+    folder = template.make_repository(template.project)
+    for sample in folder.glob(".git/hooks/*"):
+        sample.unlink()
+    return folder
+
+
 @pytest.fixture
-def sandbox(_bare_sandbox, monkeypatch):
+def sandbox(_bare_sandbox, _repository, monkeypatch):
     """A home with a git repository in it, which is also the working folder."""
-    _bare_sandbox.make_repository(_bare_sandbox.project)
+    shutil.copytree(_repository, _bare_sandbox.project, copy_function=shutil.copy)
     monkeypatch.chdir(_bare_sandbox.project)
     return _bare_sandbox
 

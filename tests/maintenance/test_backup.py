@@ -8,6 +8,8 @@ import pytest
 from holdover import Holdover
 from holdover.maintenance.backup import back_up, back_up_changed, backups_of
 
+pytestmark = pytest.mark.slow
+
 
 def empty(path):
     for part in ("-wal", "-shm"):

@@ -7,6 +7,8 @@ import pytest
 
 from holdover import Holdover
 
+pytestmark = pytest.mark.slow
+
 PRIVATE = 'the merger with "Zyxwärt" closes in March'
 KEPT = "Always sign commits"
 

@@ -2,28 +2,36 @@
 
 import pytest
 
+from holdover import Holdover
+
 pytestmark = pytest.mark.slow
+
+
+def index(folder="."):
+    with Holdover(folder) as memory:
+        memory.index()
+
+
+def recalled(folder="."):
+    with Holdover(folder) as memory:
+        return " ".join(hit.text for hit in memory.recall("shed vault gate"))
 
 
 @pytest.fixture(params=["new", "existing"])
 def link(request, sandbox):
     (other := sandbox.home / "other").mkdir()
     sandbox.session(folder=other).user("Oil the gate")
-    sandbox.run("index", cwd=other)
+    index(other)
 
     def move():
         said = sandbox.run(
             "project", "link", "--new" if request.param == "new" else "other-"
         ).stdout
-        sandbox.run("index")
-        assert "Oil the gate" in sandbox.run("recall", "gate", cwd=other).stdout
+        index()
+        assert "Oil the gate" in recalled(other)
         return said
 
     return move
-
-
-def recalled(sandbox):
-    return sandbox.run("recall", "shed vault").stdout
 
 
 @pytest.mark.parametrize("hooked", [False, True])
@@ -34,17 +42,18 @@ def test_purged_text_does_not_come_back_and_the_rest_does(sandbox, link, hooked)
     sandbox.git("commit", "--allow-empty", "-m", "Lock the vault with zyxw")
     sandbox.run("forget", "--purge", "--yes", "--text", "zyxw")
     link()
-    assert "Paint the shed" in recalled(sandbox)
+    assert "Paint the shed" in recalled()
     assert b"zyxw" not in sandbox.stored_bytes()
 
 
 def test_a_forgotten_message_stays_hidden(sandbox, link):
     sandbox.session().user("Paint the shed")
-    sandbox.run("index")
-    (hit,) = sandbox.json("recall", "shed")
-    sandbox.run("forget", "--yes", hit["id"])
+    with Holdover() as memory:
+        memory.index()
+        (hit,) = memory.recall("shed")
+        memory.forget(hit.id)
     link()
-    assert "Paint the shed" not in recalled(sandbox)
+    assert "Paint the shed" not in recalled()
 
 
 def test_a_purged_project_stays_purged(sandbox, link):
@@ -62,14 +71,14 @@ def test_a_pause_goes_on_until_the_user_ends_it(sandbox, link):
     session.prompt("And the safe with zyxw")
     sandbox.run("unpause")
     session.prompt("Paint the shed")
-    sandbox.run("index")
-    assert "Paint the shed" in recalled(sandbox)
+    index()
+    assert "Paint the shed" in recalled()
     assert b"zyxw" not in sandbox.stored_bytes()
 
 
 def test_a_projects_purge_names_the_project_that_the_folder_has_left(sandbox, link):
     sandbox.session().user("The vault opens with zyxw")
-    sandbox.run("index")
+    index()
     before = next(one["id"] for one in sandbox.json("project", "list") if one["current"])
     link()
     purge = ("forget", "--purge", "--yes", "--project")
@@ -81,11 +90,11 @@ def test_a_projects_purge_names_the_project_that_the_folder_has_left(sandbox, li
 
 def test_a_purged_clone_that_joins_a_project_takes_none_of_its_commits(sandbox):
     sandbox.git("commit", "--allow-empty", "-m", "Paint the shed blue")
-    sandbox.run("index")
+    index()
     (own,) = sandbox.json("project", "list")
     sandbox.git("clone", str(sandbox.project), str(clone := sandbox.home / "clone"))
     sandbox.run("project", "link", "--new", cwd=clone)
-    sandbox.run("index", cwd=clone)
+    index(clone)
     sandbox.run("forget", "--purge", "--yes", "--project", cwd=clone)
     sandbox.run("project", "link", own["id"], cwd=clone)
-    assert "Paint the shed blue" in recalled(sandbox)
+    assert "Paint the shed blue" in recalled()

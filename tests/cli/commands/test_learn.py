@@ -10,6 +10,8 @@ import pytest
 from tests.helper import processes_of, wait_for
 from tests.mcp_client import connect
 
+pytestmark = pytest.mark.slow
+
 SAID = "There is no Docker in here, run it directly"
 LESSON = "Docker is not available."
 ANSWER = json.dumps(
