@@ -77,7 +77,7 @@ def test_a_secret_is_removed_and_its_surroundings_stay(secret):
         'password: str = Field(default="mauve7")',
         'password <- "mauve7"',
         "bindpw mauve7!",
-        *(f"{name}_PASS=mauve7" for name in ("FLASK", "GEMINI", "MAC_MINI", "PHONE", "RUBY")),
+        *(f"{name}_PASS=mauve7" for name in ("FLASK", "GEMINI", "MAC_MINI", "PHONE", "RENDER")),
         *(f"DB_PASSWORD_{place}=mauve7" for place in ("BACKEND", "STORAGE", "SOURCE")),
         f"Fernet(b'mauve7{'Qz_4k' * 7}Ab=')",
         "page.fill('input[name=password]', 'mauve7')",
@@ -198,10 +198,32 @@ def test_a_password_may_call_itself_secret(form, word):
     assert redact(form.format(word)) == form.format("[redacted]")
 
 
-@pytest.mark.parametrize("form", ['create_user("ann", "{}")', 'password = SecretStr("{}")'])
-@pytest.mark.parametrize("word", ["MyDogRex2019", "letmein"])
-def test_a_plain_password_is_removed_from_a_call(form, word):
+@pytest.mark.parametrize("form", ['login("ann", "{}")', 'password = pydantic.SecretStr("{}")'])
+def test_a_plain_password_is_removed_from_a_call(form):
+    assert redact(form.format("letmein")) == form.format("[redacted]")
+
+
+@pytest.mark.parametrize("form", ['create_user("ann", "{}")', "The staging password is {}"])
+@pytest.mark.parametrize("word", ["MyDogRex2019", "Fred1987", "JAMES1987", "darwin1809"])
+def test_a_password_may_end_like_an_algorithms_name(form, word):
     assert redact(form.format(word)) == form.format("[redacted]")
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        'User("John", "Smith"), create_user("ann", "admin"), Account("checking", "USD")',
+        'new User("ann", "ann@example.com")',
+        'const [password, setPassword] = useState("initial")',
+        'password = get_secret("prod/db")',
+        "password_encryption = scram-sha-256",
+        "PASSWORD_STORAGE=keyring API_KEY_SOURCE=keychain RENDER_PASS=shadows GIT_ASK_PASS=echo",
+        'tokenAddress: "0x4C29a8F7105bE3d6C0a1947fD82e5B3a60C71dE9"',
+        "The password is toBase64 encoded",
+    ],
+)
+def test_ordinary_arguments_and_settings_about_a_secret_stay(text):
+    assert redact(text) == text
 
 
 def test_a_default_login_is_a_secret_on_another_machine():

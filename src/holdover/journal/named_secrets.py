@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator
 from itertools import islice
 
-from holdover.journal.secret_names import LOGIN, PASSWORD, SECRET, TOKEN, VAGUE, Name
+from holdover.journal.secret_names import DOUBTFUL, LOGIN, PASSWORD, SECRET, TOKEN, VAGUE, Name
 from holdover.journal.secret_values import (
     is_identifier,
     is_literal,
@@ -35,6 +35,7 @@ _LINK = r"""(?x) (?:\\?["'`]|\*\*|__|\]|</(?:b|strong|code)>){0,3}+ (?:
   (?:\*\*|__|</\w+>(?=[ ]))? [ \t]{0,40}+ (?P<below>\r?\n[ \t]{0,40}+)? (?:\*\*)?
   (?:(?i:bearer|basic|token)[ ] | [bruNL@](?=["']) | (?P<list>\[\s{0,40}+(?=["'])|(?<=\s\s)-[ ])
     | (?P<call>(?:new[ ])?[\w:.\[\]]{1,24}\((?:default=)?(?=["'])) )?"""
+_WRAPPER = r"\bSec(?:ret|ure)\w*\("
 _FIRST_ARGUMENT = r"""(?:\w\( ?['"][#.]?|\[\w+=['"]?)\Z"""  # or a field that it selects
 # Mail providers issue these. The consonants tell them from four short words.
 _APP_PASSWORD = r"(?=[a-z ]{0,16}[b-df-hj-np-tv-xz]{3})(?:[a-z]{4} ){3}[a-z]{4}(?![ ]?\w)"
@@ -123,10 +124,12 @@ def _assigned(text: str, name: Name) -> Span | None:
         return start, end
     if link["list"] or (not is_quoted and value[0] in "([{"):
         return None
-    # A constructor wraps the value itself; a method's argument is mostly an option.
-    is_direct = not (link["below"] or "." in (link["call"] or ""))
+    # Only a wrapper such as `SecretStr` takes the value itself; other calls take a name or option.
+    is_direct = not link["below"] and (not link["call"] or re.search(_WRAPPER, link["call"]))
     is_stated = is_direct and (is_setting or (is_quoted and not is_spaced))
-    if name.kind == TOKEN:
+    if name.kind == DOUBTFUL:
+        is_secret = looks_like_password(value)
+    elif name.kind == TOKEN:
         is_secret = looks_like_password(value) and len(value) >= 8 and not is_spaced
         is_secret &= is_quoted or not re.search(r"[=(\[]", value.rstrip("="))
         is_secret |= is_setting and written.isupper() and len(value) >= 8 and value.isalpha()
@@ -264,7 +267,7 @@ def _of_login(text: str, name: Name) -> Iterator[Span]:
     after = text[name.end : name.end + _REACH]
     written = text[name.start : name.end].lower()
     if "(" in after[:4] or "[" in after[:4]:
-        is_vague = written.endswith(("log", "sign"))
+        is_vague = written.endswith(("log", "sign", "user", "account"))
         found = re.match(_PAIR, after)
         if found and (looks_like_password if is_vague else is_literal)(found[3]):
             yield name.end + found.start(3), name.end + found.end(3)

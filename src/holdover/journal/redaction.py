@@ -10,7 +10,7 @@ from holdover.journal.secret_values import is_wordy
 REDACTED = "[redacted]"
 LONGEST_KEPT = 400_000  # characters; a hook has to finish any one text, or it never gets past it
 
-RULES = 4  # raise it when more is recognised, and `index` goes over what is stored again
+RULES = 5  # raise it when more is recognised, and `index` goes over what is stored again
 
 _SHORTEST = 20
 _SHORTEST_UNLABELLED = 32  # the ids of objects, which must stay, are nearly all shorter

@@ -6,6 +6,7 @@ from typing import NamedTuple
 
 # The kinds of name, from the one that may have any value to those that need a telling one.
 PASSWORD, SECRET, TOKEN, VAGUE, LOGIN = "password", "secret", "token", "vague", "login"
+DOUBTFUL = "doubtful"  # of a password or of something else, which only the value tells
 _KINDS = {
     **dict.fromkeys(("password", "passwd", "passwort", "passphrase", "passcode"), PASSWORD),
     **dict.fromkeys(("pass", "pwd", "pw", "psk", "pin", "kennwort", "passe", "senha"), PASSWORD),
@@ -27,7 +28,7 @@ _OF_SECRET_KEYS = (
 )
 _OF_OPEN_KEYS = ("public", "pub", "cache", "idempotency", "primary", "foreign")
 _ENDING_IN_PASS = ("bypass", "compass", "surpass", "minipass", "askpass")
-_NOT_OF_PASSWORDS = ("first", "second", "last", "one", "single", "render")
+_NOT_OF_PASSWORDS = ("first", "second", "last", "one", "single", "render", "by", "ask")
 # After a name, these make it the name of something about the secret.
 _ATTRIBUTES = {
     *("file", "path", "dir", "url", "uri", "name", "id", "ids", "type", "length", "len", "count"),
@@ -36,7 +37,10 @@ _ATTRIBUTES = {
     *("mode", "method", "format", "input", "prompt", "message", "reset", "through", "fail"),
     *("size", "strength", "mismatch", "placeholder", "title", "description", "help", "issuer"),
     *("audience", "scope", "version", "kind", "algorithm", "hasher", "status", "selector", "class"),
+    *("min", "max", "encryption", "column", "address"),
 }
+# These may as well say whose secret it is.
+_ATTRIBUTES_OR_OWNERS = {"provider", "backend", "storage", "source"}
 _LONGEST_NAME = 60
 _NEAR = 160  # characters
 _ODD = frozenset("0123456789!@#$%^&+")
@@ -110,6 +114,12 @@ def _foreign_length(text: str, cue: int) -> int:
 @lru_cache(maxsize=1024)
 def _kind_of(name: str) -> str:
     words = _words_of(name)
+    kind = _kind_by_words(name, words)
+    is_doubtful = kind in (PASSWORD, SECRET, TOKEN) and words[-1] in _ATTRIBUTES_OR_OWNERS
+    return DOUBTFUL if is_doubtful else kind
+
+
+def _kind_by_words(name: str, words: list[str]) -> str:
     for at in reversed(range(len(words))):
         word = words[at] if words[at] in _KINDS else _PLURALS.get(words[at], "")
         word = word if word in _KINDS else next(filter(words[at].endswith, _GLUED), "")
@@ -126,7 +136,7 @@ def _kind_of(name: str) -> str:
         if word in ("pass", "pin", "passe") and not (is_last or name.isupper()):
             return ""
         if word == "pass" and _is_another_pass(words[: at + 1]):
-            return ""
+            return DOUBTFUL if name.isupper() else ""
         if name in ("PWD", "OLDPWD") or (kind == LOGIN and not is_last):
             return VAGUE
         return kind

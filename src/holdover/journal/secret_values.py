@@ -28,9 +28,10 @@ _KEYWORDS = {
 }
 # Algorithms, encodings and types that have a number in their name.
 _NUMBERED = (
-    r"(?i)(?:oauth|utf|base|sha|md|u?int|float|[ehr]s|ed|aes|rsa|argon|pbkdf|pkcs|fido|ipv|tls|x"
+    r"(?:(?<![A-Za-z])|(?<=[a-z])(?=[A-Z]))"  # a word's start: `Fred1987` holds no `ed1987`
+    r"(?i:(?:oauth|utf|base|sha|md|u?int|float|[ehr]s|ed|aes|rsa|argon|pbkdf|pkcs|fido|ipv|tls|x"
     r"|http|ec|auth|python|psycopg|sqlite|win|arm|amd|rfc|iso|\bv|\b[sruif])-?\d{1,5}(?:id)?(?!\d)"
-    r"|i18n|k8s|e2e|2fa|1password|latin1\b"
+    r"|i18n|k8s|e2e|2fa|1password|latin1\b)"
 )
 _KNOWN = r"(?i:oauth2|base64|sha\d{1,3}|utf8|e2e|int\d\d)"
 _QUANTITY = r"(?:[\d.,]+[kKM]?/)?[\d.,]+-?[A-Za-z]{1,10}"
