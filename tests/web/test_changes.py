@@ -4,6 +4,7 @@ import pytest
 from playwright.sync_api import expect
 
 from holdover.store.workspace import Workspace
+from tests.handoff_work import todos
 from tests.past import Past
 from tests.web.clicks import follow, press, press_twice
 from tests.web.project import remember, stored
@@ -43,6 +44,17 @@ def test_a_memory_shows_the_message_that_it_came_from(page):
     follow(page, "nvoices are numbered")
     expect(page.locator("blockquote")).to_contain_text("Remember that invoices are numbered")
     expect(page.locator("main")).to_contain_text("The user said so")
+
+
+def test_a_memory_from_a_step_without_text_leads_to_its_session(shop, page):
+    session = shop.session()
+    session.user("Plant the hedge")
+    todos(session, Water="pending")
+    session.end()
+    page.visit("memories")
+    follow(page, "Left open: Water")
+    follow(page, "See it in its session")
+    expect(page.get_by_role("heading", level=1)).to_have_text("Plant the hedge")
 
 
 def test_a_memory_is_verified_edited_forgotten_and_each_is_undone(shop, page):
