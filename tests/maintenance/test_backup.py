@@ -1,6 +1,8 @@
 """An emptied database is noticed, and what no transcript holds comes back."""
 
+import sqlite3
 import time
+from contextlib import closing
 from pathlib import Path
 
 import pytest
@@ -95,3 +97,22 @@ def test_another_projects_lost_database_is_repaired_from_here_and_then_purged(sa
     assert "zyxw" in sandbox.run("recall", "client", cwd=other).stdout
     sandbox.run(*purge)
     assert b"zyxw" not in sandbox.stored_bytes()
+
+
+def test_another_projects_lost_database_does_not_stop_a_purge_that_is_local(sandbox):
+    (other := sandbox.home / "other").mkdir()
+    sandbox.run("remember", "--yes", "The shed is blue", cwd=other)
+    empty(next(sandbox.data.glob("projects/other-*/project.db")))
+    saved = sandbox.json("remember", "--yes", "The client is called zyxw")
+    assert "Erased. Memories: 1" in sandbox.run("forget", "--purge", "--yes", saved["id"]).stdout
+
+
+def test_a_repair_is_reported_although_another_project_has_a_newer_format(sandbox):
+    (other := sandbox.home / "other").mkdir()
+    for folder in (other, sandbox.project):
+        sandbox.run("remember", "--yes", "The shed is blue", cwd=folder)
+    with closing(sqlite3.connect(next(sandbox.data.glob("projects/other-*/project.db")))) as db:
+        db.execute("PRAGMA user_version=9999")
+    empty(next(sandbox.data.glob("projects/project-*/project.db")))
+    said = sandbox.run("doctor", "--repair", check=False).stdout
+    assert "empty or missing" in said and "FAULT Database of other-" in said

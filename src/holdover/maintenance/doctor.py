@@ -74,8 +74,7 @@ def _databases(workspace: Workspace) -> Iterator[Finding]:
                 open_thread(db, "", new_id()).delete()
             yield Finding(subject, "intact and writable")
         except HoldoverError as error:
-            cause, _, cure = str(error).rpartition("; ")
-            yield Finding(subject, cause, cure[:1].upper() + cure[1:] + ".")
+            yield _refusal(subject, error)
         except sqlite3.Error as error:
             yield Finding(subject, str(error), _cure_for(error))
         except OSError as error:
@@ -90,8 +89,15 @@ def _other_databases(workspace: Workspace) -> Iterator[Finding]:
                 other.db.execute("SELECT 1 FROM events LIMIT 1")
         except sqlite3.Error as error:
             yield Finding(f"Database of {other.project_id}", str(error), _cure_for(error))
-        except (HoldoverError, OSError):  # a newer format or a read-only home, as told above
+        except HoldoverError as error:
+            yield _refusal(f"Database of {other.project_id}", error)
+        except OSError:  # a read-only home, as told above
             continue
+
+
+def _refusal(subject: str, error: HoldoverError) -> Finding:
+    cause, _, cure = str(error).rpartition("; ")
+    return Finding(subject, cause, cure[:1].upper() + cure[1:] + ".")
 
 
 def _cure_for(error: sqlite3.Error) -> str:

@@ -45,7 +45,13 @@ def repair(workspace: Workspace) -> list[str]:
     report = _repair(home / "memory.db", home, "user")
     # Another project's damage stops a purge here, and its folder may be gone.
     for place in (workspace, *workspace.other_projects()):
-        lines = _repair(Path(place.project_folder, "project.db"), home, place.project_id)
+        try:
+            lines = _repair(Path(place.project_folder, "project.db"), home, place.project_id)
+        except HoldoverError as error:
+            if place is workspace:
+                raise
+            report.append(f"{place.project_id} was left as it is: {error}.")
+            continue
         if lines or (report and place is workspace):
             with place:
                 _index_again(place)

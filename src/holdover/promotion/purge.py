@@ -26,7 +26,7 @@ def withdraw_purged(
     With `text`, those go too whose own wording holds it.
     """
     lines = _withdraw(workspace, rewrite, text, is_here=True)
-    for other in workspace.other_projects():
+    for other in workspace.usable_projects():
         with other:
             lines += _withdraw(other, rewrite, text, is_here=False)
     return lines

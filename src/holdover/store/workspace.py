@@ -11,6 +11,7 @@ from functools import cached_property
 from holdover.store import database
 from holdover.store.config import Config
 from holdover.store.database import IN_MEMORY
+from holdover.store.errors import HoldoverError
 from holdover.store.files import load_state, save_state
 from holdover.store.ids import stable_id
 from holdover.store.projects import all_projects, identify
@@ -107,6 +108,15 @@ class Workspace:
                 others.append(Workspace(self.root, self.home))
                 others[-1].project_id = project.id
         return others
+
+    def usable_projects(self) -> list[Workspace]:
+        """The other projects whose database opens. `doctor` tells of the rest."""
+        usable = []
+        for other in self.other_projects():
+            with other, suppress(sqlite3.Error, HoldoverError):
+                other.db.execute("SELECT 1 FROM events LIMIT 1").fetchall()
+                usable.append(other)
+        return usable
 
     def use_scratch_journal(self) -> None:
         """Work from now on in an empty database that is never saved."""
