@@ -56,6 +56,39 @@ def test_a_forgotten_message_stays_hidden(sandbox, link):
     assert "Paint the shed" not in recalled()
 
 
+@pytest.mark.parametrize("change", ["forget", "correct"])
+def test_a_removed_memory_is_not_drawn_from_its_message_again(sandbox, link, change):
+    session = sandbox.session()
+    session.user("Mend the lock. Remember that the vault is checked 7 times.")
+    session.user("Remember that the shed is blue.")
+    index()
+    (hit,) = sandbox.json("recall", "vault", "--type", "memory")
+    if change == "forget":
+        sandbox.run("forget", "--yes", hit["id"])
+    else:
+        sandbox.run("remember", "--yes", "--supersedes", hit["id"], "The vault is checked 5 times")
+    link()
+    told = sandbox.session().start().context
+    assert "shed is blue" in told and "7 times" not in told
+
+
+@pytest.mark.parametrize("kind", ["message", "session"])
+def test_a_purge_follows_into_the_project_that_the_folder_has_left(sandbox, link, kind):
+    session = sandbox.session()
+    session.user("Remember that the vault opens with zyxw.")
+    sandbox.session().user("Paint the shed")
+    index()
+    before = next(one["id"] for one in sandbox.json("project", "list") if one["current"])
+    link()
+    (hit,) = sandbox.json("recall", "vault", "--type", "memory")
+    source = sandbox.json("show", hit["id"])["source"]
+    sandbox.run("forget", "--purge", "--yes", source if kind == "message" else session.id)
+    assert b"zyxw" not in sandbox.stored_bytes()
+    sandbox.run("project", "link", before)
+    index()
+    assert "Paint the shed" in recalled() and b"zyxw" not in sandbox.stored_bytes()
+
+
 def test_a_purged_project_stays_purged(sandbox, link):
     sandbox.session().user("The vault opens with zyxw")
     sandbox.run("forget", "--purge", "--yes", "--project")

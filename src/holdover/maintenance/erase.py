@@ -8,7 +8,7 @@ from holdover.ingest import backfill, commits
 from holdover.journal.pauses import is_switched_off
 from holdover.maintenance.purge import Erased, purge, purge_text
 from holdover.maintenance.purge_copies import rewrite
-from holdover.maintenance.relink import former_projects
+from holdover.maintenance.relink import projects_holding
 from holdover.memory.edit import earlier_versions
 from holdover.memory.table import select
 from holdover.promotion.purge import withdraw_purged
@@ -29,9 +29,9 @@ def erase(workspace: Workspace, entry: Mapping[str, Any] | None) -> tuple[Erased
         if select(workspace, "id = ? AND state != 'purged'", name)
     ]
     lines += [
-        f"This folder's earlier sessions stay in {name}; to erase them, run"
-        f" `holdover project link {name}` and purge that project too."
-        for name in ([] if entry else former_projects(workspace))
+        f"This folder's earlier sessions stay in {other.project_id}; to erase them, run"
+        f" `holdover project link {other.project_id}` and purge that project too."
+        for other in ([] if entry else projects_holding(workspace, [workspace.root]))
     ]
     return erased, lines
 

@@ -15,6 +15,7 @@ from holdover.journal.pauses import block_past, project_scope, session_scope
 from holdover.journal.threads import purge_threads
 from holdover.maintenance.forget import Entry
 from holdover.maintenance.purge_copies import Traces, clear_files, rewrite
+from holdover.maintenance.relink import projects_holding
 from holdover.memory import model
 from holdover.memory.corrections import acknowledgements
 from holdover.memory.model import USER_SCOPE, Memory
@@ -42,7 +43,7 @@ _FORGOTTEN_AND_ERASED = """
     GROUP BY id HAVING min(state = 'purged')"""
 # What went to the team may since have been replaced here by other words.
 _HANDOFFS = """
-    SELECT id, saved || coalesce(words, '') AS saved, derived, branch
+    SELECT id, session, saved || coalesce(words, '') AS saved, derived, branch
     FROM handoffs LEFT JOIN sync_handoffs USING (id)"""
 _THREADS = f"""
     SELECT session, branch || ' ' || cursor || ' ' || coalesce(value, '')
@@ -84,14 +85,14 @@ def purge(workspace: Workspace, entry: Entry | None) -> Erased:
         block_past(workspace.home, session_scope(entry["id"]))
     elif entry["kind"] == PITFALL:
         index.withhold(workspace.db, [entry["id"]], purge=True)
-    travels = any(memory.scope == USER_SCOPE for memory in target.memories)
     eraser = _Eraser(target.traces, target.sessions)
-    return eraser.run(workspace, everywhere=travels, whole_project=entry is None)
+    return eraser.run(workspace, target.other_holders(), whole_project=entry is None)
 
 
 def purge_text(workspace: Workspace, text: str) -> Erased:
     """Erase, in every project, whatever holds a string, in any letter case or spacing."""
-    return _Eraser(_traces_of(text), set()).run(workspace, everywhere=True, whole_project=False)
+    eraser = _Eraser(_traces_of(text), set())
+    return eraser.run(workspace, workspace.other_projects(), whole_project=False)
 
 
 def count_holders(workspace: Workspace, text: str) -> int:
@@ -116,7 +117,7 @@ class _Target:
     """The memories, sessions and traces of what `show` found, or without that, of the project."""
 
     def __init__(self, workspace: Workspace, entry: Entry | None) -> None:
-        self.workspace, self.traces = workspace, Traces()
+        self.workspace, self.entry, self.traces = workspace, entry, Traces()
         self.sessions: set[str] = set()
         self.memories: list[Memory] = []
         self._near: set[int] = set()  # the threads whose events are neighbours already
@@ -129,6 +130,13 @@ class _Target:
         for memory in self.memories:
             if entry or memory.scope == USER_SCOPE:  # else all that could quote it goes too
                 self._add_wordings(memory)
+
+    def other_holders(self) -> list[Workspace]:
+        """The other projects that may have a copy."""
+        if any(memory.scope == USER_SCOPE for memory in self.memories):
+            return self.workspace.other_projects()
+        folders = self._column("SELECT DISTINCT root FROM threads WHERE root != ''")
+        return projects_holding(self.workspace, folders) if self.entry else []
 
     def _is_here(self, entry: Entry) -> bool:
         if entry["kind"] == "memory":
@@ -205,9 +213,10 @@ class _Eraser:
     def __init__(self, traces: Traces, sessions: set[str]) -> None:
         self.traces, self.sessions, self.erased = traces, sessions, Erased()
 
-    def run(self, workspace: Workspace, *, everywhere: bool, whole_project: bool) -> Erased:
+    def run(self, workspace: Workspace, others: list[Workspace], *, whole_project: bool) -> Erased:
         with ExitStack() as stack:
-            others = [stack.enter_context(one) for one in workspace.other_projects() if everywhere]
+            for other in others:
+                stack.enter_context(other)
             # Quotations go first: once the original is blank, nothing could find them.
             for place in (*others, workspace):
                 clear_files(place, self.traces, whole_project=whole_project and place is workspace)
@@ -239,14 +248,15 @@ class _Eraser:
         said = occurrences(place, memory) if model.is_lesson(memory) else []
         if said and all(self._takes(one["session"], one["event"], one["wording"]) for one in said):
             return True  # a lesson goes with the last of its quotes
-        return memory.id in self.traces.ids or any(
+        is_own = memory.id in self.traces.ids or memory.session in self.sessions
+        return is_own or any(
             self.traces.are_quoted_in(json.dumps(version.snapshot))
             for version in history(place, memory)
         )
 
     def _handoffs(self, place: Workspace) -> None:
         for row in place.db.execute(_HANDOFFS).fetchall():
-            if row["id"] in self.traces.ids or self.traces.are_quoted_in(row["saved"]):
+            if self._takes(row["session"], row["id"], row["saved"]):
                 self.traces.add_ids([row["id"]])
                 remove_own_file(place, row["id"])
                 index.withhold(place.db, [row["id"]], purge=True)
@@ -296,6 +306,6 @@ class _Eraser:
             if self._takes(row["session"], row["event"], row["wording"]):
                 remove_occurrence(db, row["memory"], row["event"], row["session"])
 
-    def _takes(self, session: str, event: str, wording: str) -> bool:
-        is_own = session in self.sessions or event in self.traces.ids
-        return is_own or self.traces.are_quoted_in(wording)
+    def _takes(self, session: str, name: str, text: str) -> bool:
+        is_own = session in self.sessions or name in self.traces.ids
+        return is_own or self.traces.are_quoted_in(text)

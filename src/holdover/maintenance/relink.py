@@ -1,17 +1,18 @@
-"""Moving a folder to another project, without bringing back what was paused or erased."""
+"""Moving a folder to another project, without bringing back what was paused or removed."""
 
-import sqlite3
+import json
 import time
-from contextlib import suppress
 
 from holdover.hosts.base import Host, Transcript
 from holdover.ingest.backfill import transcripts_of
 from holdover.ingest.transcripts import thread_of
 from holdover.journal import pauses, table
+from holdover.memory import model
+from holdover.memory.save import removed_twin
+from holdover.memory.table import occurrences, select, write
 from holdover.search import index
 from holdover.store import projects
 from holdover.store.database import Transaction
-from holdover.store.errors import HoldoverError
 from holdover.store.repository import Checkout
 from holdover.store.workspace import Workspace
 
@@ -21,7 +22,7 @@ _HIDDEN = """
 _IS_HELD = "SELECT 1 FROM documents WHERE id = ?1 UNION ALL SELECT 1 FROM handoffs WHERE id = ?1"
 _HAS_TEXT_FROM = """
     SELECT 1 FROM threads CROSS JOIN events ON thread = threads.id
-    WHERE root = ? AND state != 'purged' LIMIT 1"""
+    WHERE root IN (SELECT value FROM json_each(?)) AND state != 'purged' LIMIT 1"""
 
 
 def relink(workspace: Workspace, target: str) -> list[str]:
@@ -40,13 +41,13 @@ def relink(workspace: Workspace, target: str) -> list[str]:
     return lines
 
 
-def former_projects(workspace: Workspace) -> list[str]:
-    """The other projects that hold sessions of this folder."""
+def projects_holding(workspace: Workspace, folders: list[str]) -> list[Workspace]:
+    """The other projects that hold sessions of these folders, as one does after a move."""
     found = []
-    for other in workspace.other_projects():
-        with other, suppress(sqlite3.Error, HoldoverError):  # `doctor` tells of those
-            if other.db.execute(_HAS_TEXT_FROM, (workspace.root,)).fetchone():
-                found.append(other.project_id)
+    for other in workspace.usable_projects():
+        with other:
+            if other.db.execute(_HAS_TEXT_FROM, (json.dumps(folders),)).fetchall():
+                found.append(other)
     return found
 
 
@@ -59,13 +60,15 @@ def _hand_over(old: Workspace, new: Workspace) -> None:
         for host, transcript in transcripts_of(old, {})
         if transcript.folder and Checkout(transcript.folder).place == old.checkout.place
     ]
+    sessions = {transcript.session for _, transcript in own}
     # The spans go to the sessions, since the new project's other folders were not paused.
-    for scope in {pauses.session_scope(transcript.session) for _, transcript in own}:
+    for scope in map(pauses.session_scope, sessions):
         for span in spans:
             pauses.add_span(old.home, scope, span._replace(until=min(span.until, now)))
     with Transaction(new.db):
         for host, transcript in own:
             _copy_hidden(old, new, host, transcript)
+        _copy_removed(old, new, sessions)
         for name, purged in old.db.execute("SELECT id, purged FROM withheld"):
             # What the new project has by itself, such as the same commits, stays.
             if not new.db.execute(_IS_HELD, (name,)).fetchone():
@@ -83,3 +86,16 @@ def _copy_hidden(old: Workspace, new: Workspace, host: Host, transcript: Transcr
     }
     missing = [dict(row) | {"seq": None} for row in rows if row["id"] not in known]
     table.insert_rows(new.db, thread.id, missing)
+
+
+def _copy_removed(old: Workspace, new: Workspace, sessions: set[str]) -> None:
+    """A removed memory's row is what keeps it from being drawn from its message again."""
+    for memory in select(old, "state NOT IN ('live', 'expired') ORDER BY updated DESC"):
+        said_in = {memory.session, *(one["session"] for one in occurrences(old, memory))}
+        is_known = select(new, "id = ? OR fingerprint = ?", memory.id, memory.fingerprint)
+        if said_in & sessions and removed_twin(old, memory) and not is_known:
+            # Its other versions, and its team, stay with the old project.
+            memory.version = memory.supersedes = memory.superseded_by = ""
+            memory.shared = False
+            memory.state = model.FORGOTTEN if memory.state == model.SUPERSEDED else memory.state
+            write(new, memory, memory.state, model.USER)
