@@ -9,15 +9,12 @@ from holdover.mcp.pages import fenced, page_of
 from tests.mcp_client import connect
 from tests.rig.claude_code import ClaudeCode
 from tests.rig.model import Call, Say
-from tests.sandbox import Sandbox
 
 FACT = "Invoice totals are rounded per line in billing.py"
 
 
-@pytest.fixture(scope="module")
-def served(tmp_path_factory):
-    sandbox = Sandbox(tmp_path_factory.mktemp("served"))
-    sandbox.make_repository(sandbox.project)
+@pytest.fixture
+def served(sandbox):
     with connect(sandbox) as tools:
         yield sandbox, tools
 
