@@ -104,6 +104,9 @@ class HookReply:
         self.denial = specific.get("permissionDecisionReason", "")
         self.notice = self.raw.get("systemMessage", "")
 
+    def __repr__(self):
+        return f"HookReply({self.raw})"
+
 
 class Session:
     """Writes a transcript as Claude Code does. Methods that fire a hook return its reply.

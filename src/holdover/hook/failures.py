@@ -1,9 +1,13 @@
-"""A hook's failure goes to the log every time, and to the user once a session."""
+"""A hook's failure goes to the log every time, and to the user once a session.
+
+The user hears of every gate that runs out of time, because its call goes ahead unchecked.
+"""
 
 import os
 import sqlite3
 import time
 
+from holdover.hook_context import HookTimeout
 from holdover.hosts.hook_events import EventType, HookEvent
 from holdover.journal.log import log
 from holdover.journal.redaction import redact
@@ -11,6 +15,7 @@ from holdover.store.errors import DISK_FULL, HoldoverError, is_disk_full
 from holdover.store.files import make_private_folder
 from holdover.store.ids import stable_id
 
+MISSED_RULE = "Holdover ran out of time, and may have missed a rule."
 _EXPECTED = (HoldoverError, sqlite3.Error, OSError, ValueError)
 # A notice at these events may never be shown, and a session gets only one.
 _UNSEEN = (EventType.COMPACTING, EventType.END, EventType.REPORT)
@@ -24,6 +29,8 @@ def report(home: str, hook_event: HookEvent | None, error: BaseException) -> str
     log(home, "error", f"{entry}: {cause[:1000]}{_trace(error)}")
     if hook_event and hook_event.type in _UNSEEN:
         return ""
+    if hook_event and hook_event.type == EventType.TOOL and isinstance(error, HookTimeout):
+        return MISSED_RULE
     audience = hook_event.session if hook_event else time.strftime("%Y-%m-%d")
     if not _is_first_warning(home, audience):
         return ""

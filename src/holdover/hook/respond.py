@@ -4,7 +4,7 @@ import time
 
 from holdover.context.delivery import pack_offers, record_delivery
 from holdover.hook import alarm
-from holdover.hook.failures import report
+from holdover.hook.failures import MISSED_RULE, report
 from holdover.hook_context import Denial, Handler, HookContext, HookTimeout, Notice, Question
 from holdover.hosts.base import Host
 from holdover.hosts.hook_events import EventType, HookEvent, Reply
@@ -81,7 +81,13 @@ class Response:
             self._note_timeout(error)
         alarm.set_alarm(_time_limit(self.event) + 1)  # a backstop: an answer is worth the wait
         ctx.workspace.deadline = None
-        context = self._deliver() if ctx.items and self.event.carries_text else ""
+        try:
+            context = self._deliver() if ctx.items and self.event.carries_text else ""
+        except HookTimeout as error:
+            if self.event.type != EventType.TOOL:  # only a gate has more than text to give
+                raise
+            self._note_timeout(error)
+            context = ""
         alarm.cancel()
         denials, questions = ctx.texts(Denial), ctx.texts(Question)
         if not ctx.host.can_ask:
@@ -152,7 +158,7 @@ class Response:
     def _note_timeout(self, error: HookTimeout) -> None:
         log(self.ctx.workspace.home, "note", f"The {self.event.type} hook stopped early: {error}")
         if self.event.type == EventType.TOOL and not self.ctx.texts(Denial):
-            self.ctx.results.append(Notice("Holdover ran out of time, and may have missed a rule."))
+            self.ctx.results.append(Notice(MISSED_RULE))
         if self.event.events and not self.is_recorded:
             self.is_recorded = self._attempt(keep_for_later)
 
