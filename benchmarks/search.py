@@ -17,7 +17,7 @@ from holdover.store.database import Transaction
 from holdover.store.files import size_of
 from holdover.store.ids import new_id
 from holdover.store.workspace import Workspace
-from tests.sandbox import Sandbox
+from tests.sandbox import Sandbox, allow_interrupt
 
 _TURNS_IN_A_SESSION = 100
 # Lines of tool output. Time goes by the record, and recorded sessions have about 5 KB in each.
@@ -151,12 +151,15 @@ def _run_index(sandbox: Sandbox, home: str, stop: int = 0, after: float = 0) -> 
     env = _lexical(sandbox) | {"HOLDOVER_HOME": str(sandbox.root / home)}
     began = time.perf_counter()
     process = subprocess.Popen(
-        _index_command(), cwd=sandbox.project, env=env, stdout=subprocess.DEVNULL
-    )
+        _index_command(), cwd=sandbox.project, env=env, stdout=subprocess.DEVNULL,
+        preexec_fn=allow_interrupt,
+    )  # fmt: skip
     if stop:
         time.sleep(after)
         os.kill(process.pid, stop)  # send_signal would reap one that has finished
     _, process.returncode, usage = os.wait4(process.pid, 0)
+    if bool(process.returncode) != bool(stop):
+        raise SystemExit(f"`index` exited with {process.returncode} after signal {stop}")
     return time.perf_counter() - began, usage.ru_maxrss / 1000
 
 

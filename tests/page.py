@@ -9,6 +9,8 @@ from contextlib import closing, contextmanager
 from typing import NamedTuple
 from urllib.parse import urlencode, urlsplit
 
+from tests.sandbox import allow_interrupt
+
 CHROMIUM = shutil.which("chromium") or shutil.which("chromium-browser")
 _OFFLINE = [
     *("--disable-gpu", "--disable-quic", "--no-first-run", "--disable-background-networking"),
@@ -44,9 +46,7 @@ def serving(sandbox, *options, env=None):
     with subprocess.Popen(
         [sys.executable, "-m", "holdover", "ui", *options], cwd=sandbox.project,
         env=sandbox.env | (env or {}), stdin=subprocess.DEVNULL, stdout=subprocess.PIPE,
-        encoding="utf-8",
-        # A shell starts its background jobs deaf to Ctrl+C.
-        preexec_fn=lambda: signal.signal(signal.SIGINT, signal.SIG_DFL),
+        encoding="utf-8", preexec_fn=allow_interrupt,
     ) as process:  # fmt: skip
         try:
             yield Served(process.stdout.readline().strip())

@@ -2,6 +2,7 @@
 
 import json
 import os
+import signal
 import subprocess
 import sys
 import uuid
@@ -16,6 +17,11 @@ GIT_IDENTITY = {
     for field, value in (("NAME", "dev"), ("EMAIL", "dev@example.com"))
 }
 INHERITED = {name: value for name, value in os.environ.items() if name.startswith(PASSED_ON)}
+
+
+def allow_interrupt():
+    """A `preexec_fn`: a shell starts its background jobs, and so their children, deaf to Ctrl+C."""
+    signal.signal(signal.SIGINT, signal.SIG_DFL)
 
 
 class Sandbox:

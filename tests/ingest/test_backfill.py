@@ -8,6 +8,7 @@ import pytest
 from holdover.pipeline.index import index_all
 from holdover.search.filters import Filters
 from tests.hits import search
+from tests.sandbox import allow_interrupt
 
 
 def said(workspace):
@@ -54,7 +55,9 @@ def test_an_interrupted_run_is_resumed_with_nothing_lost_or_doubled(sandbox, wor
     for text in expected:
         session.assistant(text)
     command = [sys.executable, "-m", "holdover", "index"]
-    with subprocess.Popen(command, env=sandbox.env, stderr=subprocess.PIPE) as process:
+    with subprocess.Popen(
+        command, env=sandbox.env, stderr=subprocess.PIPE, preexec_fn=allow_interrupt
+    ) as process:
         while (
             process.poll() is None and not workspace.db.execute("SELECT 1 FROM events").fetchall()
         ):
